@@ -1,0 +1,1 @@
+//! Internal to llspv: the IR that both directions share.

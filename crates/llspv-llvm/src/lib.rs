@@ -1,0 +1,1 @@
+//! Internal to llspv: LLVM text and bitcode of any release.

@@ -1,0 +1,1 @@
+//! Internal to llspv: the conventions of OpenCL front ends and drivers.

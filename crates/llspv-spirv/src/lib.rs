@@ -1,0 +1,1 @@
+//! Internal to llspv: SPIR-V words, grammar and text forms.

@@ -1,0 +1,1 @@
+//! Translates between LLVM IR and OpenCL-flavoured SPIR-V, without LLVM.
