@@ -1,0 +1,255 @@
+//! Works out the version, capabilities and extensions that a module must declare for what it uses.
+
+use crate::bit_set::BitSet;
+use crate::generated::tables::ENTRIES;
+use crate::{Capability, Entry, Extension, Extensions, Opcode, OperandKind, Support, Version};
+use std::fmt;
+
+/// What a module is permitted to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub max_version: Version,
+    pub allowed: Extensions,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self { max_version: Version::LATEST, allowed: Extensions::empty() }
+    }
+}
+
+impl Target {
+    pub fn allows(&self, extension: Extension) -> bool {
+        self.allowed.contains(extension)
+    }
+
+    pub fn has_version(&self, version: Version) -> bool {
+        version <= self.max_version
+    }
+
+    pub fn supports(&self, opcode: Opcode) -> bool {
+        Requirements::new(*self).opcode(opcode).is_ok()
+    }
+
+    pub fn supports_capability(&self, capability: Capability) -> bool {
+        Requirements::new(*self).capability(capability).is_ok()
+    }
+
+    pub fn supports_enumerant(&self, kind: OperandKind, word: u32) -> bool {
+        Requirements::new(*self).enumerant(kind, word).is_ok()
+    }
+}
+
+/// What a module uses so far. A request that fails changes nothing.
+///
+/// Where an operand's type or value decides among an instruction's capabilities (`OpAtomicFAddEXT`,
+/// `OpGroupNonUniformIAdd`), request the capability before the opcode.
+#[derive(Clone)]
+pub struct Requirements {
+    target: Target,
+    version: Version,
+    extensions: Extensions,
+    /// The grammar entries that are enabled, declared capabilities among them.
+    met: BitSet<{ ENTRIES.len().div_ceil(64) }>,
+}
+
+/// Why an entry cannot be had: either of these would do, and with neither it is for shaders alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Lack {
+    version: Option<Version>,
+    extension: Option<Extension>,
+}
+
+impl Requirements {
+    pub fn new(target: Target) -> Self {
+        Self { target, version: Version::V1_0, extensions: Extensions::empty(), met: BitSet::EMPTY }
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    #[inline]
+    pub fn opcode(&mut self, opcode: Opcode) -> Result<(), Unmet> {
+        if self.met.contains(opcode.row()) {
+            return Ok(());
+        }
+        self.attempt(opcode.row(), false).map_err(|lack| Unmet::new(opcode.to_string(), lack))
+    }
+
+    /// Requests an enumerant, or each bit of a mask. A value that the grammar lacks needs nothing.
+    pub fn enumerant(&mut self, kind: OperandKind, word: u32) -> Result<(), Unmet> {
+        for row in kind.values_in(word).filter_map(|value| kind.table().row(value)) {
+            if !self.met.contains(row) {
+                self.attempt(row, kind == OperandKind::Capability)
+                    .map_err(|lack| Unmet::new(format!("{} {}", kind.name(), ENTRIES[row].name()), lack))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn capability(&mut self, capability: Capability) -> Result<(), Unmet> {
+        self.enumerant(OperandKind::Capability, capability as u32)
+    }
+
+    pub fn extension(&mut self, extension: Extension) -> Result<(), Unmet> {
+        if !self.target.allows(extension) {
+            return Err(Unmet::new("the module".into(), Lack { version: None, extension: Some(extension) }));
+        }
+        self.extensions.insert(extension);
+        Ok(())
+    }
+
+    pub fn version(&mut self, version: Version) -> Result<(), Unmet> {
+        if !self.target.has_version(version) {
+            return Err(Unmet::new("the module".into(), Lack { version: Some(version), extension: None }));
+        }
+        self.version = self.version.max(version);
+        Ok(())
+    }
+
+    /// Adds what another part of the same module uses.
+    pub fn merge(&mut self, other: &Self) {
+        self.version = self.version.max(other.version);
+        other.extensions.iter().for_each(|extension| self.extensions.insert(extension));
+        (0..ENTRIES.len()).filter(|&row| other.met.contains(row)).for_each(|row| self.met.insert(row));
+    }
+
+    pub fn min_version(&self) -> Version {
+        self.version
+    }
+
+    pub fn has_capability(&self, capability: Capability) -> bool {
+        self.met.contains(capability_row(capability))
+    }
+
+    /// The capabilities to declare, implied ones included, in numerical order.
+    pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        Capability::all().filter(|&capability| self.has_capability(capability))
+    }
+
+    /// The extensions to declare, in order of name.
+    pub fn extensions(&self) -> impl Iterator<Item = Extension> + use<> {
+        self.extensions.iter()
+    }
+
+    #[cold]
+    fn attempt(&mut self, row: usize, is_capability: bool) -> Result<(), Lack> {
+        *self = self.with(row, is_capability)?;
+        Ok(())
+    }
+
+    /// These requirements and those of one more entry.
+    fn with(&self, row: usize, is_capability: bool) -> Result<Self, Lack> {
+        let entry = &ENTRIES[row];
+        let mut next = self.clone();
+        if is_capability {
+            if entry.value() == Capability::Shader as u32 {
+                return Err(Lack::default());
+            }
+            for &implied in entry.capabilities() {
+                next = next.with(capability_row(implied), true)?;
+            }
+        } else {
+            next = next.with_any(entry.capabilities())?;
+        }
+        next.make_available(entry)?;
+        next.met.insert(row);
+        Ok(next)
+    }
+
+    /// Adds the least demanding of `capabilities`, unless one is declared already.
+    fn with_any(self, capabilities: &[Capability]) -> Result<Self, Lack> {
+        if capabilities.is_empty() || capabilities.iter().any(|&capability| self.has_capability(capability)) {
+            return Ok(self);
+        }
+        let mut candidates = capabilities.to_vec();
+        candidates.sort_by_key(|capability| {
+            let entry = capability.entry();
+            match entry.version() {
+                Some(version) => (None, Some(version)),
+                None => (entry.extensions().iter().map(|extension| extension.support()).min(), None),
+            }
+        });
+        let mut lack = Lack::default();
+        for capability in candidates {
+            match self.with(capability_row(capability), true) {
+                Ok(next) => return Ok(next),
+                Err(first) if lack == Lack::default() => lack = first,
+                Err(_) => {}
+            }
+        }
+        Err(lack)
+    }
+
+    /// Declares an extension that provides the entry, or else raises the version to one that does.
+    fn make_available(&mut self, entry: &Entry) -> Result<(), Lack> {
+        let version = entry.version();
+        // An entry in no version and no extension is governed by its capability alone.
+        if version == Some(Version::V1_0) || (version.is_none() && entry.extensions().is_empty()) {
+            return Ok(());
+        }
+        // A graphics extension is no substitute for a core version: no OpenCL driver would know it.
+        let offered = entry.extensions().iter().copied();
+        let offered =
+            offered.filter(|extension| version.is_none() || extension.support() != Support::Foreign);
+        let preference = |extension: &Extension| (!self.extensions.contains(*extension), extension.support());
+        let allowed = offered.clone().filter(|&extension| self.target.allows(extension));
+        match (allowed.min_by_key(preference), version) {
+            (Some(extension), _) => self.extensions.insert(extension),
+            (None, Some(version)) if self.target.has_version(version) => {
+                self.version = self.version.max(version)
+            }
+            (None, _) => return Err(Lack { version, extension: offered.min_by_key(preference) }),
+        }
+        Ok(())
+    }
+}
+
+fn capability_row(capability: Capability) -> usize {
+    OperandKind::Capability.table().row(capability as u32).expect("enums and tables come from one grammar")
+}
+
+/// Something that the target does not permit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unmet {
+    subject: Box<str>,
+    lack: Lack,
+}
+
+impl Unmet {
+    fn new(subject: String, lack: Lack) -> Self {
+        Self { subject: subject.into(), lack }
+    }
+
+    /// Names the construct that has the need, in place of the opcode or enumerant.
+    pub fn needed_by(self, subject: impl Into<String>) -> Self {
+        Self::new(subject.into(), self.lack)
+    }
+
+    /// The way out, as a command-line flag where there is one.
+    pub fn hint(&self) -> String {
+        match (self.lack.extension, self.lack.version) {
+            (Some(extension), Some(version)) => {
+                format!("pass --spirv-ext=+{extension} or --spirv-max-version={version}")
+            }
+            (Some(extension), None) => format!("pass --spirv-ext=+{extension}"),
+            (None, Some(version)) => format!("pass --spirv-max-version={version}"),
+            (None, None) => "llspv translates OpenCL kernels, not graphics shaders".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Unmet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} needs ", self.subject)?;
+        match (self.lack.extension, self.lack.version) {
+            (Some(extension), Some(version)) => write!(f, "the extension {extension} or SPIR-V {version}"),
+            (Some(extension), None) => write!(f, "the extension {extension}"),
+            (None, Some(version)) => write!(f, "SPIR-V {version}"),
+            (None, None) => f.write_str("the Shader capability"),
+        }
+    }
+}
+
+impl std::error::Error for Unmet {}
