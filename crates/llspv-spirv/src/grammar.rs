@@ -147,13 +147,18 @@ impl Opcode {
     }
 
     #[inline]
+    pub(crate) fn result_words(self) -> u8 {
+        ENTRIES[self.row()].result_words
+    }
+
+    #[inline]
     pub fn has_result(self) -> bool {
-        ENTRIES[self.row()].result_words > 0
+        self.result_words() > 0
     }
 
     #[inline]
     pub fn has_result_type(self) -> bool {
-        ENTRIES[self.row()].result_words > 1
+        self.result_words() > 1
     }
 
     #[inline]

@@ -101,6 +101,10 @@ pub fn load(folder: &Path) -> Result<Grammar, Box<dyn Error>> {
     for kind in &mut kinds {
         kind.enumerants.sort_by_key(|entry| entry.value);
         kind.enumerants.dedup_by_key(|entry| entry.value);
+        // The grammar has dropped this extension's first name, which clients still pass.
+        for entry in kind.enumerants.iter_mut().filter(|entry| entry.name == "ArithmeticFenceEXT") {
+            entry.extensions.push("SPV_INTEL_arithmetic_fence".to_owned());
+        }
     }
     let entries = sets.iter().flat_map(|set| &set.1).chain(kinds.iter().flat_map(|kind| &kind.enumerants));
     let listed = IMPLEMENTED_EXTENSIONS.lines().chain(NAMED_EXTENSIONS.lines()).map(str::to_owned);
