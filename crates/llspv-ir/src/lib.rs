@@ -1,1 +1,65 @@
-//! Internal to llspv: the IR that both directions share.
+//! The IR that both directions of llspv share. This crate is internal: use `llspv` instead.
+//!
+//! The IR is LLVM's, less what a kernel cannot use, plus SPIR-V's own operations. Readers make a
+//! [`Module`] that says what their input said; passes then move it towards the other side.
+//!
+//! # Data
+//!
+//! Everything is a 32-bit id into a table. The module's tables ([`Strings`], [`Types`], constants,
+//! metadata, functions, globals) only grow, and grow through a shared reference, so a pass holds
+//! `&Module` beside `&mut Body` and makes types and constants as it goes. Bodies may be worked on in
+//! parallel, so **the number of a type, constant, string or metadata node never decides output order**;
+//! a pass that adds functions or globals runs on one thread.
+//!
+//! A [`Body`] owns its instructions and blocks. There are no use-lists: a pass calls [`Body::rewrite`],
+//! which rebuilds each block through a [`Builder`] and applies the replacements in one sweep.
+//!
+//! # Pointers
+//!
+//! Every pointer type has a pointee, and LLVM's opaque `ptr` is a pointer to `i8`. Until
+//! [`pointees::assign`] has run, a pointee is only evidence: pointers into one address space are
+//! interchangeable ([`Types::agree`]), and no pass needs casts to keep them in step. That pass then
+//! makes the module strictly typed, as SPIR-V and LLVM up to 15 want it.
+//!
+//! # Builtins
+//!
+//! A builtin is an operation, not a call: [`Op::Spirv`], [`Op::OpenCl`], [`Op::BuiltIn`] or
+//! [`Op::Intrinsic`]. Handles (images, events, queues) are [`TypeKind::Target`] types named as LLVM 17
+//! names them. What SPIR-V says through decorations and execution modes is held as such
+//! ([`Decorated`], [`Mode`]), whichever metadata convention it came in.
+
+mod attributes;
+mod body;
+mod builder;
+pub mod cfg;
+mod constant;
+mod error;
+mod instruction;
+mod intrinsic;
+mod layout;
+pub mod limits;
+mod metadata;
+mod module;
+mod rewrite;
+mod spirv_facts;
+mod tables;
+mod types;
+
+pub use attributes::{Attributes, Attrs, FunctionFlags, ValueAttributes, ValueFlags};
+pub use body::{Block, Body, Inst, Operands, Value, ValueKind};
+pub use builder::Builder;
+pub use constant::{Const, ConstExpr, ConstKind, Constant, InlineAsm};
+pub use error::{Error, ErrorKind, Pos, Result};
+pub use instruction::{
+    Access, BinaryOp, CallingConvention, CastOp, Flags, FloatPredicate, Instruction, IntPredicate, Op,
+    Ordering, RmwOp, SyncScope,
+};
+pub use intrinsic::{Intrinsic, Overload};
+pub use layout::{Align, DataLayout};
+pub use metadata::{Attachment, Location, Md, Metadata};
+pub use module::{FuncId, Function, Global, GlobalId, GlobalKind, Linkage, Module};
+pub use rewrite::Edit;
+pub use spirv_facts::{Decorated, Literal, Mode, SpirvFacts};
+pub use tables::{Strings, Symbol, Table};
+pub use typed_index_collections::TiVec;
+pub use types::{AddressSpace, FloatKind, Signature, Struct, TargetType, Type, TypeKind, Types};

@@ -1,0 +1,347 @@
+//! A function's body: its instructions, their operands, and its blocks.
+
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+use bstr::{BStr, ByteSlice};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::tables::define_id;
+use crate::{Attachment, Const, Decorated, Flags, FuncId, Instruction, Module, Op, Pos, TiVec, Type};
+
+define_id! {
+    /// An instruction or a parameter of one body.
+    Inst
+}
+
+define_id! {
+    /// A basic block of one body.
+    Block
+}
+
+/// An operand: an instruction's result, a constant or a block, in 32 bits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Value(NonZeroU32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ValueKind {
+    Inst(Inst),
+    Const(Const),
+    Block(Block),
+}
+
+/// A copy of an instruction's operands, for use while its body changes.
+pub type Operands = SmallVec<[Value; 8]>;
+
+impl Value {
+    const INST: u32 = 1;
+    const CONST: u32 = 2;
+    const BLOCK: u32 = 3;
+
+    #[inline]
+    fn tagged(index: usize, tag: u32) -> Self {
+        Self(NonZeroU32::new((index as u32) << 2 | tag).expect("no tag is zero"))
+    }
+
+    #[inline]
+    fn untagged<Id: From<usize>>(self, tag: u32) -> Option<Id> {
+        (self.0.get() & 3 == tag).then(|| Id::from(self.0.get() as usize >> 2))
+    }
+
+    #[inline]
+    pub fn kind(self) -> ValueKind {
+        let index = self.0.get() as usize >> 2;
+        match self.0.get() & 3 {
+            Self::INST => ValueKind::Inst(index.into()),
+            Self::CONST => ValueKind::Const(index.into()),
+            _ => ValueKind::Block(index.into()),
+        }
+    }
+
+    #[inline]
+    pub fn as_inst(self) -> Option<Inst> {
+        self.untagged(Self::INST)
+    }
+
+    #[inline]
+    pub fn as_const(self) -> Option<Const> {
+        self.untagged(Self::CONST)
+    }
+
+    #[inline]
+    pub fn as_block(self) -> Option<Block> {
+        self.untagged(Self::BLOCK)
+    }
+}
+
+impl From<Inst> for Value {
+    #[inline]
+    fn from(inst: Inst) -> Self {
+        Self::tagged(inst.index(), Self::INST)
+    }
+}
+
+impl From<Const> for Value {
+    #[inline]
+    fn from(constant: Const) -> Self {
+        Self::tagged(constant.index(), Self::CONST)
+    }
+}
+
+impl From<Block> for Value {
+    #[inline]
+    fn from(block: Block) -> Self {
+        Self::tagged(block.index(), Self::BLOCK)
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.kind().fmt(f)
+    }
+}
+
+/// The instructions and blocks of one function.
+///
+/// An instruction counts only while it is in a block, and a block only while it is in [`layout`](Self::layout);
+/// the tables keep whatever passes have taken out.
+#[derive(Clone, Default)]
+pub struct Body {
+    /// The blocks in order, the entry first.
+    pub layout: Vec<Block>,
+    /// Each block's instructions, in order.
+    pub blocks: TiVec<Block, Vec<Inst>>,
+    insts: TiVec<Inst, Instruction>,
+    operands: Vec<Value>,
+    param_count: usize,
+    /// Few instructions have any of these, and most bodies have no names.
+    attachments: FxHashMap<Inst, SmallVec<[Attachment; 2]>>,
+    decorations: FxHashMap<Inst, Vec<Decorated>>,
+    name_bytes: Vec<u8>,
+    inst_names: Vec<NameSpan>,
+    block_names: Vec<NameSpan>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct NameSpan {
+    start: u32,
+    end: u32,
+}
+
+impl Index<Inst> for Body {
+    type Output = Instruction;
+
+    #[inline]
+    fn index(&self, inst: Inst) -> &Instruction {
+        &self.insts[inst]
+    }
+}
+
+impl IndexMut<Inst> for Body {
+    #[inline]
+    fn index_mut(&mut self, inst: Inst) -> &mut Instruction {
+        &mut self.insts[inst]
+    }
+}
+
+impl Body {
+    /// A body with these parameters and no blocks.
+    pub fn new(params: &[Type]) -> Self {
+        Self::with_capacity(params, 0, 0)
+    }
+
+    pub fn with_capacity(params: &[Type], insts: usize, operands: usize) -> Self {
+        let mut body = Self {
+            insts: TiVec::with_capacity(params.len() + insts),
+            operands: Vec::with_capacity(operands),
+            param_count: params.len(),
+            ..Self::default()
+        };
+        for &ty in params {
+            body.add_inst(Op::Param, ty, &[]);
+        }
+        body
+    }
+
+    pub fn params(&self) -> impl ExactSizeIterator<Item = Inst> + use<> {
+        (0..self.param_count).map(Inst::new)
+    }
+
+    /// How many instructions were ever made, for tables indexed by instruction.
+    #[inline]
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// Makes an instruction, in no block yet.
+    #[inline]
+    pub fn add_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+        let (flags, pos) = (Flags::empty(), Pos::UNKNOWN);
+        self.insts.push_and_get_key(Instruction {
+            op,
+            ty,
+            flags,
+            pos,
+            location: None,
+            first_operand,
+            operand_count,
+        })
+    }
+
+    /// Makes an empty block, not yet in the layout.
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push_and_get_key(Vec::new())
+    }
+
+    #[inline]
+    pub fn operands(&self, inst: Inst) -> &[Value] {
+        let Instruction { first_operand, operand_count, .. } = self.insts[inst];
+        &self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, inst: Inst) -> &mut [Value] {
+        let Instruction { first_operand, operand_count, .. } = self.insts[inst];
+        &mut self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
+        let instruction = &mut self.insts[inst];
+        let fits = operands.len() <= instruction.operand_count as usize;
+        instruction.operand_count = operands.len() as u32;
+        if fits {
+            self.operands_mut(inst).copy_from_slice(operands);
+        } else {
+            instruction.first_operand = self.operands.len() as u32;
+            self.operands.extend_from_slice(operands);
+        }
+    }
+
+    /// The whole pool of operands, those of instructions that are in no block included.
+    pub fn all_operands_mut(&mut self) -> &mut [Value] {
+        &mut self.operands
+    }
+
+    /// The instructions in the blocks, in order.
+    #[inline]
+    pub fn insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
+        self.layout.iter().flat_map(|&block| self.blocks[block].iter().copied())
+    }
+
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self.blocks[block].iter().copied().take_while(|&inst| self[inst].op == Op::Phi)
+    }
+
+    /// A phi's values, each with the block that it comes from.
+    pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
+        self.operands(phi).chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
+    }
+
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self.blocks[block].last().copied()
+    }
+
+    /// The blocks that a block may branch to, once for each edge.
+    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
+        let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    #[inline]
+    pub fn type_of(&self, module: &Module, value: Value) -> Type {
+        match value.kind() {
+            ValueKind::Inst(inst) => self[inst].ty,
+            ValueKind::Const(constant) => module.constant(constant).ty,
+            ValueKind::Block(_) => Type::LABEL,
+        }
+    }
+
+    /// The function that `inst` calls, if it is a direct call.
+    #[inline]
+    pub fn callee(&self, module: &Module, inst: Inst) -> Option<FuncId> {
+        match self[inst].op {
+            Op::Call { .. } => module.as_function(self.operands(inst).first()?.as_const()?),
+            _ => None,
+        }
+    }
+
+    /// The metadata attached to an instruction, its debug location aside.
+    #[inline]
+    pub fn attachments(&self, inst: Inst) -> &[Attachment] {
+        self.attachments.get(&inst).map_or(&[], |list| list)
+    }
+
+    pub fn attach(&mut self, inst: Inst, attachment: Attachment) {
+        self.attachments.entry(inst).or_default().push(attachment);
+    }
+
+    pub fn take_attachments(&mut self, inst: Inst) -> SmallVec<[Attachment; 2]> {
+        self.attachments.remove(&inst).unwrap_or_default()
+    }
+
+    pub fn has_attachments(&self) -> bool {
+        !self.attachments.is_empty()
+    }
+
+    #[inline]
+    pub fn decorations(&self, inst: Inst) -> &[Decorated] {
+        self.decorations.get(&inst).map_or(&[], |list| list)
+    }
+
+    pub fn decorate(&mut self, inst: Inst, decoration: Decorated) {
+        self.decorations.entry(inst).or_default().push(decoration);
+    }
+
+    pub fn take_decorations(&mut self, inst: Inst) -> Vec<Decorated> {
+        self.decorations.remove(&inst).unwrap_or_default()
+    }
+
+    pub fn has_decorations(&self) -> bool {
+        !self.decorations.is_empty()
+    }
+
+    /// The name of an instruction, parameter or block; empty if it has none. Names need not differ.
+    #[inline]
+    pub fn name(&self, value: impl Into<Value>) -> &BStr {
+        let NameSpan { start, end } = self.name_span(value.into());
+        self.name_bytes[start as usize..end as usize].as_bstr()
+    }
+
+    pub fn set_name(&mut self, value: impl Into<Value>, name: &[u8]) {
+        let start = self.name_bytes.len() as u32;
+        self.name_bytes.extend_from_slice(name);
+        self.set_name_span(value.into(), NameSpan { start, end: self.name_bytes.len() as u32 });
+    }
+
+    /// Gives `to` the name of `from`, unless it has one.
+    pub fn pass_name(&mut self, from: Inst, to: Inst) {
+        if !self.name(from).is_empty() && self.name(to).is_empty() {
+            self.set_name_span(to.into(), self.name_span(from.into()));
+        }
+    }
+
+    #[inline]
+    fn name_span(&self, value: Value) -> NameSpan {
+        let span = match value.kind() {
+            ValueKind::Inst(inst) => self.inst_names.get(inst.index()),
+            ValueKind::Block(block) => self.block_names.get(block.index()),
+            ValueKind::Const(_) => None,
+        };
+        span.copied().unwrap_or_default()
+    }
+
+    fn set_name_span(&mut self, value: Value, span: NameSpan) {
+        let (spans, index) = match value.kind() {
+            ValueKind::Inst(inst) => (&mut self.inst_names, inst.index()),
+            ValueKind::Block(block) => (&mut self.block_names, block.index()),
+            ValueKind::Const(_) => return,
+        };
+        if spans.len() <= index {
+            spans.resize(index + 1, NameSpan::default());
+        }
+        spans[index] = span;
+    }
+}

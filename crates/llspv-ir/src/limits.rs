@@ -1,0 +1,19 @@
+//! Every limit on input. Each is far above real use; below them, time and memory grow linearly.
+
+/// Bytes in one input, so that a position fits in 32 bits and an id in 30.
+pub const INPUT_BYTES: usize = 2 << 30;
+
+/// Levels of nesting in a type, a constant or inline metadata. Code may recurse this deep.
+pub const NESTING: usize = 256;
+
+/// The id bound of a SPIR-V module.
+pub const SPIRV_ID_BOUND: u32 = 1 << 28;
+
+/// Bits in an integer type.
+pub const INTEGER_WIDTH: u32 = 4096;
+
+/// Elements in a vector type.
+pub const VECTOR_LENGTH: u32 = 4096;
+
+/// Bytes in one object, so that sums of sizes and offsets cannot overflow.
+pub const OBJECT_BYTES: u64 = 1 << 48;

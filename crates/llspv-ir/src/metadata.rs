@@ -1,0 +1,98 @@
+//! Metadata. Nodes are not interned, and may form cycles: a reader pushes a placeholder for a node that it
+//! has not met yet, and assigns to it later.
+
+use bstr::BStr;
+
+use crate::tables::define_id;
+use crate::{Const, Module, Symbol};
+
+define_id! {
+    /// A metadata node.
+    Md
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Metadata {
+    String(Symbol),
+    Constant(Const),
+    Tuple {
+        distinct: bool,
+        items: Box<[Option<Md>]>,
+    },
+    /// `DILocation`
+    Location(Location),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Location {
+    pub line: u32,
+    pub column: u16,
+    pub distinct: bool,
+    pub scope: Md,
+    pub inlined_at: Option<Md>,
+}
+
+/// A node attached to a function, a global or an instruction, as in `!reqd_work_group_size !3`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Attachment {
+    pub kind: Symbol,
+    pub node: Md,
+}
+
+impl Module {
+    pub fn new_md_string(&self, text: impl AsRef<[u8]>) -> Md {
+        self.metadata.push(Metadata::String(self.strings.intern(text)))
+    }
+
+    pub fn new_md_constant(&self, constant: Const) -> Md {
+        self.metadata.push(Metadata::Constant(constant))
+    }
+
+    pub fn new_md_tuple(&self, items: impl IntoIterator<Item = Md>) -> Md {
+        self.metadata.push(Metadata::Tuple { distinct: false, items: items.into_iter().map(Some).collect() })
+    }
+
+    pub fn new_attachment(&self, kind: &str, node: Md) -> Attachment {
+        Attachment { kind: self.strings.intern(kind), node }
+    }
+
+    /// A tuple's items; empty for any other node.
+    pub fn md_items(&self, node: Md) -> &[Option<Md>] {
+        match &self.metadata[node] {
+            Metadata::Tuple { items, .. } => items,
+            _ => &[],
+        }
+    }
+
+    pub fn md_item(&self, node: Md, index: usize) -> Option<Md> {
+        *self.md_items(node).get(index)?
+    }
+
+    pub fn md_string(&self, node: Md) -> Option<&BStr> {
+        match self.metadata[node] {
+            Metadata::String(text) => Some(&self.strings[text]),
+            _ => None,
+        }
+    }
+
+    pub fn md_constant(&self, node: Md) -> Option<Const> {
+        match self.metadata[node] {
+            Metadata::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    pub fn md_int(&self, node: Md) -> Option<u64> {
+        self.as_int(self.md_constant(node)?)
+    }
+
+    /// The nodes of `!name = !{…}`.
+    pub fn named_md(&self, name: &str) -> Option<&[Md]> {
+        self.named_metadata.iter().find(|entry| &self.strings[entry.0] == name).map(|entry| &entry.1[..])
+    }
+
+    /// The first node of the given kind among `attachments`.
+    pub fn attached(&self, attachments: &[Attachment], kind: &str) -> Option<Md> {
+        attachments.iter().find(|attachment| &self.strings[attachment.kind] == kind).map(|found| found.node)
+    }
+}

@@ -1,0 +1,307 @@
+//! A module, its functions and its globals.
+
+use bstr::BStr;
+
+use crate::instruction::keywords;
+use crate::tables::{Interner, define_id};
+use crate::{
+    AddressSpace, Align, Attachment, Attributes, Attrs, Body, CallingConvention, Const, ConstKind, Constant,
+    DataLayout, Decorated, Error, Md, Metadata, Mode, Pos, Result, Signature, SpirvFacts, Strings, Symbol,
+    Table, Type, Types,
+};
+
+define_id! {
+    /// A function.
+    FuncId
+}
+
+define_id! {
+    /// A global variable or an alias.
+    GlobalId
+}
+
+pub struct Module {
+    /// The target triple; empty if the input has none.
+    pub triple: String,
+    pub layout: DataLayout,
+    pub source_filename: Option<Symbol>,
+    /// Whether the input gave pointers their pointees, so that a pointer to `i8` means just that.
+    pub typed_pointers: bool,
+    pub strings: Strings,
+    pub types: Types,
+    pub metadata: Table<Md, Metadata>,
+    pub named_metadata: Vec<(Symbol, Vec<Md>)>,
+    pub functions: Table<FuncId, Function>,
+    pub globals: Table<GlobalId, Global>,
+    pub spirv: SpirvFacts,
+    pub(crate) constants: Interner<Const, Constant>,
+    pub(crate) attribute_lists: Interner<Attrs, Attributes>,
+}
+
+keywords!(Linkage {
+    External = "external", ExternWeak = "extern_weak", AvailableExternally = "available_externally",
+    LinkOnce = "linkonce", LinkOnceOdr = "linkonce_odr", Weak = "weak", WeakOdr = "weak_odr",
+    Common = "common", Appending = "appending", Internal = "internal", Private = "private",
+});
+
+impl Linkage {
+    /// Whether other modules cannot see the symbol.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private)
+    }
+}
+
+pub struct Function {
+    pub name: Symbol,
+    pub linkage: Linkage,
+    /// A kernel is a function whose convention is [`CallingConvention::Kernel`].
+    pub convention: CallingConvention,
+    pub attributes: Attrs,
+    pub attachments: Vec<Attachment>,
+    pub modes: Vec<Mode>,
+    pub decorations: Vec<Decorated>,
+    /// The number of a parameter, and a decoration of it.
+    pub param_decorations: Vec<(u32, Decorated)>,
+    /// `None` for a declaration. While a pass holds the body, an empty one stands here.
+    pub body: Option<Body>,
+    /// A removed function is in no output, and nothing may refer to it.
+    pub removed: bool,
+    pub pos: Pos,
+    ty: Type,
+    address: Const,
+}
+
+impl Function {
+    /// The function's type, a [`TypeKind::Function`](crate::TypeKind::Function).
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    pub fn address(&self) -> Const {
+        self.address
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.convention == CallingConvention::Kernel
+    }
+
+    pub fn is_declaration(&self) -> bool {
+        self.body.is_none()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum GlobalKind {
+    Variable,
+    Constant,
+    /// Another name for its initialiser, which is an address.
+    Alias,
+}
+
+pub struct Global {
+    pub name: Symbol,
+    pub kind: GlobalKind,
+    pub linkage: Linkage,
+    /// `None` for a declaration.
+    pub initializer: Option<Const>,
+    pub align: Option<Align>,
+    pub unnamed_addr: bool,
+    pub section: Option<Symbol>,
+    pub attributes: Attrs,
+    pub attachments: Vec<Attachment>,
+    pub decorations: Vec<Decorated>,
+    /// A removed global is in no output, and nothing may refer to it.
+    pub removed: bool,
+    pub pos: Pos,
+    ty: Type,
+    space: AddressSpace,
+    address: Const,
+}
+
+impl Global {
+    /// The type of the value that it holds.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    pub fn space(&self) -> AddressSpace {
+        self.space
+    }
+
+    pub fn address(&self) -> Const {
+        self.address
+    }
+}
+
+impl Default for Module {
+    fn default() -> Self {
+        let module = Self {
+            triple: String::new(),
+            layout: DataLayout::default(),
+            source_filename: None,
+            typed_pointers: false,
+            strings: Strings::default(),
+            types: Types::default(),
+            metadata: Table::default(),
+            named_metadata: Vec::new(),
+            functions: Table::default(),
+            globals: Table::default(),
+            spirv: SpirvFacts::default(),
+            constants: Interner::default(),
+            attribute_lists: Interner::default(),
+        };
+        module.intern_attributes(Attributes::default());
+        module
+    }
+}
+
+impl Module {
+    /// Declares an external `spir_func` of the function type `ty`.
+    pub fn add_function(&self, name: Symbol, ty: Type, attributes: Attrs) -> FuncId {
+        self.functions.push_with(|id| Function {
+            name,
+            linkage: Linkage::External,
+            convention: CallingConvention::Function,
+            attributes,
+            attachments: Vec::new(),
+            modes: Vec::new(),
+            decorations: Vec::new(),
+            param_decorations: Vec::new(),
+            body: None,
+            removed: false,
+            pos: Pos::UNKNOWN,
+            ty,
+            address: self.new_address(ty, self.layout.program_space, ConstKind::Function(id)),
+        })
+    }
+
+    /// Declares an external variable.
+    pub fn add_global(&self, name: Symbol, ty: Type, space: AddressSpace) -> GlobalId {
+        self.add_global_with(name, ty, space, |_| ())
+    }
+
+    /// Adds a private constant that holds `value`.
+    pub fn add_constant_global(
+        &self,
+        name: Symbol,
+        value: Const,
+        space: AddressSpace,
+        align: Align,
+    ) -> GlobalId {
+        self.add_global_with(name, self.constant(value).ty, space, |global| {
+            global.kind = GlobalKind::Constant;
+            global.linkage = Linkage::Private;
+            global.initializer = Some(value);
+            global.align = Some(align);
+            global.unnamed_addr = true;
+        })
+    }
+
+    fn add_global_with(
+        &self,
+        name: Symbol,
+        ty: Type,
+        space: AddressSpace,
+        fill: impl FnOnce(&mut Global),
+    ) -> GlobalId {
+        self.globals.push_with(|id| {
+            let mut global = Global {
+                name,
+                kind: GlobalKind::Variable,
+                linkage: Linkage::External,
+                initializer: None,
+                align: None,
+                unnamed_addr: false,
+                section: None,
+                attributes: Attrs::NONE,
+                attachments: Vec::new(),
+                decorations: Vec::new(),
+                removed: false,
+                pos: Pos::UNKNOWN,
+                ty,
+                space,
+                address: self.new_address(ty, space, ConstKind::Global(id)),
+            };
+            fill(&mut global);
+            global
+        })
+    }
+
+    /// An address is not interned, so that its type can follow that of its owner.
+    fn new_address(&self, pointee: Type, space: AddressSpace, kind: ConstKind) -> Const {
+        self.constants.table.push(Constant { ty: self.types.pointer_to(pointee, space), kind })
+    }
+
+    /// Changes a function's type and address space, and with them the type of its address.
+    pub fn retype_function(&mut self, id: FuncId, ty: Type, space: AddressSpace) {
+        let function = &mut self.functions[id];
+        function.ty = ty;
+        self.constants.table[function.address].ty = self.types.pointer_to(ty, space);
+    }
+
+    /// Changes a global's type and address space, and with them the type of its address.
+    pub fn retype_global(&mut self, id: GlobalId, ty: Type, space: AddressSpace) {
+        let global = &mut self.globals[id];
+        (global.ty, global.space) = (ty, space);
+        self.constants.table[global.address].ty = self.types.pointer_to(ty, space);
+    }
+
+    pub fn function_space(&self, id: FuncId) -> AddressSpace {
+        self.types.space(self.constant(self.functions[id].address).ty).unwrap_or_default()
+    }
+
+    pub fn signature(&self, id: FuncId) -> &Signature {
+        self.types.as_signature(self.functions[id].ty).expect("a function has a function type")
+    }
+
+    pub fn function_name(&self, id: FuncId) -> &BStr {
+        &self.strings[self.functions[id].name]
+    }
+
+    pub fn global_name(&self, id: GlobalId) -> &BStr {
+        &self.strings[self.globals[id].name]
+    }
+
+    /// The functions that are not removed, in order.
+    pub fn live_functions(&self) -> impl Iterator<Item = (FuncId, &Function)> {
+        self.functions.ids().map(|id| (id, &self.functions[id])).filter(|(_, function)| !function.removed)
+    }
+
+    /// The globals that are not removed, in order.
+    pub fn live_globals(&self) -> impl Iterator<Item = (GlobalId, &Global)> {
+        self.globals.ids().map(|id| (id, &self.globals[id])).filter(|(_, global)| !global.removed)
+    }
+
+    /// Every body, in order.
+    pub fn bodies(&self) -> impl Iterator<Item = (FuncId, &Body)> {
+        self.live_functions().filter_map(|(id, function)| Some((id, function.body.as_ref()?)))
+    }
+
+    /// Lends one function's body to `pass`, if it has one. An error is placed in that function.
+    pub fn with_body(
+        &mut self,
+        id: FuncId,
+        pass: impl FnOnce(&mut Self, &mut Body) -> Result<()>,
+    ) -> Result<()> {
+        let function = &mut self.functions[id];
+        let Some(mut body) = function.body.as_mut().filter(|_| !function.removed).map(std::mem::take) else {
+            return Ok(());
+        };
+        let result = pass(self, &mut body);
+        self.functions[id].body = Some(body);
+        result.map_err(|error| self.blame(id, error))
+    }
+
+    /// Lends each body to `pass`, in order. Functions that the pass adds are not visited.
+    pub fn for_each_body(
+        &mut self,
+        mut pass: impl FnMut(&Self, FuncId, &mut Body) -> Result<()>,
+    ) -> Result<()> {
+        self.functions.ids().try_for_each(|id| self.with_body(id, |module, body| pass(module, id, body)))
+    }
+
+    /// Places an error in a function.
+    pub fn blame(&self, id: FuncId, error: Error) -> Error {
+        error.at(self.functions[id].pos).in_function(id, self.function_name(id))
+    }
+}

@@ -1,0 +1,159 @@
+//! How a pass changes a body without use-lists.
+
+use crate::{Block, Body, Builder, Inst, Module, Op, Result, TiVec, Value};
+
+/// What becomes of the instruction that a pass was shown.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Edit {
+    /// It stays, after whatever the pass built. The pass may have changed it in place.
+    Keep,
+    /// It goes, and its users use this value instead.
+    Replace(Value),
+    /// It goes, and must have no users left when the pass ends.
+    Remove,
+}
+
+impl Body {
+    /// Shows `pass` each instruction in layout order, with a builder that builds just before it and
+    /// inherits its place. What the pass builds, it is not shown.
+    ///
+    /// An instruction's operands already reflect the replacements made so far, which is all of them
+    /// except in a phi, if blocks come after their dominators. The pass may end the block and start
+    /// others: the rest of the old block goes on in the last, and phis in its successors are told.
+    pub fn rewrite(
+        &mut self,
+        module: &Module,
+        mut pass: impl FnMut(&mut Builder, Inst) -> Result<Edit>,
+    ) -> Result<()> {
+        let layout = std::mem::take(&mut self.layout);
+        let Some(&entry) = layout.first() else { return Ok(()) };
+        let mut replacements = Replacements::default();
+        let mut tails: Vec<(Block, Block)> = Vec::new();
+        let mut old = Vec::new();
+        let mut builder = Builder::at_end(module, self, entry);
+        for &block in &layout {
+            old.clear();
+            old.append(&mut builder.body.blocks[block]);
+            builder.start_block(block);
+            for &inst in &old {
+                replacements.apply(builder.body.operands_mut(inst));
+                let (pos, first_new) = (builder.body[inst].pos, builder.body.inst_count());
+                (builder.pos, builder.location) = (pos, builder.body[inst].location);
+                match pass(&mut builder, inst).map_err(|error| error.at(pos))? {
+                    Edit::Replace(value) if value != inst.into() => {
+                        let value = with_pointee_of(&mut builder, inst, value);
+                        if let Some(new) = value.as_inst().filter(|new| new.index() >= first_new) {
+                            builder.body.pass_name(inst, new);
+                        }
+                        replacements.insert(inst, value);
+                    }
+                    Edit::Keep | Edit::Replace(_) => builder.body.blocks[builder.block].push(inst),
+                    Edit::Remove => {}
+                }
+            }
+            if builder.block != block {
+                tails.push((block, builder.block));
+            }
+        }
+        drop(builder);
+        replacements.apply(self.all_operands_mut());
+        self.move_phi_edges(&layout, &tails);
+        Ok(())
+    }
+
+    /// Makes the phis of `blocks` name each split block's tail in place of its head.
+    fn move_phi_edges(&mut self, blocks: &[Block], tails: &[(Block, Block)]) {
+        if tails.is_empty() {
+            return;
+        }
+        let mut tail_of: TiVec<Block, Block> = self.blocks.keys().collect();
+        for &(head, tail) in tails {
+            tail_of[head] = tail;
+        }
+        let phis: Vec<Inst> = blocks.iter().flat_map(|&block| self.phis(block)).collect();
+        for phi in phis {
+            for operand in self.operands_mut(phi) {
+                if let Some(block) = operand.as_block() {
+                    *operand = tail_of[block].into();
+                }
+            }
+        }
+    }
+
+    /// Removes the instructions for which `removable` holds and whose results nothing that stays uses.
+    /// Debug instructions keep nothing alive: one that loses a value says that the variable has none.
+    pub fn remove_unused(&mut self, removable: impl Fn(&Self, Inst) -> bool) {
+        let mut stays: TiVec<Inst, bool> = vec![false; self.inst_count()].into();
+        let mut pending: Vec<Inst> =
+            self.params().chain(self.insts().filter(|&inst| !removable(self, inst))).collect();
+        let mut debug = Vec::new();
+        while let Some(inst) = pending.pop() {
+            if std::mem::replace(&mut stays[inst], true) {
+                continue;
+            }
+            if self[inst].op.is_debug() {
+                debug.push(inst);
+            } else {
+                pending.extend(self.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+            }
+        }
+        for inst in debug {
+            if self.operands(inst).iter().filter_map(|operand| operand.as_inst()).any(|value| !stays[value]) {
+                self.forget_debug_values(inst);
+            }
+        }
+        for block in &mut self.blocks {
+            block.retain(|&inst| stays[inst]);
+        }
+    }
+
+    /// Leaves a debug instruction its variable and expression alone.
+    pub fn forget_debug_values(&mut self, inst: Inst) {
+        if let [variable, expression, ..] = *self.operands(inst) {
+            self.set_operands(inst, &[variable, expression]);
+        }
+    }
+}
+
+/// A user may need the pointee that the replaced pointer had, so its replacement gets that too.
+fn with_pointee_of(builder: &mut Builder, old: Inst, new: Value) -> Value {
+    let ty = builder.body[old].ty;
+    let only_pointee_differs = builder.module.types.agree(ty, builder.type_of(new));
+    if only_pointee_differs && builder.body[old].op != Op::Phi { builder.bitcast(new, ty) } else { new }
+}
+
+#[derive(Default)]
+struct Replacements(Vec<Option<Value>>);
+
+impl Replacements {
+    fn get(&self, value: Value) -> Option<Value> {
+        *self.0.get(value.as_inst()?.index())?
+    }
+
+    fn insert(&mut self, inst: Inst, value: Value) {
+        // Values in unreachable code can stand for each other in a ring.
+        if self.resolve(value) == inst.into() {
+            return;
+        }
+        if self.0.len() <= inst.index() {
+            self.0.resize(inst.index() + 1, None);
+        }
+        self.0[inst.index()] = Some(value);
+    }
+
+    /// Follows replacements to their end, shortening the path for next time.
+    fn resolve(&mut self, mut value: Value) -> Value {
+        while let (Some(inst), Some(next)) = (value.as_inst(), self.get(value)) {
+            value = self.get(next).unwrap_or(next);
+            self.0[inst.index()] = Some(value);
+        }
+        value
+    }
+
+    #[inline]
+    fn apply(&mut self, operands: &mut [Value]) {
+        if !self.0.is_empty() {
+            operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! Types, interned so that equal types have one id.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Index;
+use std::sync::OnceLock;
+
+use crate::Symbol;
+use crate::layout::StructLayout;
+use crate::tables::{Interner, define_id};
+
+define_id! {
+    /// A type.
+    Type
+}
+
+impl Type {
+    pub const VOID: Self = Self::new(0);
+    pub const BOOL: Self = Self::new(1);
+    pub const I8: Self = Self::new(2);
+    pub const I16: Self = Self::new(3);
+    pub const I32: Self = Self::new(4);
+    pub const I64: Self = Self::new(5);
+    pub const HALF: Self = Self::new(6);
+    pub const FLOAT: Self = Self::new(7);
+    pub const DOUBLE: Self = Self::new(8);
+    pub const LABEL: Self = Self::new(9);
+    pub const METADATA: Self = Self::new(10);
+}
+
+/// An address space, numbered as the SPIR targets number them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct AddressSpace(pub u32);
+
+impl AddressSpace {
+    pub const PRIVATE: Self = Self(0);
+    pub const GLOBAL: Self = Self(1);
+    pub const CONSTANT: Self = Self(2);
+    pub const LOCAL: Self = Self(3);
+    pub const GENERIC: Self = Self(4);
+    pub const GLOBAL_DEVICE: Self = Self(5);
+    pub const GLOBAL_HOST: Self = Self(6);
+    pub const INPUT: Self = Self(7);
+    pub const OUTPUT: Self = Self(8);
+    pub const CODE: Self = Self(9);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum FloatKind {
+    Half,
+    BFloat,
+    Float,
+    Double,
+    X87,
+    Quad,
+    DoubleDouble,
+}
+
+impl FloatKind {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Float => 32,
+            Self::Double => 64,
+            Self::X87 => 80,
+            Self::Quad | Self::DoubleDouble => 128,
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash, Debug)]
+pub enum TypeKind {
+    Void,
+    Label,
+    Metadata,
+    Token,
+    Int(u32),
+    Float(FloatKind),
+    Pointer { space: AddressSpace, pointee: Type },
+    Vector { element: Type, len: u32 },
+    Array { element: Type, len: u64 },
+    Struct(Box<Struct>),
+    Function(Box<Signature>),
+    Target(Box<TargetType>),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Signature {
+    pub result: Type,
+    pub params: Box<[Type]>,
+    pub variadic: bool,
+}
+
+/// One of LLVM's target extension types, such as `target("spirv.Pipe", 0)`.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct TargetType {
+    pub name: Symbol,
+    pub types: Box<[Type]>,
+    pub ints: Box<[u32]>,
+}
+
+/// A literal struct, which is its members, or an identified one, which is distinct from every other and
+/// gets its members after it is made, since they may point to it.
+#[derive(Debug)]
+pub struct Struct {
+    /// `None` for a literal struct; empty for an identified one without a name.
+    pub name: Option<Symbol>,
+    /// The members, and whether they are packed.
+    body: OnceLock<(Box<[Type]>, bool)>,
+    pub(crate) layout: OnceLock<StructLayout>,
+}
+
+impl Struct {
+    pub fn is_opaque(&self) -> bool {
+        self.body.get().is_none()
+    }
+
+    /// The members; an opaque struct has none.
+    pub fn members(&self) -> &[Type] {
+        self.body.get().map_or(&[], |(members, _)| members)
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.body.get().is_some_and(|&(_, packed)| packed)
+    }
+}
+
+// Only literal structs are interned, so only they are ever compared.
+impl PartialEq for Struct {
+    fn eq(&self, other: &Self) -> bool {
+        self.body == other.body
+    }
+}
+
+impl Eq for Struct {}
+
+impl Hash for Struct {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.body.get().hash(state);
+    }
+}
+
+/// The module's types.
+pub struct Types(Interner<Type, TypeKind>);
+
+impl Default for Types {
+    fn default() -> Self {
+        use TypeKind::{Float, Int, Label, Metadata, Void};
+        let types = Self(Interner::default());
+        let floats = [FloatKind::Half, FloatKind::Float, FloatKind::Double].map(Float);
+        for kind in
+            [Void].into_iter().chain([1, 8, 16, 32, 64].map(Int)).chain(floats).chain([Label, Metadata])
+        {
+            types.intern(kind);
+        }
+        types
+    }
+}
+
+impl Index<Type> for Types {
+    type Output = TypeKind;
+
+    #[inline]
+    fn index(&self, ty: Type) -> &TypeKind {
+        &self.0.table[ty]
+    }
+}
+
+/// Making types.
+impl Types {
+    pub fn intern(&self, kind: TypeKind) -> Type {
+        self.0.intern(kind)
+    }
+
+    pub fn int(&self, bits: u32) -> Type {
+        match bits {
+            1 => Type::BOOL,
+            8 => Type::I8,
+            16 => Type::I16,
+            32 => Type::I32,
+            64 => Type::I64,
+            _ => self.intern(TypeKind::Int(bits)),
+        }
+    }
+
+    /// LLVM's opaque `ptr`, which is the same type as a pointer to `i8`.
+    pub fn pointer(&self, space: AddressSpace) -> Type {
+        self.pointer_to(Type::I8, space)
+    }
+
+    pub fn pointer_to(&self, pointee: Type, space: AddressSpace) -> Type {
+        self.intern(TypeKind::Pointer { space, pointee })
+    }
+
+    pub fn vector(&self, element: Type, len: u32) -> Type {
+        self.intern(TypeKind::Vector { element, len })
+    }
+
+    pub fn array(&self, element: Type, len: u64) -> Type {
+        self.intern(TypeKind::Array { element, len })
+    }
+
+    pub fn function(&self, result: Type, params: &[Type], variadic: bool) -> Type {
+        self.intern(TypeKind::Function(Box::new(Signature { result, params: params.into(), variadic })))
+    }
+
+    pub fn target(&self, name: Symbol, types: &[Type], ints: &[u32]) -> Type {
+        self.intern(TypeKind::Target(Box::new(TargetType { name, types: types.into(), ints: ints.into() })))
+    }
+
+    pub fn literal_struct(&self, members: &[Type], packed: bool) -> Type {
+        let body = OnceLock::from((members.into(), packed));
+        self.intern(TypeKind::Struct(Box::new(Struct { name: None, body, layout: OnceLock::new() })))
+    }
+
+    /// A new identified struct, opaque until [`define_struct`](Self::define_struct). Names need not differ.
+    pub fn identified_struct(&self, name: Symbol) -> Type {
+        let made = Struct { name: Some(name), body: OnceLock::new(), layout: OnceLock::new() };
+        self.0.table.push(TypeKind::Struct(Box::new(made)))
+    }
+
+    /// Gives an opaque struct its members. False if `ty` is no opaque struct.
+    pub fn define_struct(&self, ty: Type, members: &[Type], packed: bool) -> bool {
+        self.as_struct(ty).is_some_and(|made| made.body.set((members.into(), packed)).is_ok())
+    }
+
+    /// Names an identified struct, for formats in which a use may come before the name.
+    pub fn rename_struct(&mut self, ty: Type, name: Symbol) {
+        if let TypeKind::Struct(made) = &mut self.0.table[ty]
+            && let Some(old) = &mut made.name
+        {
+            *old = name;
+        }
+    }
+
+    /// `scalar`, or a vector of it if `shape` is a vector.
+    pub fn shaped_like(&self, shape: Type, scalar: Type) -> Type {
+        self.lanes(shape).map_or(scalar, |len| self.vector(scalar, len))
+    }
+}
+
+/// Asking about types.
+impl Types {
+    /// How many types there are, for tables indexed by type.
+    pub fn count(&self) -> usize {
+        self.0.table.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Type> + use<> {
+        self.0.table.ids()
+    }
+
+    /// A vector's element type; any other type itself.
+    #[inline]
+    pub fn scalar(&self, ty: Type) -> Type {
+        match self[ty] {
+            TypeKind::Vector { element, .. } => element,
+            _ => ty,
+        }
+    }
+
+    /// A vector's length.
+    #[inline]
+    pub fn lanes(&self, ty: Type) -> Option<u32> {
+        match self[ty] {
+            TypeKind::Vector { len, .. } => Some(len),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer type, or of a vector's integers.
+    #[inline]
+    pub fn int_bits(&self, ty: Type) -> Option<u32> {
+        match self[self.scalar(ty)] {
+            TypeKind::Int(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The kind of a floating-point type, or of a vector's floats.
+    #[inline]
+    pub fn float_kind(&self, ty: Type) -> Option<FloatKind> {
+        match self[self.scalar(ty)] {
+            TypeKind::Float(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    /// The address space of a pointer type, or of a vector's pointers.
+    #[inline]
+    pub fn space(&self, ty: Type) -> Option<AddressSpace> {
+        match self[self.scalar(ty)] {
+            TypeKind::Pointer { space, .. } => Some(space),
+            _ => None,
+        }
+    }
+
+    /// What a pointer type points to. `None` for all else, vectors of pointers included.
+    #[inline]
+    pub fn pointee(&self, ty: Type) -> Option<Type> {
+        match self[ty] {
+            TypeKind::Pointer { pointee, .. } => Some(pointee),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_pointer(&self, ty: Type) -> bool {
+        self.pointee(ty).is_some()
+    }
+
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(self[ty], TypeKind::Array { .. } | TypeKind::Struct(_))
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        match &self[ty] {
+            TypeKind::Struct(made) => Some(made),
+            _ => None,
+        }
+    }
+
+    pub fn as_signature(&self, ty: Type) -> Option<&Signature> {
+        match &self[ty] {
+            TypeKind::Function(signature) => Some(signature),
+            _ => None,
+        }
+    }
+
+    pub fn as_target(&self, ty: Type) -> Option<&TargetType> {
+        match &self[ty] {
+            TypeKind::Target(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// How many elements or members a vector, array or struct has.
+    pub fn member_count(&self, ty: Type) -> Option<u64> {
+        match &self[ty] {
+            TypeKind::Vector { len, .. } => Some(u64::from(*len)),
+            TypeKind::Array { len, .. } => Some(*len),
+            TypeKind::Struct(made) => Some(made.members().len() as u64),
+            _ => None,
+        }
+    }
+
+    /// The type of a struct's member, or of any element of a vector or array.
+    pub fn member(&self, ty: Type, index: u64) -> Option<Type> {
+        match &self[ty] {
+            TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => Some(*element),
+            TypeKind::Struct(made) => made.members().get(usize::try_from(index).ok()?).copied(),
+            _ => None,
+        }
+    }
+
+    /// The types that `ty` is written with, a pointer's pointee included.
+    pub fn parts(&self, ty: Type) -> impl Iterator<Item = Type> {
+        let (first, rest): (_, &[Type]) = match &self[ty] {
+            TypeKind::Pointer { pointee: part, .. }
+            | TypeKind::Vector { element: part, .. }
+            | TypeKind::Array { element: part, .. } => (Some(*part), &[]),
+            TypeKind::Struct(made) => (None, made.members()),
+            TypeKind::Function(signature) => (Some(signature.result), &signature.params),
+            TypeKind::Target(target) => (None, &target.types),
+            _ => (None, &[]),
+        };
+        first.into_iter().chain(rest.iter().copied())
+    }
+
+    /// Whether two types are the same but for the pointee of a pointer, or of a vector's pointers. A
+    /// pointer inside an aggregate takes its type from the aggregate, so aggregates agree only if equal.
+    #[inline]
+    pub fn agree(&self, a: Type, b: Type) -> bool {
+        a == b
+            || (self.space(a).is_some() && self.space(a) == self.space(b) && self.lanes(a) == self.lanes(b))
+    }
+}
