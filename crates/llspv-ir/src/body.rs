@@ -220,6 +220,11 @@ impl Body {
         }
     }
 
+    /// Every instruction ever made, by its number.
+    pub fn all_instructions_mut(&mut self) -> &mut [Instruction] {
+        &mut self.insts.raw
+    }
+
     /// The whole pool of operands, those of instructions that are in no block included.
     pub fn all_operands_mut(&mut self) -> &mut [Value] {
         &mut self.operands

@@ -112,6 +112,47 @@ pub enum Op {
 }
 
 impl Op {
+    /// What messages call the operation.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Binary(op) => op.keyword(),
+            Self::Cast(op) => op.keyword(),
+            Self::Intrinsic(intrinsic) => intrinsic.name(),
+            Self::Spirv(opcode) => opcode.name(),
+            Self::OpenCl(instruction) => instruction.name(),
+            Self::BuiltIn(variable) => variable.name(),
+            Self::Param => "parameter",
+            Self::FNeg => "fneg",
+            Self::Freeze => "freeze",
+            Self::ICmp(_) => "icmp",
+            Self::FCmp(_) => "fcmp",
+            Self::Select => "select",
+            Self::Phi => "phi",
+            Self::Alloca { .. } => "alloca",
+            Self::Load(_) => "load",
+            Self::Store(_) => "store",
+            Self::AtomicRmw(..) => "atomicrmw",
+            Self::CmpXchg { .. } => "cmpxchg",
+            Self::Fence(..) => "fence",
+            Self::Gep { .. } => "getelementptr",
+            Self::MemCopy { .. } => "memcpy",
+            Self::MemMove { .. } => "memmove",
+            Self::MemSet(_) => "memset",
+            Self::ExtractValue => "extractvalue",
+            Self::InsertValue => "insertvalue",
+            Self::ExtractElement => "extractelement",
+            Self::InsertElement => "insertelement",
+            Self::ShuffleVector => "shufflevector",
+            Self::Call { .. } => "call",
+            Self::DebugDeclare => "dbg.declare",
+            Self::DebugValue => "dbg.value",
+            Self::Jump | Self::Branch => "br",
+            Self::Switch => "switch",
+            Self::Return => "ret",
+            Self::Unreachable => "unreachable",
+        }
+    }
+
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Jump | Self::Branch | Self::Switch | Self::Return | Self::Unreachable)
     }

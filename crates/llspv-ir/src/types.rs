@@ -232,6 +232,16 @@ impl Types {
         }
     }
 
+    /// Replaces the members of an identified struct in place, and forgets any struct's layout.
+    pub(crate) fn map_members(&mut self, ty: Type, new: impl Fn(Type) -> Type) {
+        if let TypeKind::Struct(made) = &mut self.0.table[ty] {
+            made.layout.take();
+            if let (Some(_), Some((members, _))) = (made.name, made.body.get_mut()) {
+                members.iter_mut().for_each(|member| *member = new(*member));
+            }
+        }
+    }
+
     /// `scalar`, or a vector of it if `shape` is a vector.
     pub fn shaped_like(&self, shape: Type, scalar: Type) -> Type {
         self.lanes(shape).map_or(scalar, |len| self.vector(scalar, len))

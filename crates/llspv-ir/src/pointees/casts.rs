@@ -1,0 +1,112 @@
+//! Puts one cast after a definition for each other type that its uses need.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::constants::TypedConstants;
+use super::needs::Needs;
+use crate::{Body, CastOp, ConstKind, Edit, FuncId, Inst, Module, Op, Result, Type, Value};
+
+const BITCAST: Op = Op::Cast(CastOp::Bitcast);
+
+pub(super) fn insert(
+    module: &Module,
+    id: FuncId,
+    body: &mut Body,
+    declared: &[Type],
+    constants: &mut TypedConstants,
+) -> Result<()> {
+    let needs = Needs { module, declared, returned: module.signature(id).result };
+    let mut casts = Casts::default();
+    let mut has_idle_cast = false;
+    let mut wanted = SmallVec::<[(usize, Type); 4]>::new();
+    for place in 0..body.layout.len() {
+        let block = body.layout[place];
+        for place in 0..body.blocks[block].len() {
+            let inst = body.blocks[block][place];
+            // An instruction's needs depend on its operands, so all are known before one is replaced.
+            for (index, &operand) in body.operands(inst).iter().enumerate() {
+                let ty = body.type_of(module, operand);
+                let need = module.types.space(ty).and_then(|_| needs.of(body, inst, index)).unwrap_or(ty);
+                if need != ty
+                    || operand.as_const().is_some_and(|constant| !module.constant_parts(constant).is_empty())
+                {
+                    wanted.push((index, need));
+                }
+            }
+            for (index, need) in wanted.drain(..) {
+                let operand = body.operands(inst)[index];
+                let operand =
+                    operand.as_const().map_or(operand, |constant| constants.typed(module, constant).into());
+                body.operands_mut(inst)[index] = casts.to(module, body, operand, need);
+            }
+            has_idle_cast |= idle_cast(module, body, inst).is_some();
+        }
+    }
+    casts.place(body);
+    if has_idle_cast {
+        body.rewrite(module, |builder, inst| {
+            Ok(idle_cast(module, builder.body, inst).map_or(Edit::Keep, Edit::Replace))
+        })?;
+    }
+    Ok(())
+}
+
+/// The operand of a cast that changes nothing.
+fn idle_cast(module: &Module, body: &Body, inst: Inst) -> Option<Value> {
+    let operand = (body[inst].op == BITCAST).then(|| body.operands(inst)[0])?;
+    (body.type_of(module, operand) == body[inst].ty).then_some(operand)
+}
+
+#[derive(Default)]
+struct Casts {
+    made: FxHashMap<(Value, Type), Inst>,
+    after: FxHashMap<Inst, SmallVec<[Inst; 2]>>,
+    /// The casts of parameters and constants.
+    at_entry: Vec<Inst>,
+}
+
+impl Casts {
+    fn to(&mut self, module: &Module, body: &mut Body, value: Value, ty: Type) -> Value {
+        if body.type_of(module, value) == ty {
+            return value;
+        }
+        if let Some(
+            kind @ (ConstKind::Null | ConstKind::Undef | ConstKind::Poison | ConstKind::InlineAsm(_)),
+        ) = value.as_const().map(|constant| &module.constant(constant).kind)
+        {
+            return module.intern_constant(ty, kind.clone()).into();
+        }
+        let cast = self.made.entry((value, ty)).or_insert_with(|| {
+            let cast = body.add_inst(BITCAST, ty, &[value]);
+            match value.as_inst().filter(|&source| body[source].op != Op::Param) {
+                Some(source) => {
+                    (body[cast].pos, body[cast].location) = (body[source].pos, body[source].location);
+                    self.after.entry(source).or_default().push(cast);
+                }
+                None => self.at_entry.push(cast),
+            }
+            cast
+        });
+        (*cast).into()
+    }
+
+    fn place(self, body: &mut Body) {
+        if self.made.is_empty() {
+            return;
+        }
+        let mut waiting = self.at_entry;
+        let mut old = Vec::new();
+        for place in 0..body.layout.len() {
+            let block = body.layout[place];
+            old.append(&mut body.blocks[block]);
+            for inst in old.drain(..) {
+                if body[inst].op != Op::Phi {
+                    body.blocks[block].append(&mut waiting);
+                }
+                body.blocks[block].push(inst);
+                waiting.extend(self.after.get(&inst).into_iter().flatten());
+            }
+        }
+    }
+}

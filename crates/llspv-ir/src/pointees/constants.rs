@@ -1,0 +1,71 @@
+//! Types the pointers inside constants, with constant casts.
+
+use rustc_hash::FxHashMap;
+
+use super::{pointee_of, repoint};
+use crate::{CastOp, Const, ConstKind, Constant, Flags, Module, Op, Type};
+
+#[derive(Default)]
+pub(super) struct TypedConstants(FxHashMap<Const, Const>);
+
+impl TypedConstants {
+    /// `constant`, strictly typed inside and with the type `ty`, which agrees with its own.
+    pub fn with_type(&mut self, module: &Module, constant: Const, ty: Type) -> Const {
+        let constant = self.typed(module, constant);
+        match &module.constant(constant) {
+            same if same.ty == ty => constant,
+            Constant { kind: kind @ (ConstKind::Null | ConstKind::Undef | ConstKind::Poison), .. } => {
+                module.intern_constant(ty, kind.clone())
+            }
+            _ => module.expr(Op::Cast(CastOp::Bitcast), Flags::empty(), ty, &[constant]),
+        }
+    }
+
+    /// `constant`, strictly typed inside.
+    pub fn typed(&mut self, module: &Module, constant: Const) -> Const {
+        if module.constant_parts(constant).is_empty() {
+            return constant;
+        }
+        if let Some(&known) = self.0.get(&constant) {
+            return known;
+        }
+        let typed = self.rebuild(module, constant);
+        self.0.insert(constant, typed);
+        typed
+    }
+
+    fn rebuild(&mut self, module: &Module, constant: Const) -> Const {
+        let Constant { ty, kind } = module.constant(constant);
+        let type_of = |part: Const| module.constant(part).ty;
+        let mut parts: Vec<Const> =
+            module.constant_parts(constant).iter().map(|&part| self.typed(module, part)).collect();
+        let ConstKind::Expr(expr) = kind else {
+            for (index, part) in (0..).zip(&mut parts) {
+                *part =
+                    self.with_type(module, *part, module.types.member(*ty, index).unwrap_or(type_of(*part)));
+            }
+            return if parts == module.constant_parts(constant) {
+                constant
+            } else {
+                module.aggregate(*ty, parts)
+            };
+        };
+        let mut point = |part: &mut Const, pointee| {
+            *part = self.with_type(module, *part, repoint(module, type_of(*part), pointee))
+        };
+        let pointee = match (expr.op, &mut parts[..]) {
+            (Op::Gep { source }, [base, indices @ ..]) => {
+                point(base, source);
+                module.gep_pointee(source, indices)
+            }
+            (Op::Cast(CastOp::Bitcast), &mut [same]) if type_of(same) == *ty => return same,
+            (Op::Cast(CastOp::AddrSpaceCast), &mut [pointer]) => pointee_of(module, type_of(pointer)),
+            (Op::Cast(_), _) => None,
+            (_, parts) => {
+                parts.iter_mut().for_each(|part| point(part, Type::I8));
+                Some(Type::I8)
+            }
+        };
+        module.expr(expr.op, expr.flags, pointee.map_or(*ty, |pointee| repoint(module, *ty, pointee)), &parts)
+    }
+}

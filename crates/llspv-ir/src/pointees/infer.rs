@@ -1,0 +1,215 @@
+//! Guesses the pointees that opaque input leaves open.
+//!
+//! Pointers that flow into each other form a class, and a class takes its best evidence. A variable that
+//! holds a pointer, as each does at `-O0`, stands for the pointer in it.
+
+use ena::unify::{InPlaceUnificationTable, NoError, UnifyKey, UnifyValue};
+
+use super::repoint;
+use crate::{Body, CastOp, FuncId, Inst, Module, Op, Type, Value, ValueFlags};
+
+/// Kinds of evidence, weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+enum Rank {
+    Access,
+    Indexing,
+    Allocation,
+    /// A signature, or a type that the input gave.
+    Declared,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Evidence(Option<(Rank, Type)>);
+
+impl UnifyValue for Evidence {
+    type Error = NoError;
+
+    fn unify_values(old: &Self, new: &Self) -> Result<Self, NoError> {
+        Ok(if new.0.map(|(rank, _)| rank) > old.0.map(|(rank, _)| rank) { *new } else { *old })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+struct Class(u32);
+
+impl UnifyKey for Class {
+    type Value = Evidence;
+
+    fn index(&self) -> u32 {
+        self.0
+    }
+
+    fn from_index(index: u32) -> Self {
+        Self(index)
+    }
+
+    fn tag() -> &'static str {
+        "Class"
+    }
+}
+
+/// The classes of one body: one for each instruction, and a last one for what the function returns.
+#[derive(Default)]
+pub(super) struct Inference {
+    classes: InPlaceUnificationTable<Class>,
+}
+
+/// Whether `value` is a variable that holds one pointer.
+pub(super) fn is_slot(module: &Module, body: &Body, value: Value) -> bool {
+    value
+        .as_inst()
+        .is_some_and(|inst| matches!(body[inst].op, Op::Alloca { ty, .. } if module.types.is_pointer(ty)))
+}
+
+impl Inference {
+    /// The function's type, with the pointees that its attributes state or its body suggests.
+    pub fn signature(&mut self, module: &Module, id: FuncId) -> Type {
+        let (function, signature) = (&module.functions[id], module.signature(id));
+        let attributes = module.attributes(function.attributes);
+        let stated = |index| {
+            let param = attributes.param(index);
+            param.pointee.filter(|_| !module.typed_pointers || param.flags.intersects(ValueFlags::BY_VALUE))
+        };
+        let is_open = |ty| !module.typed_pointers && module.types.pointee(ty) == Some(Type::I8);
+        let has_open_param =
+            signature.params.iter().enumerate().any(|(index, &ty)| is_open(ty) && stated(index).is_none());
+        let body = function.body.as_ref().filter(|_| has_open_param || is_open(signature.result));
+        if let Some(body) = body {
+            self.survey(module, id, body);
+        }
+        let mut settle = |ty, stated: Option<Type>, class: Option<usize>| {
+            let inferred = || self.solution(Class(class.filter(|_| is_open(ty))? as u32));
+            stated.or_else(inferred).map_or(ty, |pointee| repoint(module, ty, pointee))
+        };
+        let params: Vec<Type> = (signature.params.iter().enumerate())
+            .map(|(index, &ty)| settle(ty, stated(index), body.map(|_| index)))
+            .collect();
+        let result = settle(signature.result, None, body.map(Body::inst_count));
+        if result == signature.result && params == *signature.params {
+            return function.ty();
+        }
+        module.types.function(result, &params, signature.variadic)
+    }
+
+    /// The pointee for `inst`, or for the pointer in it if it is a slot.
+    pub fn pointee(&mut self, inst: Inst) -> Option<Type> {
+        self.solution(Class(inst.index() as u32))
+    }
+
+    fn solution(&mut self, class: Class) -> Option<Type> {
+        self.classes.probe_value(class).0.map(|(_, pointee)| pointee)
+    }
+
+    /// Gathers the evidence in a body.
+    pub fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
+        self.classes = InPlaceUnificationTable::new();
+        self.classes.reserve(body.inst_count() + 1);
+        for _ in 0..=body.inst_count() {
+            self.classes.new_key(Evidence(None));
+        }
+        let mut survey = Survey { module, body, classes: &mut self.classes };
+        let (signature, attributes) =
+            (module.signature(id), module.attributes(module.functions[id].attributes));
+        for (param, &ty) in body.params().zip(&signature.params) {
+            let pointee = attributes.param(param.index()).pointee.or(module.types.pointee(ty));
+            survey.vote(param.into(), Rank::Declared, pointee);
+        }
+        let returned = Class(body.inst_count() as u32);
+        survey.vote_in(returned, Rank::Declared, module.types.pointee(signature.result));
+        for inst in body.insts() {
+            survey.instruction(inst, returned);
+        }
+    }
+}
+
+struct Survey<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    classes: &'a mut InPlaceUnificationTable<Class>,
+}
+
+impl Survey<'_> {
+    fn instruction(&mut self, inst: Inst, returned: Class) {
+        let Self { module, body, .. } = *self;
+        let (types, ty, own) = (&module.types, body[inst].ty, Class(inst.index() as u32));
+        let slot = |pointer: Value| {
+            pointer
+                .as_inst()
+                .filter(|_| is_slot(module, body, pointer))
+                .map(|slot| Class(slot.index() as u32))
+        };
+        match (body[inst].op, body.operands(inst)) {
+            (Op::Alloca { ty: held, .. }, _) => match types.pointee(held) {
+                Some(pointee) => self.vote_in(own, Rank::Declared, Some(pointee)),
+                None => self.vote_in(own, Rank::Allocation, Some(held)),
+            },
+            (Op::Gep { source }, [base, indices @ ..]) => {
+                self.vote(*base, Rank::Indexing, Some(source));
+                self.vote_in(own, Rank::Indexing, module.gep_pointee(source, indices));
+            }
+            (Op::Load(_), &[pointer]) => match slot(pointer).filter(|_| types.is_pointer(ty)) {
+                Some(slot) => self.classes.union(slot, own),
+                None => self.vote(pointer, Rank::Access, Some(ty)),
+            },
+            (Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. }, &[pointer, value, ..]) => {
+                match slot(pointer) {
+                    Some(slot) => self.join(slot, value),
+                    None => self.vote(pointer, Rank::Access, Some(body.type_of(module, value))),
+                }
+            }
+            (Op::Cast(CastOp::Bitcast), &[pointer]) if types.is_pointer(ty) => {
+                self.vote(pointer, Rank::Access, types.pointee(ty));
+                self.vote_in(own, Rank::Declared, types.pointee(ty));
+            }
+            (Op::Phi | Op::Select | Op::Freeze | Op::Cast(CastOp::AddrSpaceCast), operands)
+                if types.is_pointer(ty) =>
+            {
+                operands.iter().for_each(|&operand| self.join(own, operand));
+            }
+            (Op::Return, &[value]) => self.join(returned, value),
+            (Op::Call { .. }, [_, arguments @ ..]) => {
+                let Some(callee) = body.callee(module, inst).map(|callee| module.signature(callee)) else {
+                    return;
+                };
+                self.vote_in(own, Rank::Declared, types.pointee(callee.result));
+                for (&argument, &param) in arguments.iter().zip(&callee.params) {
+                    self.vote(argument, Rank::Indexing, types.pointee(param));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The class of a pointer. A slot has none, since its class is that of the pointer in it.
+    fn class(&self, value: Value) -> Option<Class> {
+        let inst = value.as_inst().filter(|&inst| self.module.types.is_pointer(self.body[inst].ty))?;
+        (!is_slot(self.module, self.body, value)).then_some(Class(inst.index() as u32))
+    }
+
+    fn join(&mut self, class: Class, value: Value) {
+        if let Some(other) = self.class(value) {
+            self.classes.union(class, other);
+        } else if let Some(address) = value.as_const() {
+            self.vote_in(
+                class,
+                Rank::Allocation,
+                self.module.types.pointee(self.module.constant(address).ty),
+            );
+        }
+    }
+
+    fn vote(&mut self, pointer: Value, rank: Rank, pointee: Option<Type>) {
+        if let Some(class) = self.class(pointer) {
+            self.vote_in(class, rank, pointee);
+        }
+    }
+
+    /// `i8` is what a class gets anyway, and byte offsets say nothing of the bytes, so it has no vote.
+    fn vote_in(&mut self, class: Class, rank: Rank, pointee: Option<Type>) {
+        if let Some(pointee) =
+            pointee.filter(|&ty| ty != Type::I8 && self.module.types.as_signature(ty).is_none())
+        {
+            self.classes.union_value(class, Evidence(Some((rank, pointee))));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Checks the types of an intrinsic's operands and result.
+
+use super::operations::Operation;
+use crate::Intrinsic::{self, *};
+use crate::Type;
+
+impl Operation<'_> {
+    /// Whether the operands, which are as many as they should be, and the result fit `intrinsic`.
+    pub fn fits(&self, intrinsic: Intrinsic) -> bool {
+        let (result, operands, types) = (self.result, self.types, &self.module.types);
+        let first = operands.first().copied().unwrap_or(Type::VOID);
+        let (ints, floats) = (|ty| self.has_ints(ty), |ty| self.has_floats(ty));
+        let like_result = |count: usize| operands[..count].iter().all(|&ty| types.agree(ty, result));
+        let uniform = like_result(operands.len());
+        let same_shape = |a, b| types.lanes(a) == types.lanes(b);
+        let is_number =
+            |index: usize| self.operands[index].as_const().and_then(|c| self.module.as_int(c)).is_some();
+        let is_void = result == Type::VOID;
+        // A masked access: the lanes, where they are, and which of them take part.
+        let masked = |lanes, address, is_scattered: bool, mask| {
+            let addresses = if is_scattered { types.lanes(lanes) } else { None };
+            types.lanes(lanes).is_some()
+                && types.space(address).is_some()
+                && types.lanes(address) == addresses
+                && self.is_mask_for(mask, lanes)
+        };
+        match intrinsic {
+            Trap | DebugTrap | DoNothing | SideEffect | UbsanTrap | NoAliasScopeDecl | InvariantEnd => {
+                is_void
+            }
+            Assume => is_void && first == Type::BOOL,
+            StackSave | InvariantStart => types.is_pointer(result),
+            StackRestore | LifetimeStart | LifetimeEnd | Prefetch => is_void && types.is_pointer(first),
+            SsaCopy | LaunderInvariantGroup | StripInvariantGroup => uniform,
+            IsConstant => result == Type::BOOL,
+            ByteSwap => uniform && types.int_bits(result).is_some_and(|bits| bits % 16 == 0),
+            BitReverse | CountOnes | SMax | SMin | UMax | UMin | SAddSat | UAddSat | SSubSat | USubSat
+            | SShlSat | UShlSat | CarrylessMul | Expect | FunnelShiftLeft | FunnelShiftRight => {
+                uniform && ints(result)
+            }
+            Abs | CountLeadingZeros | CountTrailingZeros => {
+                like_result(1) && ints(result) && operands[1] == Type::BOOL
+            }
+            ExpectWithProbability => like_result(2) && ints(result),
+            SMulFix | UMulFix | SMulFixSat | UMulFixSat => like_result(2) && ints(result) && is_number(2),
+            FAbs | Sqrt | Floor | Ceil | Trunc | Rint | NearbyInt | Round | RoundEven | Canonicalize
+            | Sin | Cos | Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh | Exp | Exp2 | Exp10 | Log | Log2
+            | Log10 | ArithmeticFence | Pow | Atan2 | CopySign | MinNum | MaxNum | Minimum | Maximum
+            | MinimumNum | MaximumNum | Fma | FMulAdd => uniform && floats(result),
+            Powi => like_result(1) && floats(result) && ints(operands[1]),
+            Ldexp => like_result(1) && floats(result) && ints(operands[1]) && same_shape(result, operands[1]),
+            ConvertFromFp16 => first == Type::I16 && floats(result) && same_shape(first, result),
+            ConvertToFp16 => result == Type::I16 && floats(first) && same_shape(first, result),
+            LRint | LlRint | LRound | LlRound | FpToSiSat | FpToUiSat => {
+                floats(first) && ints(result) && same_shape(first, result)
+            }
+            SCmp | UCmp => {
+                ints(first)
+                    && operands[1] == first
+                    && types.int_bits(result) >= Some(2)
+                    && same_shape(first, result)
+            }
+            IsFpClass => floats(first) && is_number(1) && self.is_mask_for(result, first),
+            PtrMask => {
+                like_result(1)
+                    && types.space(first).is_some()
+                    && ints(operands[1])
+                    && same_shape(first, operands[1])
+            }
+            SinCos | SinCosPi | Modf => floats(first) && *self.result_members() == [first, first],
+            Frexp => matches!(*self.result_members(),
+                [fraction, exponent] if fraction == first && floats(first) && ints(exponent) && same_shape(first, exponent)),
+            SAddWithOverflow | UAddWithOverflow | SSubWithOverflow | USubWithOverflow | SMulWithOverflow
+            | UMulWithOverflow => matches!(*self.result_members(),
+                [value, flag] if ints(value) && *operands == [value, value] && self.is_mask_for(flag, value)),
+            ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMax | ReduceSMin
+            | ReduceUMax | ReduceUMin => ints(result) && self.is_lane_of(result, first),
+            ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum => {
+                floats(result) && self.is_lane_of(result, first)
+            }
+            ReduceFAdd | ReduceFMul => {
+                floats(result) && like_result(1) && self.is_lane_of(result, operands[1])
+            }
+            VectorReverse => uniform && types.lanes(result).is_some(),
+            VectorSplice => like_result(2) && types.lanes(result).is_some() && is_number(2),
+            VectorExtract => {
+                types.lanes(result).is_some() && self.is_lane_of(types.scalar(result), first) && is_number(1)
+            }
+            VectorInsert => {
+                like_result(1)
+                    && types.lanes(result).is_some()
+                    && self.is_lane_of(types.scalar(result), operands[1])
+                    && is_number(2)
+            }
+            MaskedLoad | MaskedGather => {
+                masked(result, first, intrinsic == MaskedGather, operands[2])
+                    && is_number(1)
+                    && types.agree(operands[3], result)
+            }
+            MaskedStore | MaskedScatter => {
+                is_void && masked(first, operands[1], intrinsic == MaskedScatter, operands[3]) && is_number(2)
+            }
+            MaskedExpandLoad => masked(result, first, false, operands[1]) && types.agree(operands[2], result),
+            MaskedCompressStore => is_void && masked(first, operands[1], false, operands[2]),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Checks what every later stage assumes, so that none of them need fear its input.
+//!
+//! - Types are within the [`limits`], none holds itself, and only types with values are members.
+//! - Constants are within the limit on nesting, and their parts have the types that they should.
+//! - An initialiser has its global's type, and a body its function's parameters.
+//! - Each block is phis, other instructions and one terminator; nothing branches to the entry.
+//! - A phi has a value for each predecessor and for no other block.
+//! - Each value is defined in the body, before its uses on every path to them.
+//! - Each instruction has the operands and result that its [`Op`](crate::Op) describes, pointees aside.
+//!   The operands of a SPIR-V instruction are only known to be values.
+
+mod flow;
+mod intrinsics;
+mod operations;
+
+use operations::Operation;
+
+use crate::{Body, ConstKind, Constant, Error, FuncId, Module, Result, TiVec, Type, TypeKind, Value, limits};
+
+pub fn verify(module: &Module) -> Result<()> {
+    verify_tables(module)?;
+    module
+        .bodies()
+        .try_for_each(|(id, body)| verify_body(module, id, body).map_err(|error| module.blame(id, error)))
+}
+
+/// Checks everything outside the bodies.
+pub fn verify_tables(module: &Module) -> Result<()> {
+    let mut depths = vec![None; module.types.count()].into();
+    for ty in module.types.ids() {
+        type_depth(module, ty, limits::NESTING, &mut depths)?;
+    }
+    module.types.ids().try_for_each(|ty| verify_type(module, ty))?;
+    verify_constants(module)?;
+    for (id, global) in module.live_globals() {
+        let is_alias = global.kind == crate::GlobalKind::Alias;
+        let fits = match global.initializer.map(|value| module.constant(value).ty) {
+            Some(ty) if is_alias => module.types.is_pointer(ty),
+            Some(ty) => module.types.agree(ty, global.ty()) && has_size(module, ty),
+            None => !is_alias && is_storable(module, global.ty()),
+        };
+        if !fits {
+            let (name, ty) = (module.global_name(id), module.show(global.ty()));
+            return Err(
+                Error::invalid(format_args!("`@{name}` has no valid value of type `{ty}`")).at(global.pos)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Checks one body of a module whose tables are sound.
+pub fn verify_body(module: &Module, id: FuncId, body: &Body) -> Result<()> {
+    let signature = module.signature(id);
+    let mut params = body.params().zip(&signature.params);
+    if body.params().len() != signature.params.len()
+        || !params.all(|(param, &ty)| module.types.agree(body[param].ty, ty))
+    {
+        return Err(Error::invalid("the function's parameters are not those of its type"));
+    }
+    flow::verify(body)?;
+    let mut types = Vec::new();
+    for inst in body.insts() {
+        let (instruction, operands) = (&body[inst], body.operands(inst));
+        types.clear();
+        types.extend(operands.iter().map(|&operand| body.type_of(module, operand)));
+        Operation { module, op: instruction.op, result: instruction.ty, operands, types: &types }
+            .verify(signature.result)
+            .map_err(|error| error.at(instruction.pos))?;
+    }
+    Ok(())
+}
+
+/// Whether the type can be a member, an operand or in memory.
+fn is_storable(module: &Module, ty: Type) -> bool {
+    use TypeKind::{Function, Label, Metadata, Token, Void};
+    !matches!(module.types[ty], Void | Label | Metadata | Token | Function(_))
+}
+
+fn has_size(module: &Module, ty: Type) -> bool {
+    is_storable(module, ty) && !module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
+}
+
+/// How deep a type nests. The count stops at a pointer to an identified struct, where types may form a ring.
+fn type_depth(
+    module: &Module,
+    ty: Type,
+    allowed: usize,
+    known: &mut TiVec<Type, Option<usize>>,
+) -> Result<usize> {
+    let too_deep = || {
+        Error::limit(format_args!("the nesting of the type `{}`", module.show(ty)), limits::NESTING)
+            .with_hint("a type that holds itself nests without end")
+    };
+    if let Some(depth) = known[ty] {
+        return if depth <= allowed { Ok(depth) } else { Err(too_deep()) };
+    }
+    let allowed = allowed.checked_sub(1).ok_or_else(too_deep)?;
+    let mut deepest = 0;
+    if module.types.pointee(ty).and_then(|pointee| module.types.as_struct(pointee)?.name).is_none() {
+        for part in module.types.parts(ty) {
+            deepest = deepest.max(type_depth(module, part, allowed, known)?);
+        }
+    }
+    known[ty] = Some(deepest + 1);
+    Ok(deepest + 1)
+}
+
+fn verify_type(module: &Module, ty: Type) -> Result<()> {
+    let over =
+        |what, limit: u64| Err(Error::limit(format_args!("the {what} of `{}`", module.show(ty)), limit));
+    let types = &module.types;
+    let is_sound = match &types[ty] {
+        TypeKind::Int(bits) if *bits > limits::INTEGER_WIDTH => {
+            return over("width", limits::INTEGER_WIDTH.into());
+        }
+        TypeKind::Vector { len, .. } if *len > limits::VECTOR_LENGTH => {
+            return over("length", limits::VECTOR_LENGTH.into());
+        }
+        TypeKind::Array { .. } | TypeKind::Struct(_) if module.size_of(ty) > limits::OBJECT_BYTES => {
+            return over("size", limits::OBJECT_BYTES);
+        }
+        TypeKind::Int(bits) => *bits > 0,
+        TypeKind::Vector { element, len } => {
+            *len > 0
+                && matches!(types[*element], TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer { .. })
+        }
+        TypeKind::Array { .. } | TypeKind::Struct(_) => types.parts(ty).all(|part| is_storable(module, part)),
+        TypeKind::Function(signature) => {
+            types.parts(ty).all(|part| !matches!(types[part], TypeKind::Function(_) | TypeKind::Label))
+                && !signature.params.contains(&Type::VOID)
+        }
+        _ => true,
+    };
+    if is_sound {
+        Ok(())
+    } else {
+        Err(Error::invalid(format_args!("`{}` is not a valid type", module.show(ty))))
+    }
+}
+
+fn verify_constants(module: &Module) -> Result<()> {
+    let mut depths: TiVec<_, usize> = TiVec::with_capacity(module.constant_count());
+    for constant in module.constants.table.ids() {
+        // A constant's parts come before it.
+        let depth = 1 + module.constant_parts(constant).iter().map(|&part| depths[part]).max().unwrap_or(0);
+        if depth > limits::NESTING {
+            return Err(Error::limit("the nesting of a constant", limits::NESTING));
+        }
+        depths.push(depth);
+        verify_constant(module, module.constant(constant))?;
+    }
+    Ok(())
+}
+
+fn verify_constant(module: &Module, &Constant { ty, ref kind }: &Constant) -> Result<()> {
+    let types = &module.types;
+    let fits = match kind {
+        ConstKind::Int(_) => matches!(types[ty], TypeKind::Int(..=64)),
+        ConstKind::Float(_) => matches!(types[ty], TypeKind::Float(kind) if kind.bits() <= 64),
+        ConstKind::Wide(words) => {
+            matches!(types[ty], TypeKind::Int(_) | TypeKind::Float(_))
+                && module.bits_of(ty).div_ceil(64) == words.len() as u64
+        }
+        ConstKind::Null | ConstKind::Undef | ConstKind::Poison => {
+            is_storable(module, ty) || matches!(types[ty], TypeKind::Token | TypeKind::Metadata)
+        }
+        ConstKind::Aggregate(parts) => {
+            let member_fits = |(index, &part)| {
+                types.member(ty, index).is_some_and(|member| types.agree(member, module.constant(part).ty))
+            };
+            types.member_count(ty) == Some(parts.len() as u64) && (0..).zip(parts).all(member_fits)
+        }
+        ConstKind::Expr(expr) => {
+            let operands: Vec<Value> = expr.operands.iter().map(|&part| part.into()).collect();
+            let types: Vec<Type> = expr.operands.iter().map(|&part| module.constant(part).ty).collect();
+            Operation { module, op: expr.op, result: ty, operands: &operands, types: &types }
+                .verify(Type::VOID)?;
+            is_storable(module, ty)
+        }
+        ConstKind::Global(_) | ConstKind::Function(_) | ConstKind::Metadata(_) | ConstKind::InlineAsm(_) => {
+            true
+        }
+    };
+    if fits {
+        Ok(())
+    } else {
+        Err(Error::invalid(format_args!("a constant does not fit its type `{}`", module.show(ty))))
+    }
+}

@@ -1,0 +1,246 @@
+//! Checks the types of one instruction or constant expression.
+
+use super::{has_size, is_storable};
+use crate::{CastOp, ConstKind, Error, Module, Op, Result, RmwOp, Type, TypeKind, Value};
+
+pub(super) struct Operation<'a> {
+    pub module: &'a Module,
+    pub op: Op,
+    pub result: Type,
+    pub operands: &'a [Value],
+    /// The type of each operand.
+    pub types: &'a [Type],
+}
+
+impl Operation<'_> {
+    /// `returned` is the result type of the function that the operation is in.
+    #[inline]
+    pub fn verify(&self, returned: Type) -> Result<()> {
+        if self.is_well_typed(returned) { Ok(()) } else { Err(self.mismatch()) }
+    }
+
+    #[cold]
+    fn mismatch(&self) -> Error {
+        let show = |&ty: &Type| format!("`{}`", self.module.show(ty));
+        let operands = self.types.iter().take(8).map(show).collect::<Vec<_>>().join(", ");
+        let (name, result) = (self.op.name(), show(&self.result));
+        Error::invalid(format_args!(
+            "`{name}` cannot take operands of type ({operands}) and give {result} here"
+        ))
+    }
+
+    fn is_well_typed(&self, returned: Type) -> bool {
+        let Self { module, result, .. } = *self;
+        let types = &module.types;
+        let is_void = result == Type::VOID;
+        let is_pointer = |ty| types.is_pointer(ty);
+        match (self.op, self.types) {
+            (Op::Binary(op), &[left, right]) => {
+                left == result
+                    && right == result
+                    && if op.is_float() { self.has_floats(left) } else { self.has_ints(left) }
+            }
+            (Op::FNeg, &[value]) => value == result && self.has_floats(value),
+            (Op::Freeze, &[value]) => types.agree(value, result) && is_storable(module, value),
+            (Op::ICmp(_), &[left, right]) => {
+                let is_comparable =
+                    self.has_ints(left) || types.space(left).is_some() || self.is_handle(left);
+                is_comparable && types.agree(left, right) && self.is_mask_for(result, left)
+            }
+            (Op::FCmp(_), &[left, right]) => {
+                left == right && self.has_floats(left) && self.is_mask_for(result, left)
+            }
+            (Op::Cast(op), &[from]) => self.is_valid_cast(op, from),
+            (Op::Select, &[condition, a, b]) => {
+                (condition == Type::BOOL || self.is_mask_for(condition, result))
+                    && types.agree(a, result)
+                    && types.agree(b, result)
+                    && is_storable(module, result)
+            }
+            (Op::Phi, pairs) => {
+                let fits =
+                    |pair: &[Type]| matches!(*pair, [value, Type::LABEL] if types.agree(value, result));
+                pairs.chunks(2).all(fits) && is_storable(module, result)
+            }
+            (Op::Alloca { ty, .. }, [] | [_]) => {
+                is_pointer(result)
+                    && has_size(module, ty)
+                    && self.types.iter().all(|&count| self.is_int(count))
+            }
+            (Op::Load(_), &[pointer]) => is_pointer(pointer) && has_size(module, result),
+            (Op::Store(_), &[pointer, value]) => is_void && is_pointer(pointer) && has_size(module, value),
+            (Op::AtomicRmw(op, _), &[pointer, value]) => {
+                use RmwOp::{FAdd, FMax, FMaximum, FMaximumNum, FMin, FMinimum, FMinimumNum, FSub, Xchg};
+                let takes_value = match op {
+                    Xchg => self.is_int(value) || self.has_floats(value) || is_pointer(value),
+                    FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
+                        self.has_floats(value)
+                    }
+                    _ => self.is_int(value),
+                };
+                is_pointer(pointer) && takes_value && types.agree(value, result)
+            }
+            (Op::CmpXchg { .. }, &[pointer, expected, new]) => {
+                is_pointer(pointer)
+                    && (self.is_int(new) || is_pointer(new))
+                    && types.agree(expected, new)
+                    && matches!(*self.result_members(), [old, Type::BOOL] if types.agree(old, new))
+            }
+            (Op::Gep { source }, &[base, ref indices @ ..]) => {
+                let lanes = self.types.iter().filter_map(|&ty| types.lanes(ty));
+                types.space(base).is_some_and(|space| types.space(result) == Some(space))
+                    && indices.iter().all(|&index| self.has_ints(index))
+                    && lanes.clone().next() == types.lanes(result)
+                    && lanes.clone().all(|len| Some(len) == types.lanes(result))
+                    && is_storable(module, source)
+                    && module.gep_pointee(source, &self.operands[1..]).is_some()
+            }
+            (Op::MemCopy { .. } | Op::MemMove { .. }, &[target, source, bytes]) => {
+                is_void && is_pointer(target) && is_pointer(source) && self.is_int(bytes)
+            }
+            (Op::MemSet(_), &[target, Type::I8, bytes]) => {
+                is_void && is_pointer(target) && self.is_int(bytes)
+            }
+            (Op::ExtractValue, &[whole, _, ..]) => {
+                self.member_at(whole, 1).is_some_and(|ty| types.agree(ty, result))
+            }
+            (Op::InsertValue, &[whole, part, _, ..]) => {
+                whole == result && self.member_at(whole, 2).is_some_and(|ty| types.agree(ty, part))
+            }
+            (Op::ExtractElement, &[vector, index]) => self.is_lane_of(result, vector) && self.is_int(index),
+            (Op::InsertElement, &[vector, lane, index]) => {
+                types.agree(vector, result) && self.is_lane_of(lane, vector) && self.is_int(index)
+            }
+            (Op::ShuffleVector, &[first, second, mask]) => {
+                types.agree(first, second)
+                    && self.is_lane_of(types.scalar(result), first)
+                    && types.lanes(mask).is_some_and(|len| types.lanes(result) == Some(len))
+                    && types.scalar(mask) == Type::I32
+                    && self.is_shuffle_mask(self.operands[2], 2 * types.lanes(first).unwrap_or(0))
+            }
+            (Op::Call { .. }, &[callee, ref arguments @ ..]) => {
+                is_pointer(callee) && self.are_values(arguments)
+            }
+            (Op::Intrinsic(intrinsic), operands) => {
+                operands.len() == intrinsic.operand_count()
+                    && self.are_values(operands)
+                    && self.fits(intrinsic)
+            }
+            (Op::Spirv(_) | Op::OpenCl(_), operands) => self.are_values(operands),
+            (Op::BuiltIn(_), []) => is_storable(module, result),
+            (Op::DebugDeclare | Op::DebugValue, [Type::METADATA, Type::METADATA, values @ ..]) => {
+                is_void && self.are_values(values)
+            }
+            (Op::Fence(..) | Op::Unreachable, []) => is_void,
+            (Op::Jump, [Type::LABEL]) | (Op::Branch, [Type::BOOL, Type::LABEL, Type::LABEL]) => is_void,
+            (Op::Switch, &[value, Type::LABEL, ref cases @ ..]) => {
+                is_void
+                    && self.is_int(value)
+                    && cases.chunks(2).all(|case| *case == [value, Type::LABEL])
+                    && self.has_distinct_cases()
+            }
+            (Op::Return, []) => returned == Type::VOID,
+            (Op::Return, &[value]) => types.agree(value, returned) && returned != Type::VOID,
+            _ => false,
+        }
+    }
+
+    fn is_valid_cast(&self, op: CastOp, from: Type) -> bool {
+        let (module, to) = (self.module, self.result);
+        let types = &module.types;
+        let width = |ty| module.bits_of(types.scalar(ty));
+        let (ints, floats) = (|ty| self.has_ints(ty), |ty| self.has_floats(ty));
+        let lanes_match = types.lanes(from) == types.lanes(to);
+        // Handles stand where a front end had pointers, with whatever casts it gave those.
+        if self.is_handle(from) || self.is_handle(to) {
+            return [from, to]
+                .iter()
+                .all(|&ty| self.is_handle(ty) || self.is_int(ty) || types.is_pointer(ty));
+        }
+        match op {
+            CastOp::Bitcast if types.space(from).or(types.space(to)).is_some() => {
+                types.space(from) == types.space(to) && module.bits_of(from) == module.bits_of(to)
+            }
+            CastOp::Bitcast => {
+                [from, to].iter().all(|&ty| ints(ty) || floats(ty))
+                    && module.bits_of(from) == module.bits_of(to)
+            }
+            _ if !lanes_match => false,
+            CastOp::Trunc => ints(from) && ints(to) && width(from) > width(to),
+            CastOp::ZExt | CastOp::SExt => ints(from) && ints(to) && width(from) < width(to),
+            CastOp::FpTrunc => floats(from) && floats(to) && width(from) > width(to),
+            CastOp::FpExt => floats(from) && floats(to) && width(from) < width(to),
+            CastOp::FpToUi | CastOp::FpToSi => floats(from) && ints(to),
+            CastOp::UiToFp | CastOp::SiToFp => ints(from) && floats(to),
+            CastOp::PtrToInt => types.space(from).is_some() && ints(to),
+            CastOp::IntToPtr => ints(from) && types.space(to).is_some(),
+            CastOp::AddrSpaceCast => types.space(from).is_some() && types.space(to).is_some(),
+        }
+    }
+
+    /// The member of `whole` that the operands from `first` on lead to.
+    fn member_at(&self, whole: Type, first: usize) -> Option<Type> {
+        let types = &self.module.types;
+        self.operands[first..].iter().try_fold(whole, |ty, index| {
+            let index = self.module.as_int(index.as_const()?).filter(|&index| index <= u32::MAX.into())?;
+            types.member(ty, index).filter(|_| types.is_aggregate(ty) && Some(index) < types.member_count(ty))
+        })
+    }
+
+    fn is_shuffle_mask(&self, mask: Value, lanes: u32) -> bool {
+        let module = self.module;
+        let is_lane =
+            |&lane| module.is_undefined(lane) || module.as_int(lane).is_some_and(|lane| lane < lanes.into());
+        mask.as_const().is_some_and(|mask| {
+            !matches!(module.constant(mask).kind, ConstKind::Expr(_))
+                && module.constant_parts(mask).iter().all(is_lane)
+        })
+    }
+
+    fn has_distinct_cases(&self) -> bool {
+        let is_number =
+            |&case: &_| matches!(self.module.constant(case).kind, ConstKind::Int(_) | ConstKind::Wide(_));
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.operands[2..]
+            .iter()
+            .step_by(2)
+            .all(|case| case.as_const().filter(is_number).is_some_and(|case| seen.insert(case)))
+    }
+
+    pub fn result_members(&self) -> &[Type] {
+        self.module.types.as_struct(self.result).map_or(&[], |made| made.members())
+    }
+
+    fn are_values(&self, types: &[Type]) -> bool {
+        !types.iter().any(|&ty| ty == Type::VOID || ty == Type::LABEL)
+    }
+
+    pub fn is_int(&self, ty: Type) -> bool {
+        matches!(self.module.types[ty], TypeKind::Int(_))
+    }
+
+    #[inline]
+    pub fn has_ints(&self, ty: Type) -> bool {
+        self.module.types.int_bits(ty).is_some()
+    }
+
+    #[inline]
+    pub fn has_floats(&self, ty: Type) -> bool {
+        self.module.types.float_kind(ty).is_some()
+    }
+
+    fn is_handle(&self, ty: Type) -> bool {
+        self.module.types.as_target(ty).is_some()
+    }
+
+    /// Whether `mask` is `i1` with the shape of `value`.
+    pub fn is_mask_for(&self, mask: Type, value: Type) -> bool {
+        let types = &self.module.types;
+        types.scalar(mask) == Type::BOOL && types.lanes(mask) == types.lanes(value)
+    }
+
+    pub fn is_lane_of(&self, lane: Type, vector: Type) -> bool {
+        let types = &self.module.types;
+        types.lanes(vector).is_some() && types.agree(types.scalar(vector), lane)
+    }
+}
