@@ -164,6 +164,34 @@ impl Body {
         body
     }
 
+    /// Adds a parameter to a body that has no other instructions yet.
+    pub fn add_param(&mut self, ty: Type) -> Inst {
+        debug_assert_eq!(self.insts.len(), self.param_count);
+        self.param_count += 1;
+        self.add_inst(Op::Param, ty, &[])
+    }
+
+    /// Moves everything into a body with no spare room. This one keeps its buffers, for a reader to refill.
+    pub fn take_compact(&mut self) -> Self {
+        fn compact<T>(buffer: &mut Vec<T>) -> Vec<T> {
+            let mut exact = Vec::with_capacity(buffer.len());
+            exact.append(buffer);
+            exact
+        }
+        Self {
+            layout: compact(&mut self.layout),
+            blocks: compact(&mut self.blocks.raw).into(),
+            insts: compact(&mut self.insts.raw).into(),
+            operands: compact(&mut self.operands),
+            param_count: std::mem::take(&mut self.param_count),
+            attachments: std::mem::take(&mut self.attachments),
+            decorations: std::mem::take(&mut self.decorations),
+            name_bytes: compact(&mut self.name_bytes),
+            inst_names: compact(&mut self.inst_names),
+            block_names: compact(&mut self.block_names),
+        }
+    }
+
     pub fn params(&self) -> impl ExactSizeIterator<Item = Inst> + use<> {
         (0..self.param_count).map(Inst::new)
     }

@@ -33,6 +33,7 @@ mod body;
 mod builder;
 pub mod cfg;
 mod constant;
+pub mod debug;
 mod display;
 mod error;
 mod instruction;

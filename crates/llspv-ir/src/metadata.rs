@@ -3,6 +3,7 @@
 
 use bstr::BStr;
 
+use crate::debug::DebugNode;
 use crate::tables::define_id;
 use crate::{Const, Module, Symbol};
 
@@ -21,6 +22,10 @@ pub enum Metadata {
     },
     /// `DILocation`
     Location(Location),
+    /// `DIExpression`: DWARF operations, each followed by its arguments.
+    Expression(Box<[u64]>),
+    /// Any other `!DI…` node.
+    Debug(Box<DebugNode>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

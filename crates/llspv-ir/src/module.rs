@@ -232,6 +232,23 @@ impl Module {
         self.constants.table.push(Constant { ty: self.types.pointer_to(pointee, space), kind })
     }
 
+    /// An address whose owner a reader has not met yet: see [`claim_address`](Self::claim_address).
+    pub fn reserve_address(&self, ty: Type) -> Const {
+        self.constants.table.push(Constant { ty, kind: ConstKind::Undef })
+    }
+
+    /// Makes `reserved` the address of the function or global whose address, unused so far, is `unused`.
+    pub fn claim_address(&mut self, reserved: Const, unused: Const) {
+        let placeholder = self.constant(reserved).clone();
+        let address = std::mem::replace(&mut self.constants.table[unused], placeholder);
+        match address.kind {
+            ConstKind::Function(id) => self.functions[id].address = reserved,
+            ConstKind::Global(id) => self.globals[id].address = reserved,
+            _ => {}
+        }
+        self.constants.table[reserved] = address;
+    }
+
     /// Changes a function's type and address space, and with them the type of its address.
     pub fn retype_function(&mut self, id: FuncId, ty: Type, space: AddressSpace) {
         let function = &mut self.functions[id];

@@ -1,1 +1,15 @@
-//! Internal to llspv: LLVM text and bitcode of any release.
+//! LLVM's text and bitcode, of any release. This crate is internal: use `llspv` instead.
+//!
+//! Every difference of encoding between releases ends here. The readers give the same [`Module`] for the
+//! same program whichever release wrote it, with known intrinsics as operations. They check only what
+//! they need to build it: `llspv_ir::verify` does the rest.
+//!
+//! [`Module`]: llspv_ir::Module
+
+mod attributes;
+mod dwarf;
+mod intrinsics;
+mod results;
+mod text;
+
+pub use text::{print_type, read_text};

@@ -1,0 +1,5 @@
+//! Intrinsics are calls in LLVM and operations in the IR. Their names and operands vary by release.
+
+mod recognise;
+
+pub(crate) use recognise::{DebugIntrinsic, Recogniser, debug_operands};

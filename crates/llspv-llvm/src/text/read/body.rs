@@ -1,0 +1,227 @@
+//! A function's body: its blocks, and the names of its values.
+
+use llspv_ir::{Block, Body, Error, Inst, Op, Pos, Result, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::instructions::Parsed;
+use super::{Name, Parser, Slot};
+use crate::attributes::is_optimiser_hint;
+use crate::text::lexer::{Kind, Token};
+
+/// Numbers below this index a table; larger ones, which may be far apart, are hashed.
+const DENSE_NUMBERS: u64 = 1 << 16;
+
+/// The body being read. Its buffers serve one function after another.
+#[derive(Default)]
+pub(super) struct Locals<'a> {
+    pub body: Body,
+    /// Those of the instruction being read.
+    pub operands: Vec<Value>,
+    block: Vec<Inst>,
+    numbered: Vec<Option<Slot<Value>>>,
+    numbers_used: Vec<usize>,
+    named: FxHashMap<Name<'a>, Option<Slot<Value>>>,
+    /// The number of the next value or block that has no name.
+    next_number: u64,
+    awaited: usize,
+}
+
+impl<'a> Locals<'a> {
+    #[inline]
+    fn slot(&mut self, name: Name<'a>) -> &mut Option<Slot<Value>> {
+        let Name::Number(number @ ..DENSE_NUMBERS) = name else { return self.named.entry(name).or_default() };
+        let number = number as usize;
+        if self.numbered.len() <= number {
+            self.numbered.resize(number + 1, None);
+        }
+        if self.numbered[number].is_none() {
+            self.numbers_used.push(number);
+        }
+        &mut self.numbered[number]
+    }
+
+    /// The name of what is being defined, whether or not it is written.
+    #[inline]
+    fn defined_name(&mut self, token: Option<Token<'a>>) -> Name<'a> {
+        let name = token.map_or(Name::Number(self.next_number), Name::of);
+        if let Name::Number(number) = name {
+            self.next_number = number.saturating_add(1);
+        }
+        name
+    }
+
+    fn first_awaited(&self) -> Option<Pos> {
+        let numbered = self.numbers_used.iter().map(|&number| &self.numbered[number]);
+        numbered.chain(self.named.values()).filter_map(|slot| (*slot)?.awaited).min_by_key(|pos| pos.offset())
+    }
+
+    fn take_body(&mut self) -> Body {
+        self.numbers_used.drain(..).for_each(|number| self.numbered[number] = None);
+        // Clearing takes time for the whole capacity, which one large function must not leave to the rest.
+        let used = self.named.len();
+        self.named.clear();
+        self.named.shrink_to(used.max(256) * 4);
+        self.next_number = 0;
+        self.body.take_compact()
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn define_param(&mut self, token: Option<Token<'a>>, ty: Type) -> Result<()> {
+        let param = self.locals.body.add_param(ty);
+        self.define_local(token, self.pos(), ty, |_, _| param.into()).map(drop)
+    }
+
+    /// Defines a value or block. `make` gets the stand-in that earlier uses refer to, if there were any.
+    #[inline]
+    fn define_local(
+        &mut self,
+        token: Option<Token<'a>>,
+        pos: Pos,
+        ty: Type,
+        make: impl FnOnce(&mut Locals, Option<Value>) -> Value,
+    ) -> Result<Value> {
+        let name = self.locals.defined_name(token);
+        let stand_in = match *self.locals.slot(name.clone()) {
+            None => None,
+            Some(Slot { awaited: None, .. }) => {
+                return Err(self.redefined(token.map_or(pos, |token| Pos::new(token.start))));
+            }
+            Some(Slot { value, awaited: Some(used) }) => {
+                self.check_type(ty, self.locals.body.type_of(&self.module, value), used)?;
+                self.locals.awaited -= 1;
+                Some(value)
+            }
+        };
+        let value = make(&mut self.locals, stand_in);
+        if let Name::Text(text) = &name {
+            self.locals.body.set_name(value, text);
+        }
+        *self.locals.slot(name) = Some(Slot { value, awaited: None });
+        Ok(value)
+    }
+
+    /// A value of the type `ty`, which for a block is `label`.
+    #[inline]
+    pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
+        if self.token.kind != Kind::Local {
+            return self.constant(ty).map(Value::from);
+        }
+        let token = self.advance();
+        self.local(token, ty)
+    }
+
+    pub(super) fn local(&mut self, token: Token<'a>, ty: Type) -> Result<Value> {
+        let pos = Pos::new(token.start);
+        let locals = &mut self.locals;
+        if let Some(Slot { value, .. }) = *locals.slot(Name::of(token)) {
+            self.check_type(self.locals.body.type_of(&self.module, value), ty, pos)?;
+            return Ok(value);
+        }
+        let value = match ty {
+            Type::LABEL => locals.body.add_block().into(),
+            _ => locals.body.add_inst(Op::Unreachable, ty, &[]).into(),
+        };
+        *locals.slot(Name::of(token)) = Some(Slot { value, awaited: Some(pos) });
+        locals.awaited += 1;
+        Ok(value)
+    }
+
+    /// `{ … }`
+    pub(super) fn body(&mut self) -> Result<Body> {
+        self.expect(b'{')?;
+        loop {
+            self.block()?;
+            while self.word() == b"uselistorder" {
+                self.skip_use_list_order()?;
+            }
+            if self.eat(b'}') {
+                break;
+            }
+        }
+        if self.locals.awaited > 0 {
+            return Err(self.undefined("value", self.locals.first_awaited().unwrap_or_default()));
+        }
+        Ok(self.locals.take_body())
+    }
+
+    fn block(&mut self) -> Result<()> {
+        let pos = self.pos();
+        let label = (self.token.kind == Kind::Label).then(|| self.advance());
+        let value = self.define_local(label, pos, Type::LABEL, |locals, stand_in| {
+            stand_in.unwrap_or_else(|| locals.body.add_block().into())
+        })?;
+        let block: Block = value.as_block().ok_or_else(|| self.redefined(pos))?;
+        self.locals.body.layout.push(block);
+        loop {
+            let pos = self.pos();
+            if self.statement().map_err(|error| error.at(pos))?.is_some_and(Op::is_terminator) {
+                self.locals.body.blocks[block] = self.locals.block.to_vec();
+                self.locals.block.clear();
+                return Ok(());
+            }
+        }
+    }
+
+    /// An instruction with its name and attachments, or a debug record.
+    #[inline]
+    fn statement(&mut self) -> Result<Option<Op>> {
+        let pos = self.pos();
+        let name = (self.token.kind == Kind::Local).then(|| self.advance());
+        if name.is_some() {
+            self.expect(b'=')?;
+        }
+        self.locals.operands.clear();
+        let Some(Parsed { op, ty, flags, location }) = self.instruction()? else {
+            while self.more_attachments() {
+                self.attachment()?;
+            }
+            return Ok(None);
+        };
+        let inst = match (ty, name) {
+            (Type::VOID, None) => self.locals.body.add_inst(op, ty, &self.locals.operands),
+            (Type::VOID, _) => {
+                return Err(Error::invalid("an instruction with no result cannot have a name"));
+            }
+            (Type::LABEL, _) => return Err(Error::invalid("an instruction's result cannot be a label")),
+            _ => {
+                let value = self.define_local(name, pos, ty, |locals, stand_in| {
+                    let Some(inst) = stand_in.and_then(Value::as_inst) else {
+                        return locals.body.add_inst(op, ty, &locals.operands).into();
+                    };
+                    locals.body.set_operands(inst, &locals.operands);
+                    inst.into()
+                })?;
+                value.as_inst().ok_or_else(|| self.redefined(pos))?
+            }
+        };
+        let made = &mut self.locals.body[inst];
+        (made.op, made.ty, made.flags, made.pos, made.location) = (op, ty, flags, pos, location);
+        self.locals.block.push(inst);
+        while self.more_attachments() {
+            self.instruction_attachment(inst)?;
+        }
+        Ok(Some(op))
+    }
+
+    /// Takes the comma before an attachment, unless the instruction took it in search of an operand.
+    #[inline]
+    fn more_attachments(&mut self) -> bool {
+        self.eat(b',') || self.token.kind == Kind::Metadata
+    }
+
+    fn instruction_attachment(&mut self, inst: Inst) -> Result<()> {
+        let kind = self.token.text;
+        if self.token.kind == Kind::Metadata && (kind == b"dbg" || is_optimiser_hint(kind)) {
+            self.advance();
+            let node = self.node()?;
+            if kind == b"dbg" {
+                self.locals.body[inst].location = Some(node);
+            }
+        } else {
+            let attachment = self.attachment()?;
+            self.locals.body.attach(inst, attachment);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! Writes LLVM text.
+
+mod types;
+
+pub use types::print_type;
