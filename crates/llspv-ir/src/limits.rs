@@ -10,7 +10,7 @@ pub const NESTING: usize = 256;
 pub const SPIRV_ID_BOUND: u32 = 1 << 28;
 
 /// Bits in an integer type.
-pub const INTEGER_WIDTH: u32 = 4096;
+pub const INTEGER_WIDTH: u32 = 1 << 15;
 
 /// Elements in a vector type.
 pub const VECTOR_LENGTH: u32 = 4096;

@@ -57,6 +57,12 @@ impl Module {
         self.metadata.push(Metadata::Tuple { distinct: false, items: items.into_iter().map(Some).collect() })
     }
 
+    /// A distinct tuple whose first item is itself, as a loop's or an alias scope's is.
+    pub fn new_md_identity(&self, rest: impl IntoIterator<Item = Md>) -> Md {
+        let items = |node| [node].into_iter().chain(rest).map(Some).collect();
+        self.metadata.push_with(|node| Metadata::Tuple { distinct: true, items: items(node) })
+    }
+
     pub fn new_attachment(&self, kind: &str, node: Md) -> Attachment {
         Attachment { kind: self.strings.intern(kind), node }
     }

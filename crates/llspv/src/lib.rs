@@ -1,1 +1,4 @@
 //! Translates between LLVM IR and OpenCL-flavoured SPIR-V, without LLVM.
+
+pub mod check;
+pub mod lift;

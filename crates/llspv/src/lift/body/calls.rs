@@ -1,0 +1,136 @@
+//! Calls, and the instructions that stay builtins, whose operands the grammar explains.
+
+use llspv_ir::{Attrs, CallingConvention, Error, Intrinsic, Op, Operands, Result, Type, Value};
+use llspv_spirv::{Category, Class, ExtInstSet, Instruction, Opcode, OpenClStd, OperandKind, walk_operands};
+use smallvec::SmallVec;
+
+use super::BodyLifter;
+use crate::lift::ids::{Def, Set};
+use crate::lift::{leading, string, word_error};
+
+impl BodyLifter<'_, '_> {
+    pub(super) fn call(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
+        let ([callee], _) = leading(instruction)?;
+        let (operands, module) = (self.value_list(instruction.operands)?, self.b.module);
+        let function = operands[0].as_const().and_then(|address| module.as_function(address));
+        let (convention, attributes) = match (function.map(|id| &module.functions[id]), instruction.opcode) {
+            (Some(function), _) => (function.convention, function.attributes),
+            (None, Opcode::FunctionPointerCallINTEL) => (CallingConvention::Function, Attrs::NONE),
+            (None, Opcode::AsmCallINTEL) => (CallingConvention::C, Attrs::NONE),
+            (None, _) => return Err(self.source.ids.get(callee).misused(callee, "a function")),
+        };
+        Ok(self.b.push(Op::Call { convention, attributes }, ty, &operands))
+    }
+
+    pub(super) fn is_non_semantic(&self, instruction: &Instruction) -> bool {
+        let set = instruction.operands.first().map(|&set| self.source.ids.get(set));
+        matches!(set, Some(Def::Set(Set::Debug | Set::NonSemantic)))
+    }
+
+    pub(super) fn opencl(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
+        let ([set, number], words) = leading(instruction)?;
+        match self.source.ids.get(set) {
+            Def::Set(Set::OpenCl) => {}
+            def => return Err(def.misused(set, "an extended instruction set")),
+        }
+        let function = OpenClStd::from_word(number);
+        let function =
+            function.ok_or_else(|| Error::invalid(format_args!("OpenCL.std has no instruction {number}")))?;
+        let grammar = function.operands();
+        if function != OpenClStd::Printf && words.len() != grammar.len() {
+            let message = format!("{function} has {} operands where it takes {}", words.len(), grammar.len());
+            return Err(Error::invalid(message));
+        }
+        let mut operands = self.grammar_operands(instruction, Some(ExtInstSet::OpenClStd))?;
+        if self.source.environment.has_untyped_pointers {
+            let pointee = self.opencl_pointee(function, ty, &operands);
+            self.type_pointers(&mut operands, pointee);
+        }
+        Ok(self.b.opencl(function, ty, &operands))
+    }
+
+    pub(super) fn builtin(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
+        use Class::*;
+        let opcode = instruction.opcode;
+        self.source.environment.admit(opcode)?;
+        if matches!(
+            opcode.class(),
+            Debug | Annotation | Extension | ModeSetting | TypeDeclaration | ConstantCreation
+        ) || opcode.has_result() != opcode.has_result_type()
+        {
+            return Err(Error::invalid(format_args!("{opcode} is inside a function")));
+        }
+        let mut operands = self.grammar_operands(instruction, None)?;
+        if opcode == Opcode::AssumeTrueKHR {
+            return Ok(self.b.intrinsic(Intrinsic::Assume, ty, &operands));
+        }
+        if self.source.environment.has_untyped_pointers {
+            let pointee = self.builtin_pointee(opcode, ty, &operands);
+            self.type_pointers(&mut operands, pointee);
+        }
+        Ok(self.b.spirv(opcode, ty, &operands))
+    }
+
+    /// Literals become constants, and a type stands as its null value.
+    fn grammar_operands(&mut self, instruction: &Instruction, set: Option<ExtInstSet>) -> Result<Operands> {
+        let mut found: SmallVec<[_; 12]> = SmallVec::new();
+        let unexplained = walk_operands(instruction, 1, set, |kind, words| found.push((kind, words)))
+            .map_err(word_error)?;
+        if !unexplained.is_empty() {
+            return Err(Error::invalid(format_args!("{} has too many operands", instruction.opcode)));
+        }
+        let module = self.b.module;
+        let mut operands = Operands::new();
+        // An extended instruction opens with its set and number.
+        for (kind, words) in found.into_iter().skip(if set.is_some() { 2 } else { 0 }) {
+            operands.push(match (kind, kind.category()) {
+                (_, Category::Id) => match self.source.ids.get(words[0]) {
+                    Def::Type(ty) if instruction.opcode == Opcode::CooperativeMatrixLengthKHR => {
+                        self.b.null(ty)
+                    }
+                    _ => self.value(words[0])?,
+                },
+                (OperandKind::LiteralString, _) => {
+                    let node = module.metadata.push(llspv_ir::Metadata::String(string(module, words)?.0));
+                    module.metadata_constant(node).into()
+                }
+                _ => self.b.i32(words[0]),
+            });
+        }
+        Ok(operands)
+    }
+
+    /// A builtin is mangled with a pointee, which an untyped pointer leaves to the instruction to imply.
+    fn type_pointers(&mut self, operands: &mut Operands, pointee: Option<Type>) {
+        let types = &self.b.module.types;
+        let pointer = operands.iter_mut().find(|operand| types.is_pointer(self.b.type_of(**operand)));
+        if let (Some(pointer), Some(pointee)) = (pointer, pointee) {
+            *pointer = self.b.point_to(*pointer, pointee);
+        }
+    }
+
+    fn opencl_pointee(&self, function: OpenClStd, result: Type, operands: &[Value]) -> Option<Type> {
+        use OpenClStd::*;
+        let types = &self.b.module.types;
+        match function {
+            Fract | Modf | Sincos => Some(result),
+            Frexp | LgammaR | Remquo => Some(types.shaped_like(result, Type::I32)),
+            Vloadn => Some(types.scalar(result)),
+            Vstoren => Some(types.scalar(self.b.type_of(*operands.first()?))),
+            Printf | Prefetch => Some(Type::I8),
+            _ => function.name().contains("_half").then_some(Type::HALF),
+        }
+    }
+
+    fn builtin_pointee(&self, opcode: Opcode, result: Type, operands: &[Value]) -> Option<Type> {
+        let types = &self.b.module.types;
+        let last = self.b.type_of(*operands.last()?);
+        match opcode {
+            Opcode::AtomicFlagTestAndSet | Opcode::AtomicFlagClear => Some(Type::I32),
+            Opcode::AtomicStore => Some(last),
+            Opcode::SubgroupBlockReadINTEL => Some(types.scalar(result)),
+            Opcode::SubgroupBlockWriteINTEL => Some(types.scalar(last)),
+            _ => (opcode.class() == Class::Atomic).then_some(result),
+        }
+    }
+}

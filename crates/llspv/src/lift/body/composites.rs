@@ -1,0 +1,158 @@
+//! Vectors, arrays and structs, and the instructions that take a value of any type.
+
+use llspv_ir::limits::VECTOR_LENGTH;
+use llspv_ir::{Error, Op, Operands, Result, Type, Value};
+use llspv_spirv::{Instruction, Opcode};
+
+use super::BodyLifter;
+use crate::lift::leading;
+
+/// The component of `OpVectorShuffle` that is undefined.
+const UNDEFINED_LANE: u32 = u32::MAX;
+
+impl<'w> BodyLifter<'_, 'w> {
+    /// `None` if the instruction has no plain form, as on a cooperative matrix.
+    #[inline]
+    pub(super) fn composite(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Option<Value>> {
+        use Opcode::*;
+        let is_opaque = |this: &Self, ty| this.b.module.types.as_target(ty).is_some();
+        Ok(Some(match instruction.opcode {
+            Select => self.push_ids::<3>(Op::Select, ty, instruction)?,
+            CopyObject => self.values::<1>(instruction)?[0],
+            Bitcast => {
+                let [value] = self.values(instruction)?;
+                self.bitcast(value, ty)
+            }
+            CompositeExtract => {
+                let ([whole], path) = leading(instruction)?;
+                let whole = self.value(whole)?;
+                if is_opaque(self, self.b.type_of(whole)) {
+                    return Ok(None);
+                }
+                self.check_path(whole, path)?;
+                path.iter().fold(whole, |whole, &index| self.b.extract(whole, index))
+            }
+            _ if is_opaque(self, ty) => return Ok(None),
+            CompositeInsert => self.insert(instruction)?,
+            CompositeConstruct => self.construct(instruction, ty)?,
+            VectorExtractDynamic => self.push_ids::<2>(Op::ExtractElement, ty, instruction)?,
+            VectorInsertDynamic => self.push_ids::<3>(Op::InsertElement, ty, instruction)?,
+            VectorShuffle => self.shuffle(instruction)?,
+            Transpose => self.transpose(instruction, ty)?,
+            CopyLogical => {
+                let [value] = self.values(instruction)?;
+                self.copy_logical(value, ty, &mut (VECTOR_LENGTH.into()))?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    #[inline]
+    fn check_path(&self, whole: Value, path: &[u32]) -> Result<()> {
+        let types = &self.b.module.types;
+        let step = |ty: Type, &index: &u32| {
+            types.member(ty, index.into()).filter(|_| Some(index.into()) < types.member_count(ty))
+        };
+        match path.iter().try_fold(self.b.type_of(whole), step) {
+            Some(_) => Ok(()),
+            None => Err(Error::invalid("an index is outside its composite")),
+        }
+    }
+
+    fn insert(&mut self, instruction: &Instruction) -> Result<Value> {
+        let ([part, whole], path) = leading(instruction)?;
+        let (part, mut whole) = (self.value(part)?, self.value(whole)?);
+        self.check_path(whole, path)?;
+        let Some((&last, outer)) = path.split_last() else { return Ok(part) };
+        let mut enclosing = Operands::new();
+        for &index in outer {
+            enclosing.push(whole);
+            whole = self.b.extract(whole, index);
+        }
+        let innermost = self.b.insert(whole, part, last);
+        Ok(enclosing
+            .iter()
+            .zip(outer)
+            .rfold(innermost, |part, (&whole, &index)| self.b.insert(whole, part, index)))
+    }
+
+    /// A vector may be made of shorter vectors too.
+    fn construct(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Value> {
+        let module = self.b.module;
+        let misfit = || Error::invalid("the constituents of OpCompositeConstruct do not fit its type");
+        let count = module.types.member_count(ty).ok_or_else(misfit)?;
+        let mut parts = Operands::new();
+        for value in self.value_list(&self.source.continued(instruction))? {
+            match module.types.lanes(ty).and(module.types.lanes(self.b.type_of(value))) {
+                _ if parts.len() as u64 >= count => return Err(misfit()),
+                Some(lanes) => parts.extend((0..lanes).map(|lane| self.b.extract(value, lane))),
+                None => parts.push(value),
+            }
+        }
+        let fits = |(index, &part): (u64, &Value)| {
+            module
+                .types
+                .member(ty, index)
+                .is_some_and(|member| module.types.agree(member, self.b.type_of(part)))
+        };
+        if parts.len() as u64 != count || !(0..).zip(&parts).all(fits) {
+            return Err(misfit());
+        }
+        let constants: Option<Vec<_>> = parts.iter().map(|part| part.as_const()).collect();
+        Ok(match constants.filter(|parts| parts.iter().all(|&part| module.constant_parts(part).is_empty())) {
+            Some(constants) => module.aggregate(ty, constants).into(),
+            None => self.b.compose(ty, &parts),
+        })
+    }
+
+    /// LLVM wants two vectors of one length, so the shorter is padded.
+    fn shuffle(&mut self, instruction: &Instruction) -> Result<Value> {
+        let ([first, second], components) = leading(instruction)?;
+        let vectors = [self.value(first)?, self.value(second)?];
+        let b = &mut self.b;
+        let [Some(first_len), Some(second_len)] =
+            vectors.map(|vector| b.module.types.lanes(b.type_of(vector)))
+        else {
+            return Err(Error::invalid("an operand of OpVectorShuffle is not a vector"));
+        };
+        let is_inside = |&component: &u32| component == UNDEFINED_LANE || component < first_len + second_len;
+        if !(1..=VECTOR_LENGTH as usize).contains(&components.len()) || !components.iter().all(is_inside) {
+            return Err(Error::invalid("the components of OpVectorShuffle do not fit its vectors"));
+        }
+        let len = first_len.max(second_len);
+        let [first, second] = [(vectors[0], first_len), (vectors[1], second_len)].map(|(vector, own_len)| {
+            let padded = (0..len).map(|lane| (lane < own_len).then_some(lane));
+            if own_len == len { vector } else { b.shuffle(vector, b.undef(b.type_of(vector)), padded) }
+        });
+        let lanes = components.iter().map(|&component| match component {
+            UNDEFINED_LANE => None,
+            _ if component < first_len => Some(component),
+            _ => Some(component - first_len + len),
+        });
+        Ok(b.shuffle(first, second, lanes))
+    }
+
+    /// Rebuilds a value as another type with the same members, in at most `budget` parts.
+    fn copy_logical(&mut self, value: Value, ty: Type, budget: &mut u64) -> Result<Value> {
+        let (types, from) = (&self.b.module.types, self.b.type_of(value));
+        if from == ty {
+            return Ok(value);
+        }
+        let count = types
+            .member_count(ty)
+            .filter(|&count| types.is_aggregate(ty) && types.member_count(from) == Some(count));
+        let count = count.ok_or_else(|| Error::invalid("the types of OpCopyLogical do not match"))?;
+        *budget = budget
+            .checked_sub(count)
+            .ok_or_else(|| Error::limit("the number of parts in OpCopyLogical", VECTOR_LENGTH))?;
+        let mut copy = self.b.undef(ty);
+        for (index, member) in
+            (0..count as u32).filter_map(|index| Some((index, types.member(ty, index.into())?)))
+        {
+            let part = self.b.extract(value, index);
+            let part = self.copy_logical(part, member, budget)?;
+            copy = self.b.insert(copy, part, index);
+        }
+        Ok(copy)
+    }
+}

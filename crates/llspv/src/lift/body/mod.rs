@@ -1,0 +1,184 @@
+//! Lifts function bodies, an instruction at a time.
+
+mod arithmetic;
+mod calls;
+mod composites;
+mod control;
+mod conversions;
+mod matrices;
+mod memory;
+mod results;
+mod values;
+
+use llspv_ir::{Block, Body, Builder, Const, Error, FuncId, Inst, Md, Module, Op, Pos, Result, Type, Value};
+use llspv_spirv::{Class, Instruction, Opcode};
+use rustc_hash::FxHashMap;
+
+use super::ids::Def;
+use super::scan::FunctionOutline;
+use super::{Source, continues};
+pub use results::fits;
+
+pub fn lift_function(
+    module: &Module,
+    source: &mut Source,
+    id: FuncId,
+    outline: &FunctionOutline,
+) -> Result<Body> {
+    let mut body = Body::with_capacity(&module.signature(id).params, outline.instructions, outline.words / 2);
+    let mut params = body.params();
+    let instructions = source.instructions_at(outline.start).skip(1).take(outline.instructions - 1);
+    let prologue = body.add_block();
+    let mut lifter = BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, Some(prologue));
+    lifter.extent = outline.start..outline.start + outline.words;
+    lifter.locals.reserve(outline.instructions);
+    for instruction in instructions {
+        lifter.b.pos = Pos::new(instruction.offset);
+        let lifted = match instruction.opcode {
+            Opcode::FunctionParameter => match params.next() {
+                Some(param) => lifter.bind(instruction.result, param.into(), true),
+                None => Err(Error::invalid("a parameter is out of place")),
+            },
+            _ => lifter.instruction(&instruction),
+        };
+        lifted.map_err(|error| error.at(lifter.b.pos))?;
+    }
+    lifter.finish(prologue).map_err(|error| error.at(Pos::new(outline.start + outline.words)))?;
+    Ok(body)
+}
+
+/// Lifts the operation of an `OpSpecConstantOp` into a body of its own, and gives its result.
+pub fn lift_operation<'w>(
+    module: &Module,
+    source: &mut Source<'w>,
+    operation: &Instruction<'w>,
+) -> Result<(Body, Value)> {
+    let mut body = Body::default();
+    let mut lifter = BodyLifter::new(Builder::new(module, &mut body), source, None);
+    let ty = lifter.type_at(operation.result_type)?;
+    let result = lifter.operation(operation, ty)?;
+    if let Some(inst) = result.as_inst() {
+        lifter.decorate(operation.result, inst)?;
+    }
+    drop(lifter);
+    Ok((body, result))
+}
+
+struct BodyLifter<'a, 'w> {
+    b: Builder<'a>,
+    source: &'a mut Source<'w>,
+    /// The offsets of the function's words.
+    extent: std::ops::Range<usize>,
+    /// The ids that this function has defined or referred forward to.
+    locals: Vec<u32>,
+    /// Whether a block has begun and not ended.
+    is_in_block: bool,
+    /// Collects what goes before the entry block's own instructions. A constant operation has none.
+    prologue: Option<Block>,
+    /// What the prologue has made of [`Source::computed`] constants.
+    computed: FxHashMap<Const, Value>,
+    /// For each value that was used before its definition: a stand-in, and then the value.
+    forward: FxHashMap<Inst, Option<Value>>,
+    /// The `llvm.loop` node of each loop that has one, by its header.
+    loops: FxHashMap<Block, Md>,
+    /// Whether each block has begun.
+    begun: Vec<bool>,
+    /// Whether some lifetime marker is not on a whole variable.
+    has_partial_lifetimes: bool,
+}
+
+impl<'a, 'w> BodyLifter<'a, 'w> {
+    fn new(b: Builder<'a>, source: &'a mut Source<'w>, prologue: Option<Block>) -> Self {
+        Self {
+            b,
+            source,
+            extent: 0..0,
+            locals: Vec::new(),
+            is_in_block: false,
+            prologue,
+            computed: FxHashMap::default(),
+            forward: FxHashMap::default(),
+            loops: FxHashMap::default(),
+            begun: Vec::new(),
+            has_partial_lifetimes: false,
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, instruction: &Instruction<'w>) -> Result<()> {
+        use Opcode::*;
+        let opcode = instruction.opcode;
+        match opcode {
+            Nop | Line | NoLine | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
+                Ok(())
+            }
+            Label => self.begin_block(instruction.result),
+            ExtInst | ExtInstWithForwardRefsKHR if self.is_non_semantic(instruction) => {
+                self.source.ids.set(instruction.result, Def::Inert);
+                Ok(())
+            }
+            _ if !self.is_in_block => Err(Error::invalid(format_args!("{opcode} is outside any block"))),
+            _ if continues(opcode) => Ok(()),
+            _ if opcode.has_result_type() => {
+                let (ty, first_new) = (self.type_at(instruction.result_type)?, self.b.body.inst_count());
+                let value = self.operation(instruction, ty)?;
+                self.define(instruction, ty, value, first_new)
+            }
+            Store | CopyMemory | CopyMemorySized | LifetimeStart | LifetimeStop | RestoreMemoryINTEL
+            | MaskedScatterINTEL => self.memory_statement(instruction),
+            Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable => {
+                self.terminator(instruction)
+            }
+            LoopMerge | LoopControlINTEL => self.loop_control(instruction),
+            SelectionMerge => Ok(()),
+            _ => self.builtin(instruction, Type::VOID).map(drop),
+        }
+    }
+
+    /// Lifts an instruction that has a result.
+    #[inline]
+    fn operation(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Value> {
+        use Opcode::*;
+        let plain = match (instruction.opcode, instruction.opcode.class()) {
+            (Undef, _) => Some(self.b.undef(ty)),
+            (Phi, _) => Some(self.phi(instruction, ty)?),
+            (FunctionCall | FunctionPointerCallINTEL | AsmCallINTEL, _) => Some(self.call(instruction, ty)?),
+            (ExtInst, _) => Some(self.opencl(instruction, ty)?),
+            (SizeOf, _) | (_, Class::Memory) => self.memory(instruction, ty)?,
+            // Cooperative matrices have no plain operations.
+            (CopyObject | Select | Bitcast, _) | (_, Class::Composite) => self.composite(instruction, ty)?,
+            _ if self.b.module.types.as_target(ty).is_some() => None,
+            (CrossWorkgroupCastToPtrALTERA | PtrCastToCrossWorkgroupALTERA, _) | (_, Class::Conversion) => {
+                self.conversion(instruction, ty)?
+            }
+            _ => self.arithmetic(instruction, ty)?,
+        };
+        plain.map_or_else(|| self.builtin(instruction, ty), Ok)
+    }
+
+    fn finish(mut self, prologue: Block) -> Result<()> {
+        if self.is_in_block {
+            return Err(Error::invalid("the function's last block has no terminator"));
+        }
+        self.resolve_forward_references()?;
+        let body = &mut *self.b.body;
+        if self.has_partial_lifetimes {
+            memory::remove_lifetime_markers(body);
+        }
+        let first = std::mem::take(&mut body.blocks[prologue]);
+        if let Some(&entry) = body.layout.first().filter(|_| !first.is_empty()) {
+            body.blocks[entry].splice(0..0, first);
+        }
+        for &id in &self.locals {
+            self.source.ids.set(id, Def::OutOfScope);
+        }
+        Ok(())
+    }
+
+    /// Any instruction, with operands given as ids.
+    #[inline]
+    fn push_ids<const N: usize>(&mut self, op: Op, ty: Type, instruction: &Instruction) -> Result<Value> {
+        let operands = self.values::<N>(instruction)?;
+        Ok(self.b.push(op, ty, &operands))
+    }
+}

@@ -1,0 +1,160 @@
+//! Makes kernels of entry points, and gives them their execution modes.
+//!
+//! SPIR-V forbids calling an entry point, so producers wrap a kernel in a second function of the same name. The two
+//! become one kernel again.
+
+use llspv_ir::{Body, Builder, CallingConvention, FuncId, Literal, Mode, Pos, Result, Symbol, Value};
+use llspv_spirv::{ExecutionMode, ExecutionModel, Instruction, Opcode, OperandKind};
+use rustc_hash::FxHashMap;
+
+use super::environment::shader_error;
+use super::ids::Def;
+use super::scan::Outline;
+use super::symbols::is_filler;
+use super::{Lifter, leading, string};
+
+pub struct EntryPoint {
+    function: u32,
+    name: Symbol,
+    pos: Pos,
+}
+
+impl<'w> Lifter<'w> {
+    /// Decides what each entry point's function is called, before any is declared.
+    pub(super) fn plan_kernels(&mut self, outline: &Outline<'w>) -> Result<Vec<EntryPoint>> {
+        let mut entry_points = Vec::new();
+        let mut wrappers = FxHashMap::default();
+        for instruction in &outline.entry_points {
+            let pos = Pos::new(instruction.offset);
+            let entry = self.entry_point(instruction).map_err(|error| error.at(pos))?;
+            let callee = *wrappers.entry(entry.function).or_insert_with(|| self.only_callee(entry.function));
+            let symbols = &self.tables.symbols;
+            let is_new = |id| !symbols.kernel_names.contains_key(&id) && !symbols.wrapped.contains_key(&id);
+            let mut kernel = entry.function;
+            if let Some(callee) =
+                callee.filter(|&callee| is_new(callee) && is_new(kernel) && callee != kernel)
+                && self.name_and_linkage(callee).map_err(|error| error.at(pos))?.0 == entry.name
+            {
+                self.tables.symbols.wrapped.insert(kernel, callee);
+                kernel = callee;
+            }
+            self.tables.symbols.kernel_names.entry(kernel).or_insert(entry.name);
+            entry_points.push(entry);
+        }
+        Ok(entry_points)
+    }
+
+    fn entry_point(&self, instruction: &Instruction) -> Result<EntryPoint> {
+        let ([model, function], rest) = leading(instruction)?;
+        match ExecutionModel::from_word(model) {
+            Some(ExecutionModel::Kernel) => {}
+            Some(model) => return Err(shader_error(format_args!("it has a {model} entry point"))),
+            None => return Err(self.source.environment.unknown(OperandKind::ExecutionModel, model)),
+        }
+        Ok(EntryPoint { function, name: string(&self.module, rest)?.0, pos: Pos::new(instruction.offset) })
+    }
+
+    /// The instructions of a function from its `OpFunction` on, without those that compute nothing.
+    fn function_at(&self, id: u32) -> Option<impl Iterator<Item = Instruction<'w>> + use<'w>> {
+        let Def::Pending(offset) = self.source.ids.get(id) else { return None };
+        let is_function = self.source.instruction_at(offset as usize).opcode == Opcode::Function;
+        is_function.then(|| self.source.instructions_at(offset as usize).filter(|it| !is_filler(it.opcode)))
+    }
+
+    /// The function, defined here and of the same type, to which a function does nothing but pass its parameters.
+    fn only_callee(&self, id: u32) -> Option<u32> {
+        let is_debug = |it: &Instruction| {
+            let Some(Def::Pending(import)) = it.operands.first().map(|&set| self.source.ids.get(set)) else {
+                return false;
+            };
+            let name = || llspv_spirv::split_string(self.source.instruction_at(import as usize).operands);
+            it.opcode == Opcode::ExtInst && name().is_some_and(|(name, _)| *name != *b"OpenCL.std")
+        };
+        let mut wrapper = self.function_at(id)?.filter(|it| !is_debug(it));
+        let ty = wrapper.next()?.operands.get(1)?;
+        let parameters: Vec<_> = wrapper
+            .by_ref()
+            .take_while(|it| it.opcode == Opcode::FunctionParameter)
+            .map(|it| it.result)
+            .collect();
+        let (call, last) = (wrapper.next()?, [wrapper.next()?.opcode, wrapper.next()?.opcode]);
+        let (&callee, arguments) = call.operands.split_first()?;
+        let mut inner = self.function_at(callee)?;
+        let forwards = call.opcode == Opcode::FunctionCall
+            && arguments == parameters
+            && last == [Opcode::Return, Opcode::FunctionEnd];
+        let has_same_type = inner.next()?.operands.get(1) == Some(ty);
+        (forwards && has_same_type && inner.nth(parameters.len())?.opcode == Opcode::Label).then_some(callee)
+    }
+
+    fn function_id(&mut self, id: u32) -> Result<FuncId> {
+        let address = self.constant_at(id)?;
+        self.module.as_function(address).ok_or_else(|| Def::Const(address).misused(id, "a function"))
+    }
+
+    pub(super) fn finish_kernels(
+        &mut self,
+        entry_points: &[EntryPoint],
+        modes: &[Instruction],
+    ) -> Result<()> {
+        for instruction in modes {
+            self.execution_mode(instruction).map_err(|error| error.at(Pos::new(instruction.offset)))?;
+        }
+        for entry in entry_points {
+            let id = self.function_id(entry.function).map_err(|error| error.at(entry.pos))?;
+            self.module.functions[id].convention = CallingConvention::Kernel;
+            if self.module.functions[id].name != entry.name {
+                self.add_second_name(id, entry).map_err(|error| error.at(entry.pos))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A function that is several entry points gets a kernel that calls it for each after the first.
+    fn add_second_name(&mut self, first: FuncId, entry: &EntryPoint) -> Result<()> {
+        let module = &self.module;
+        let original = &module.functions[first];
+        let id = module.add_function(entry.name, original.ty(), original.attributes);
+        let mut body = Body::new(&module.signature(first).params);
+        let arguments: Vec<_> = body.params().map(Value::from).collect();
+        let mut builder = Builder::new(module, &mut body);
+        builder.pos = entry.pos;
+        builder.call(first, &arguments);
+        builder.ret(None);
+        drop(builder);
+        let (modes, param_decorations) = (original.modes.clone(), original.param_decorations.clone());
+        let kernel = &mut self.module.functions[id];
+        (kernel.convention, kernel.body, kernel.pos) = (CallingConvention::Kernel, Some(body), entry.pos);
+        (kernel.modes, kernel.param_decorations) = (modes, param_decorations);
+        let address = kernel.address();
+        self.claim_name(entry.name, address)
+    }
+
+    fn execution_mode(&mut self, instruction: &Instruction) -> Result<()> {
+        let ([function, word], words) = leading(instruction)?;
+        let function = self.function_id(function)?;
+        let kind = ExecutionMode::from_word(word);
+        let kind = kind.ok_or_else(|| self.source.environment.unknown(OperandKind::ExecutionMode, word))?;
+        let mut mode = Mode {
+            kind,
+            operands: self.source.literals(&self.module, kind.entry().parameters(), words)?.into(),
+        };
+        // Every constant has its value by now, so a mode needs no ids.
+        let with_literals = match kind {
+            ExecutionMode::LocalSizeId => Some(ExecutionMode::LocalSize),
+            ExecutionMode::LocalSizeHintId => Some(ExecutionMode::LocalSizeHint),
+            ExecutionMode::SubgroupsPerWorkgroupId => Some(ExecutionMode::SubgroupsPerWorkgroup),
+            ExecutionMode::MaximumRegistersIdINTEL => Some(ExecutionMode::MaximumRegistersINTEL),
+            _ => None,
+        };
+        if let Some(kind) = with_literals {
+            mode.kind = kind;
+            for (operand, &id) in mode.operands.iter_mut().zip(words) {
+                let value = u32::try_from(self.integer_at(id)?);
+                *operand = Literal::Word(value.map_err(|_| Def::Inert.misused(id, "a 32-bit integer"))?);
+            }
+        }
+        self.module.functions[function].modes.push(mode);
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! What each id stands for.
+
+use llspv_ir::{Const, Error, Md, Result, Symbol, Type, Value};
+use llspv_spirv::ExtInstSet;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Def {
+    #[default]
+    Undefined,
+    /// Defined outside bodies by the instruction at this offset, which is not lifted yet.
+    Pending(u32),
+    /// Defined inside a body by the instruction at this offset, which is not lifted yet.
+    PendingLocal(u32),
+    Type(Type),
+    /// A constant, or the address of a variable or function.
+    Const(Const),
+    /// A constant in [`Source::computed`](super::Source::computed).
+    Computed(Const),
+    /// A value or block of the function being lifted.
+    Local(Value),
+    /// A value or block of a function that has ended.
+    OutOfScope,
+    String(Symbol),
+    Set(Set),
+    Metadata(Md),
+    /// Something that no instruction with a meaning may use.
+    Inert,
+}
+
+/// An extended instruction set.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Set {
+    OpenCl,
+    Debug,
+    NonSemantic,
+}
+
+impl Set {
+    pub fn named(name: &bstr::BStr) -> Result<Self> {
+        match ExtInstSet::from_name(name) {
+            Some(ExtInstSet::OpenClStd) => Ok(Self::OpenCl),
+            Some(ExtInstSet::OpenClDebugInfo | ExtInstSet::ShaderDebugInfo) => Ok(Self::Debug),
+            None if name.starts_with(b"NonSemantic.") => Ok(Self::NonSemantic),
+            None => Err(Error::unsupported(format_args!("the extended instruction set {name:?} is unknown"))),
+        }
+    }
+}
+
+impl Def {
+    /// The error for using `id`, which stands for this, as `wanted` (such as "a type").
+    #[cold]
+    pub fn misused(self, id: u32, wanted: &str) -> Error {
+        Error::invalid(match self {
+            Self::Undefined => format!("%{id} is never defined"),
+            Self::OutOfScope => format!("%{id} belongs to another function"),
+            _ => format!("%{id} is not {wanted}"),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    def: Def,
+    /// The offset of its `OpName`'s string, or zero.
+    name: u32,
+    /// One more than the index of its latest decoration, or zero.
+    decoration: u32,
+}
+
+/// A table by id whose size follows the module's length, whatever bound the header claims.
+pub struct Ids {
+    bound: u32,
+    dense: Vec<Slot>,
+    sparse: FxHashMap<u32, Slot>,
+}
+
+impl Ids {
+    pub fn new(bound: u32, module_words: usize) -> Self {
+        let dense = vec![Slot::default(); (bound as usize).min(module_words / 2)];
+        Self { bound, dense, sparse: FxHashMap::default() }
+    }
+
+    #[inline]
+    fn slot(&self, id: u32) -> Slot {
+        self.dense.get(id as usize).or_else(|| self.sparse.get(&id)).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, id: u32) -> &mut Slot {
+        match self.dense.get_mut(id as usize) {
+            Some(slot) => slot,
+            None => self.sparse.entry(id).or_default(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, id: u32) -> Def {
+        self.slot(id).def
+    }
+
+    #[inline]
+    pub fn set(&mut self, id: u32, def: Def) {
+        self.slot_mut(id).def = def;
+    }
+
+    /// Records the one definition of an id.
+    #[inline]
+    pub fn declare(&mut self, id: u32, def: Def) -> Result<()> {
+        if id == 0 || id >= self.bound {
+            return Err(Error::invalid(format_args!(
+                "%{id} is outside the module's id bound, {}",
+                self.bound
+            )));
+        }
+        match std::mem::replace(&mut self.slot_mut(id).def, def) {
+            Def::Undefined => Ok(()),
+            _ => Err(Error::invalid(format_args!("%{id} is defined twice"))),
+        }
+    }
+
+    #[inline]
+    pub fn name(&self, id: u32) -> Option<usize> {
+        Some(self.slot(id).name as usize).filter(|&offset| offset != 0)
+    }
+
+    pub fn set_name(&mut self, id: u32, offset: usize) {
+        self.slot_mut(id).name = offset as u32;
+    }
+
+    #[inline]
+    pub fn latest_decoration(&self, id: u32) -> Option<usize> {
+        (self.slot(id).decoration as usize).checked_sub(1)
+    }
+
+    pub fn set_latest_decoration(&mut self, id: u32, index: usize) {
+        self.slot_mut(id).decoration = index as u32 + 1;
+    }
+}

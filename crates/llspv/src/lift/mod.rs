@@ -1,0 +1,237 @@
+//! Lifts a SPIR-V module into the IR.
+//!
+//! One scan of the words notes where each id is defined, named and decorated. Types, constants, variables and
+//! function signatures are then lifted on demand, since they may refer forward; the bodies come last.
+//!
+//! What has a plain LLVM form gets it here. Every other instruction becomes an [`Op::Spirv`](llspv_ir::Op::Spirv)
+//! by the grammar alone, for `llspv-opencl` to spell. Types of operands are left for the verifier to check.
+
+mod body;
+mod constants;
+mod decorations;
+mod entry_points;
+mod environment;
+mod fold;
+mod ids;
+mod scan;
+mod spec_constants;
+mod symbols;
+mod types;
+
+use llspv_ir::limits::NESTING;
+use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol};
+use llspv_spirv::{BuiltIn, Instruction, Instructions, Location, Opcode, Target, split_string};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use decorations::Decorations;
+use environment::Environment;
+use ids::{Def, Ids};
+use scan::Outline;
+pub use spec_constants::{ScalarType, SpecConstant, SpecValue, spec_constants};
+
+pub struct LiftOptions {
+    /// The versions and extensions that the module may declare.
+    pub target: Target,
+    /// Values for specialisation constants. The others keep their defaults.
+    pub spec_values: Vec<SpecValue>,
+}
+
+pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
+    let (source, outline) = scan::scan(words, options.target)?;
+    let mut module = Module::default();
+    let pointer_bits = source.environment.pointer_bits()?;
+    module.triple =
+        if pointer_bits == 32 { "spir-unknown-unknown" } else { "spir64-unknown-unknown" }.to_owned();
+    module.layout = DataLayout::spir(pointer_bits);
+    module.typed_pointers = !source.environment.has_untyped_pointers;
+    let spec_values = spec_constants::bind(&source, &outline, &options.spec_values)?;
+    let mut lifter = Lifter { module, source, spec_values, tables: Tables::default(), depth: 0 };
+    lifter.lift_module(&outline)?;
+    Ok(lifter.module)
+}
+
+/// A fault that the reader of words found.
+pub fn word_error(error: llspv_spirv::Error) -> Error {
+    let (Location::Word(offset) | Location::Byte(offset)) = error.location;
+    Error::invalid(error.message).at(Pos::new(offset))
+}
+
+/// The input, and what its ids stand for so far.
+struct Source<'w> {
+    words: &'w [u32],
+    ids: Ids,
+    decorations: Decorations<'w>,
+    environment: Environment,
+    /// Each built-in variable is a removed global, which bodies replace with its value.
+    built_ins: FxHashMap<Const, BuiltIn>,
+    /// Constants that LLVM cannot state, and that each function therefore computes.
+    computed: FxHashSet<Const>,
+}
+
+impl<'w> Source<'w> {
+    /// The instructions from one that the scan has seen.
+    fn instructions_at(&self, offset: usize) -> impl Iterator<Item = Instruction<'w>> + use<'w> {
+        Instructions::at(self.words, offset).map_while(Result::ok)
+    }
+
+    fn instruction_at(&self, offset: usize) -> Instruction<'w> {
+        self.instructions_at(offset).next().expect("the scan has read this instruction")
+    }
+
+    /// The operands of an instruction, and of the `SPV_INTEL_long_composites` ones that continue it.
+    fn continued(&self, instruction: &Instruction<'w>) -> Vec<u32> {
+        let rest = self.instructions_at(instruction.offset).skip(1).take_while(|next| continues(next.opcode));
+        instruction.operands.iter().chain(rest.flat_map(|next| next.operands)).copied().collect()
+    }
+
+    /// What `OpName` calls an id.
+    fn name(&self, id: u32) -> Option<std::borrow::Cow<'w, [u8]>> {
+        Some(split_string(&self.words[self.ids.name(id)?..])?.0)
+    }
+}
+
+fn continues(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(
+        opcode,
+        TypeStructContinuedINTEL
+            | ConstantCompositeContinuedINTEL
+            | SpecConstantCompositeContinuedINTEL
+            | CompositeConstructContinuedINTEL
+    )
+}
+
+/// An instruction's first `N` operands, and the rest.
+#[inline]
+fn leading<'w, const N: usize>(instruction: &Instruction<'w>) -> Result<([u32; N], &'w [u32])> {
+    match instruction.operands.split_first_chunk() {
+        Some((first, rest)) => Ok((*first, rest)),
+        None => Err(Error::invalid(format_args!("{} has too few operands", instruction.opcode))),
+    }
+}
+
+/// An instruction's operands, of which there must be `N`.
+#[inline]
+fn exactly<const N: usize>(instruction: &Instruction) -> Result<[u32; N]> {
+    instruction.operands.try_into().map_err(|_| {
+        let (opcode, count) = (instruction.opcode, instruction.operands.len());
+        Error::invalid(format_args!("{opcode} has {count} operands where it takes {N}"))
+    })
+}
+
+/// The string at the start of `words`, and the words after it.
+fn string<'w>(module: &Module, words: &'w [u32]) -> Result<(Symbol, &'w [u32])> {
+    let (text, rest) = split_string(words).ok_or_else(|| Error::invalid("a string has no terminator"))?;
+    Ok((module.strings.intern(text), rest))
+}
+
+/// Lifts what is outside function bodies.
+struct Lifter<'w> {
+    module: Module,
+    source: Source<'w>,
+    /// The bits that the options give a specialisation constant, by its result id.
+    spec_values: FxHashMap<u32, u64>,
+    tables: Tables,
+    /// How many definitions are waiting for one that they refer forward to.
+    depth: usize,
+}
+
+#[derive(Default)]
+struct Tables {
+    type_depths: types::Depths<llspv_ir::Type>,
+    constant_depths: types::Depths<Const>,
+    symbols: symbols::Symbols,
+    /// Initialisers come after all variables, which they may refer to.
+    initializers: Vec<(GlobalId, u32)>,
+}
+
+impl<'w> Lifter<'w> {
+    fn lift_module(&mut self, outline: &Outline<'w>) -> Result<()> {
+        let at = |instruction: &Instruction| {
+            let pos = Pos::new(instruction.offset);
+            move |error: Error| error.at(pos)
+        };
+        let kernels = self.plan_kernels(outline)?;
+        for instruction in &outline.definitions {
+            self.resolve(instruction.result).map_err(at(instruction))?;
+            if instruction.opcode == Opcode::TypeStruct {
+                self.define_struct(instruction).map_err(at(instruction))?;
+            }
+        }
+        for function in &outline.functions {
+            self.resolve(function.id)?;
+        }
+        self.initialize_globals()?;
+        self.finish_kernels(&kernels, &outline.modes)?;
+        for instruction in &outline.notes {
+            self.note(instruction).map_err(at(instruction))?;
+        }
+        self.name_local_symbols();
+        for function in outline.functions.iter().filter(|function| function.has_body) {
+            let Some(id) = self.function_to_define(function)? else { continue };
+            let body = body::lift_function(&self.module, &mut self.source, id, function);
+            self.module.functions[id].body = Some(body.map_err(|error| self.module.blame(id, error))?);
+        }
+        Ok(())
+    }
+
+    /// What a module-level id stands for, lifting its definition if that is still to do.
+    fn resolve(&mut self, id: u32) -> Result<Def> {
+        let def = self.source.ids.get(id);
+        let Def::Pending(offset) = def else { return Ok(def) };
+        let instruction = self.source.instruction_at(offset as usize);
+        let pos = Pos::new(instruction.offset);
+        // A frame here is large, and only a faulty module refers forward more than a few times in a row.
+        if self.depth == NESTING / 4 {
+            return Err(Error::invalid(format_args!("%{id} depends on itself, or is used too early")).at(pos));
+        }
+        self.depth += 1;
+        let def = self.define(&instruction).map_err(|error| error.at(pos))?;
+        self.depth -= 1;
+        self.source.ids.set(id, def);
+        Ok(def)
+    }
+
+    fn define(&mut self, instruction: &Instruction<'w>) -> Result<Def> {
+        use Opcode::*;
+        Ok(match instruction.opcode {
+            String => {
+                let text = string(&self.module, instruction.operands)?.0;
+                self.module.spirv.strings.push(text);
+                Def::String(text)
+            }
+            ExtInstImport => Def::Set(ids::Set::named(
+                &self.module.strings[string(&self.module, instruction.operands)?.0],
+            )?),
+            ExtInst | ExtInstWithForwardRefsKHR => match self.resolve(leading::<1>(instruction)?.0[0])? {
+                Def::Set(ids::Set::Debug | ids::Set::NonSemantic) => Def::Inert,
+                _ => return Err(Error::invalid("this extended instruction belongs in a function")),
+            },
+            DecorationGroup | AsmTargetINTEL => Def::Inert,
+            AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
+                Def::Metadata(self.alias_declaration(instruction)?)
+            }
+            Function => Def::Const(self.declare_function(instruction)?),
+            Variable | UntypedVariableKHR => self.declare_variable(instruction)?,
+            opcode if opcode.has_result_type() => self.lift_constant(instruction)?,
+            _ => Def::Type(self.lift_type(instruction)?),
+        })
+    }
+
+    /// Keeps what the module says of its source, and of the members of its structs.
+    fn note(&mut self, instruction: &Instruction<'w>) -> Result<()> {
+        match instruction.opcode {
+            Opcode::Source => {
+                let ([language, version], _) = leading(instruction)?;
+                self.module.spirv.source =
+                    llspv_spirv::SourceLanguage::from_word(language).map(|it| (it, version));
+            }
+            Opcode::SourceExtension => {
+                let name = string(&self.module, instruction.operands)?.0;
+                self.module.spirv.source_extensions.push(name);
+            }
+            _ => self.decorate_members(instruction)?,
+        }
+        Ok(())
+    }
+}
