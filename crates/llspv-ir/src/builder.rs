@@ -256,12 +256,8 @@ impl Builder<'_> {
         second: Value,
         lanes: impl IntoIterator<Item = Option<u32>>,
     ) -> Value {
-        let module = self.module;
-        let lane = |lane: Option<u32>| lane.map_or_else(|| module.undef(Type::I32), |lane| module.i32(lane));
-        let mask: Box<[_]> = lanes.into_iter().map(lane).collect();
-        let len = mask.len() as u32;
-        let mask = module.aggregate(module.types.vector(Type::I32, len), mask);
-        let ty = module.types.vector(module.types.scalar(self.type_of(first)), len);
+        let (module, mask) = (self.module, self.module.shuffle_mask(lanes));
+        let ty = module.types.shaped_like(module.constant(mask).ty, module.types.scalar(self.type_of(first)));
         self.push(Op::ShuffleVector, ty, &[first, second, mask.into()])
     }
 
@@ -319,6 +315,13 @@ impl Builder<'_> {
 }
 
 impl Module {
+    /// The mask of a `shufflevector` that picks these lanes.
+    pub fn shuffle_mask(&self, lanes: impl IntoIterator<Item = Option<u32>>) -> crate::Const {
+        let lane = |lane: Option<u32>| lane.map_or_else(|| self.undef(Type::I32), |lane| self.i32(lane));
+        let mask: Box<[_]> = lanes.into_iter().map(lane).collect();
+        self.aggregate(self.types.vector(Type::I32, mask.len() as u32), mask)
+    }
+
     /// What a `getelementptr` with these indices points to; `None` if they do not fit `source`.
     pub fn gep_pointee(&self, source: Type, indices: &[impl Into<Value> + Copy]) -> Option<Type> {
         self.indexed_type(source, indices.get(1..).unwrap_or_default())

@@ -117,12 +117,11 @@ impl<'a> Instructions<'a> {
         self.offset
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode(&mut self, first: u32) -> Option<Instruction<'a>> {
         let (offset, end) = (self.offset, self.offset + (first >> 16) as usize);
-        let opcode = Opcode::from_word(first & 0xffff)?;
-        let (result_type, result, operands) = match (opcode.result_words(), self.module.get(offset + 1..end)?)
-        {
+        let (opcode, result_words) = Opcode::decode(first as u16)?;
+        let (result_type, result, operands) = match (result_words, self.module.get(offset + 1..end)?) {
             (0, operands) => (0, 0, operands),
             (1, [result, operands @ ..]) => (0, *result, operands),
             (2, [result_type, result, operands @ ..]) => (*result_type, *result, operands),
@@ -149,7 +148,7 @@ impl<'a> Instructions<'a> {
 impl<'a> Iterator for Instructions<'a> {
     type Item = Result<Instruction<'a>, Error>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let first = *self.module.get(self.offset)?;
         Some(self.decode(first).ok_or_else(|| self.fail(first)))

@@ -53,8 +53,6 @@ pub struct Entry {
     pub(crate) extensions: Span,
     pub(crate) version: Option<Version>,
     pub(crate) class: Class,
-    /// 1 for a result id alone, 2 for a result type and id.
-    pub(crate) result_words: u8,
 }
 
 impl Entry {
@@ -137,7 +135,7 @@ impl Opcode {
 
     /// The name without its `Op`.
     pub fn short_name(self) -> &'static str {
-        &self.name()["Op".len()..]
+        &ENTRIES[self.row()].name()["Op".len()..]
     }
 
     /// The operands after the result type and id.
@@ -146,9 +144,17 @@ impl Opcode {
         ENTRIES[self.row()].parameters()
     }
 
+    /// [`from_word`](Self::from_word) and [`result_words`](Self::result_words) without a search.
+    #[inline]
+    pub(crate) fn decode(word: u16) -> Option<(Self, u8)> {
+        let decoded = OPCODES[usize::from(*OPCODE_ROWS.get(usize::from(word))?)];
+        (decoded.0 as u16 == word).then_some(decoded)
+    }
+
+    /// 1 for a result id alone, and 2 for a result type and id.
     #[inline]
     pub(crate) fn result_words(self) -> u8 {
-        ENTRIES[self.row()].result_words
+        OPCODES[self.row()].1
     }
 
     #[inline]

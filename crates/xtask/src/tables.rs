@@ -24,6 +24,11 @@ fn share(pool: &mut Vec<String>, items: Vec<String>) -> String {
     format!("S({start}, {len})")
 }
 
+/// 1 for a result id alone, and 2 for a result type and id.
+fn result_words(entry: &Entry) -> usize {
+    entry.operands.iter().take_while(|operand| operand.kind.starts_with("IdResult")).count()
+}
+
 impl Tables {
     fn string(&mut self, name: &str) -> String {
         let start = self.text.find(name).unwrap_or_else(|| {
@@ -34,9 +39,7 @@ impl Tables {
     }
 
     fn entry(&mut self, entry: &Entry) -> String {
-        let results =
-            entry.operands.iter().take_while(|operand| operand.kind.starts_with("IdResult")).count();
-        let operands = entry.operands[results..].iter().map(|operand| {
+        let operands = entry.operands[result_words(entry)..].iter().map(|operand| {
             let quantifier = match operand.quantifier {
                 None => "one",
                 Some('?') => "optional",
@@ -51,7 +54,7 @@ impl Tables {
         let capabilities = entry.capabilities.iter().map(|name| format!("C::{name}"));
         let extensions = entry.extensions.iter().map(|name| format!("X::{}", extension_name(name)));
         format!(
-            "entry({}, {}, {}, {}, {}, {version}, Class::{}, {results})",
+            "entry({}, {}, {}, {}, {}, {version}, Class::{})",
             entry.value,
             self.string(&entry.name),
             share(&mut self.operands, operands.collect()),
@@ -111,6 +114,9 @@ pub fn render(grammar: &Grammar) -> String {
     let last_opcode = opcodes.last().map_or(0, |entry| entry.value);
     let rows = (0..=last_opcode).map(|opcode| opcodes.binary_search_by_key(&opcode, |entry| entry.value));
     out += &array("OPCODE_ROWS", "u16", rows.map(|row| row.unwrap_or(0).to_string()).collect());
+    let by_row =
+        opcodes.iter().map(|entry| format!("(O::{}, {})", &entry.name["Op".len()..], result_words(entry)));
+    out += &array("OPCODES", "(O, u8)", by_row.collect());
 
     out += &array("ENTRIES", "Entry", tables.entries);
     out += &array("NAMES", "(S, u16)", tables.names);

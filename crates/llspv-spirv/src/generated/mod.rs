@@ -76,7 +76,7 @@ pub(crate) mod types {
 }
 
 pub(crate) mod tables {
-    use super::types::{Capability as C, Class, Extension as X, OperandKind as K};
+    use super::types::{Capability as C, Class, Extension as X, Opcode as O, OperandKind as K};
     use crate::Support;
     use crate::Version::{self, *};
     use crate::grammar::{Category, Entry, Operand, Quantifier, Span as S, Table};
@@ -97,7 +97,6 @@ pub(crate) mod tables {
         Table { entries, names }
     }
 
-    #[allow(clippy::too_many_arguments, reason = "one per column")]
     const fn entry(
         value: u32,
         name: S,
@@ -106,9 +105,8 @@ pub(crate) mod tables {
         extensions: S,
         version: Option<Version>,
         class: Class,
-        result_words: u8,
     ) -> Entry {
-        Entry { value, name, operands, capabilities, extensions, version, class, result_words }
+        Entry { value, name, operands, capabilities, extensions, version, class }
     }
 
     include!("tables.rs");

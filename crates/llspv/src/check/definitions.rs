@@ -1,7 +1,7 @@
 //! What each id of a module is, as far as the enqueue rules ask.
 
 use llspv_spirv::{
-    AddressingModel, Decoration, Error, ExecutionModel, Header, Instruction, Opcode, StorageClass,
+    AddressingModel, Class, Decoration, Error, ExecutionModel, Header, Instruction, Opcode, StorageClass,
     instructions,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -92,7 +92,7 @@ impl<'a> Definitions<'a> {
                 Some(Layout { size: whole.size.checked_next_multiple_of(whole.align)?, ..whole })
             }
             // Pointers and handles.
-            (opcode, _) if opcode.short_name().starts_with("Type") => scalar(self.pointer_bytes),
+            (opcode, _) if opcode.class() == Class::TypeDeclaration => scalar(self.pointer_bytes),
             _ => None,
         }
     }

@@ -66,6 +66,8 @@ struct Source<'w> {
     built_ins: FxHashMap<Const, BuiltIn>,
     /// Constants that LLVM cannot state, and that each function therefore computes.
     computed: FxHashSet<Const>,
+    /// The mask for each list of components that `OpVectorShuffle` has had. Few differ.
+    masks: FxHashMap<&'w [u32], Const>,
 }
 
 impl<'w> Source<'w> {

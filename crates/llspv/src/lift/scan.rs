@@ -41,6 +41,7 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         environment: Environment::new(header.version, target)?,
         built_ins: Default::default(),
         computed: Default::default(),
+        masks: Default::default(),
     };
     let mut scanner = Scanner { source, outline: Outline::default(), function: None };
     for instruction in instructions(words) {

@@ -37,7 +37,7 @@ impl<'w> BodyLifter<'_, 'w> {
             CompositeConstruct => self.construct(instruction, ty)?,
             VectorExtractDynamic => self.push_ids::<2>(Op::ExtractElement, ty, instruction)?,
             VectorInsertDynamic => self.push_ids::<3>(Op::InsertElement, ty, instruction)?,
-            VectorShuffle => self.shuffle(instruction)?,
+            VectorShuffle => self.shuffle(instruction, ty)?,
             Transpose => self.transpose(instruction, ty)?,
             CopyLogical => {
                 let [value] = self.values(instruction)?;
@@ -106,7 +106,7 @@ impl<'w> BodyLifter<'_, 'w> {
     }
 
     /// LLVM wants two vectors of one length, so the shorter is padded.
-    fn shuffle(&mut self, instruction: &Instruction) -> Result<Value> {
+    fn shuffle(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Value> {
         let ([first, second], components) = leading(instruction)?;
         let vectors = [self.value(first)?, self.value(second)?];
         let b = &mut self.b;
@@ -118,6 +118,12 @@ impl<'w> BodyLifter<'_, 'w> {
         let is_inside = |&component: &u32| component == UNDEFINED_LANE || component < first_len + second_len;
         if !(1..=VECTOR_LENGTH as usize).contains(&components.len()) || !components.iter().all(is_inside) {
             return Err(Error::invalid("the components of OpVectorShuffle do not fit its vectors"));
+        }
+        if first_len == second_len {
+            let mask = *self.source.masks.entry(components).or_insert_with(|| {
+                b.module.shuffle_mask(components.iter().map(|&lane| (lane != UNDEFINED_LANE).then_some(lane)))
+            });
+            return Ok(b.push(Op::ShuffleVector, ty, &[vectors[0], vectors[1], mask.into()]));
         }
         let len = first_len.max(second_len);
         let [first, second] = [(vectors[0], first_len), (vectors[1], second_len)].map(|(vector, own_len)| {

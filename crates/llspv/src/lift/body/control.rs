@@ -14,6 +14,7 @@ impl BodyLifter<'_, '_> {
         }
         let block = self.block(id)?;
         self.b.start_block(block);
+        self.b.body.blocks[block] = std::mem::take(&mut self.spare);
         self.begun.resize(self.b.body.blocks.len(), false);
         self.begun[block.index()] = true;
         if let Some(name) = self.source.name(id) {
@@ -57,6 +58,9 @@ impl BodyLifter<'_, '_> {
         };
         let inst = self.b.add(op, Flags::empty(), Type::VOID, &operands);
         self.is_in_block = false;
+        let block = self.b.block();
+        self.spare = std::mem::take(&mut self.b.body.blocks[block]);
+        self.b.body.blocks[block] = self.spare.drain(..).collect();
         let module = self.b.module;
         if let [if_true, if_false] = *weights {
             let weights = [if_true, if_false].map(|weight| module.new_md_constant(module.i32(weight)));

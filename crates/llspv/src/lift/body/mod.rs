@@ -11,7 +11,7 @@ mod results;
 mod values;
 
 use llspv_ir::{Block, Body, Builder, Const, Error, FuncId, Inst, Md, Module, Op, Pos, Result, Type, Value};
-use llspv_spirv::{Class, Instruction, Opcode};
+use llspv_spirv::{Class, Instruction, Instructions, Opcode};
 use rustc_hash::FxHashMap;
 
 use super::ids::Def;
@@ -27,12 +27,15 @@ pub fn lift_function(
 ) -> Result<Body> {
     let mut body = Body::with_capacity(&module.signature(id).params, outline.instructions, outline.words / 2);
     let mut params = body.params();
-    let instructions = source.instructions_at(outline.start).skip(1).take(outline.instructions - 1);
+    let extent = outline.start..outline.start + outline.words;
+    let mut instructions = Instructions::at(&source.words[..extent.end], extent.start);
+    instructions.next();
     let prologue = body.add_block();
     let mut lifter = BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, Some(prologue));
-    lifter.extent = outline.start..outline.start + outline.words;
+    lifter.extent = extent;
     lifter.locals.reserve(outline.instructions);
-    for instruction in instructions {
+    lifter.spare.reserve(outline.instructions);
+    while let Some(Ok(instruction)) = instructions.next() {
         lifter.b.pos = Pos::new(instruction.offset);
         let lifted = match instruction.opcode {
             Opcode::FunctionParameter => match params.next() {
@@ -81,6 +84,8 @@ struct BodyLifter<'a, 'w> {
     forward: FxHashMap<Inst, Option<Value>>,
     /// The `llvm.loop` node of each loop that has one, by its header.
     loops: FxHashMap<Block, Md>,
+    /// Holds the instructions of the block being built, so that each block allocates only once.
+    spare: Vec<Inst>,
     /// Whether each block has begun.
     begun: Vec<bool>,
     /// Whether some lifetime marker is not on a whole variable.
@@ -99,6 +104,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             computed: FxHashMap::default(),
             forward: FxHashMap::default(),
             loops: FxHashMap::default(),
+            spare: Vec::new(),
             begun: Vec::new(),
             has_partial_lifetimes: false,
         }
