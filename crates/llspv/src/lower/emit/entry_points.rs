@@ -1,0 +1,162 @@
+//! Entry points. Their interfaces, and whether they allow contraction, depend on all that they reach.
+
+use llspv_ir::{AddressSpace, Const, FuncId, Literal, Module, Result, TiVec};
+use llspv_spirv::{Capability, ExecutionMode, ExecutionModel, Opcode, OperandKind, Version};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::code::{Traits, Word, Words, literals};
+use super::globals::dependencies;
+use super::linker::{Id, Linker, Section};
+
+/// What each function uses directly, noted as it is linked.
+pub struct Uses {
+    functions: TiVec<FuncId, FunctionUses>,
+    current: Option<FuncId>,
+    /// For each constant, whether it holds an address or a specialisation constant.
+    late_bound: Vec<bool>,
+}
+
+#[derive(Clone, Default)]
+struct FunctionUses {
+    /// Callees' addresses, and late-bound constants.
+    constants: Vec<Const>,
+    inputs: Vec<Id>,
+    traits: Traits,
+}
+
+impl Uses {
+    pub fn new(module: &Module) -> Self {
+        Self { functions: vec![FunctionUses::default(); module.functions.len()].into(), current: None, late_bound: Vec::new() }
+    }
+
+    pub fn enter(&mut self, function: FuncId, traits: Traits) {
+        self.functions[function].traits = traits;
+        self.current = Some(function);
+    }
+
+    pub fn leave(&mut self) {
+        self.current = None;
+    }
+
+    #[inline]
+    pub fn is_late_bound(&self, constant: Const) -> bool {
+        self.late_bound.get(constant.index()) == Some(&true)
+    }
+
+    pub fn mark_late_bound(&mut self, constant: Const) {
+        self.late_bound.resize(self.late_bound.len().max(constant.index() + 1), false);
+        self.late_bound[constant.index()] = true;
+    }
+
+    pub fn note(&mut self, constant: Const) {
+        if let Some(function) = self.current {
+            self.functions[function].constants.push(constant);
+        }
+    }
+
+    pub fn note_input(&mut self, variable: Id) {
+        if let Some(function) = self.current {
+            self.functions[function].inputs.push(variable);
+            self.functions[function].traits |= Traits::USES_VARIABLES;
+        }
+    }
+
+    /// The next step from a function's or global's address, or from a constant that holds one.
+    fn after<'a>(&'a self, module: &'a Module, constant: Const) -> &'a [Const] {
+        module.as_function(constant).map_or_else(|| dependencies(module, constant), |id| &self.functions[id].constants)
+    }
+
+    /// The traits of everything that each node reaches, for the nodes that `kernels` reach.
+    fn reached_traits(&self, module: &Module, kernels: &[FuncId]) -> FxHashMap<Const, Traits> {
+        let mut users = FxHashMap::<Const, Vec<Const>>::default();
+        let mut nodes: Vec<Const> = kernels.iter().map(|&id| module.functions[id].address()).collect();
+        let mut seen: FxHashSet<Const> = nodes.iter().copied().collect();
+        let mut changes = Vec::new();
+        while let Some(node) = nodes.pop() {
+            for &next in self.after(module, node) {
+                if self.is_late_bound(next) || module.as_function(next).is_some() {
+                    users.entry(next).or_default().push(node);
+                    nodes.extend(seen.insert(next).then_some(next));
+                }
+            }
+            changes.extend(module.as_function(node).map(|id| (node, self.functions[id].traits)));
+            changes.extend(module.as_global(node).map(|_| (node, Traits::USES_VARIABLES)));
+        }
+        let mut reached = FxHashMap::<Const, Traits>::default();
+        while let Some((node, traits)) = changes.pop() {
+            let known = reached.entry(node).or_default();
+            if !known.contains(traits) {
+                *known |= traits;
+                changes.extend(users.get(&node).into_iter().flatten().map(|&user| (user, traits)));
+            }
+        }
+        reached
+    }
+}
+
+impl Linker<'_> {
+    pub fn write_entry_points(&mut self) -> Result<()> {
+        let module = self.module;
+        let kernels: Vec<FuncId> = module.bodies().map(|(id, _)| id).filter(|&id| module.functions[id].is_kernel()).collect();
+        if kernels.is_empty() {
+            return Ok(self.requirements.capability(Capability::Linkage)?);
+        }
+        let reached = self.uses.reached_traits(module, &kernels);
+        // Modes come first: they may raise the version, which decides what an interface lists.
+        for &id in &kernels {
+            let traits = reached.get(&module.functions[id].address()).copied().unwrap_or_default();
+            self.write_modes(id, traits).map_err(|error| module.blame(id, error))?;
+        }
+        for &id in &kernels {
+            let model = Word::Raw(ExecutionModel::Kernel as u32);
+            let mut words = vec![model, Word::Function(id), Word::String(module.functions[id].name)];
+            words.extend(self.interface(id, &reached).into_iter().map(Word::Raw));
+            self.write(Section::EntryPoints, Opcode::EntryPoint, &words).map_err(|error| module.blame(id, error))?;
+        }
+        Ok(())
+    }
+
+    fn write_modes(&mut self, kernel: FuncId, traits: Traits) -> Result<()> {
+        let modes = &self.module.functions[kernel].modes;
+        for mode in modes {
+            self.write_mode(kernel, mode.kind, &mode.operands)?;
+        }
+        // SPIR-V fuses a product and a sum unless told not to; LLVM only where it is told to.
+        let forbids_contraction = traits.contains(Traits::STRICT_PRODUCT | Traits::STRICT_SUM)
+            && self.module.named_md("opencl.enable.FP_CONTRACT").is_none();
+        if forbids_contraction && !modes.iter().any(|mode| mode.kind == ExecutionMode::ContractionOff) {
+            self.write_mode(kernel, ExecutionMode::ContractionOff, &[])?;
+        }
+        Ok(())
+    }
+
+    fn write_mode(&mut self, kernel: FuncId, kind: ExecutionMode, operands: &[Literal]) -> Result<()> {
+        let mut words = Words::from_slice(&[Word::Function(kernel), Word::Enumerant(OperandKind::ExecutionMode, kind as u32)]);
+        words.extend(literals(operands));
+        let takes_ids = operands.iter().any(|operand| matches!(operand, Literal::Constant(_)));
+        self.write(Section::Modes, if takes_ids { Opcode::ExecutionModeId } else { Opcode::ExecutionMode }, &words)
+    }
+
+    /// The variables that a kernel reaches: from SPIR-V 1.4 all of them, and before that its inputs.
+    fn interface(&self, kernel: FuncId, reached: &FxHashMap<Const, Traits>) -> Vec<Id> {
+        let module = self.module;
+        let lists_all = self.requirements.min_version() >= Version::V1_4;
+        let mut variables = Vec::new();
+        let mut nodes = vec![module.functions[kernel].address()];
+        let mut seen = FxHashSet::default();
+        while let Some(node) = nodes.pop() {
+            if !reached.get(&node).is_some_and(|traits| traits.contains(Traits::USES_VARIABLES)) || !seen.insert(node) {
+                continue;
+            }
+            nodes.extend(self.uses.after(module, node));
+            if let Some(id) = module.as_function(node) {
+                variables.extend(&self.uses.functions[id].inputs);
+            } else if module.as_global(node).is_some_and(|id| lists_all || module.globals[id].space() == AddressSpace::INPUT) {
+                variables.extend(self.constants.get(node));
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        variables
+    }
+}

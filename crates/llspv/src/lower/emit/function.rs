@@ -1,0 +1,178 @@
+//! Writes one function: its header, its parameters and its blocks.
+
+use llspv_ir::{Body, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes, ValueFlags, ValueKind};
+use llspv_spirv::{Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version};
+
+use super::EmitOptions;
+use super::code::{Code, Traits, Word};
+use super::globals::linkage_attributes;
+use super::loops::LoopHints;
+use super::types::is_always_typed;
+
+pub struct FunctionWriter<'a> {
+    pub module: &'a Module,
+    pub options: &'a EmitOptions,
+    pub body: &'a Body,
+    pub code: &'a mut Code,
+}
+
+/// Replaces `code` with that of a function, which is an import if it has no `body`.
+pub fn write(module: &Module, options: &EmitOptions, id: FuncId, body: Option<&Body>, code: &mut Code) -> Result<()> {
+    let no_blocks;
+    let body = match body {
+        Some(body) => body,
+        None => {
+            no_blocks = Body::new(&module.signature(id).params);
+            &no_blocks
+        }
+    };
+    code.clear();
+    code.local_count = (body.inst_count() + body.blocks.len()) as u32;
+    code.pos = module.functions[id].pos;
+    let mut writer = FunctionWriter { module, options, body, code };
+    writer.header(id)?;
+    let typed_params = writer.parameters(id);
+    writer.blocks(&typed_params)?;
+    writer.code.start(Opcode::FunctionEnd, &[]);
+    Ok(())
+}
+
+impl FunctionWriter<'_> {
+    #[inline]
+    pub fn word(&self, value: impl Into<Value>) -> Word {
+        match value.into().kind() {
+            ValueKind::Inst(inst) => Word::Local(inst.index() as u32),
+            ValueKind::Block(block) => Word::Local((self.body.inst_count() + block.index()) as u32),
+            ValueKind::Const(constant) => Word::Const(constant),
+        }
+    }
+
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        self.body.type_of(self.module, value)
+    }
+
+    /// Writes an instruction that no IR value stands for.
+    pub fn temporary(&mut self, opcode: Opcode, ty: Word, operand: Word) -> Word {
+        let result = self.code.new_local();
+        self.code.start(opcode, &[ty, result, operand]);
+        result
+    }
+
+    fn header(&mut self, id: FuncId) -> Result<()> {
+        let (function, signature, own) = (&self.module.functions[id], self.module.signature(id), Word::Function(id));
+        let attributes = self.module.attributes(function.attributes);
+        let is_defined = !self.body.layout.is_empty();
+        if function.is_kernel() && signature.result != Type::VOID {
+            return Err(Error::invalid("a kernel returns a value"));
+        }
+        let control = Word::Enumerant(OperandKind::FunctionControl, self.function_control(attributes.function).bits());
+        self.code.start(Opcode::Function, &[Word::Type(signature.result), own, control, Word::SignatureOf(id)]);
+        self.code.name(own, self.module.function_name(id));
+        // An entry point cannot have linkage.
+        let linkage = linkage_attributes(function.name, function.linkage, is_defined, &self.options.target);
+        if let Some(linkage) = linkage.filter(|_| !(function.is_kernel() && is_defined)) {
+            self.code.decorate(own, Decoration::LinkageAttributes, &linkage);
+        }
+        let extension = attributes.result.flags & (ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND);
+        self.value_attributes(own, signature.result, ValueAttributes { flags: extension, ..Default::default() });
+        function.decorations.iter().for_each(|decorated| self.code.decorate_with(own, decorated));
+        if self.module.string_attribute(function.attributes, "referenced-indirectly").is_some()
+            && self.options.target.supports_capability(Capability::IndirectReferencesINTEL)
+        {
+            self.code.decorate(own, Decoration::ReferencedIndirectlyINTEL, &[]);
+        }
+        if !is_defined {
+            self.code.traits = Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
+        }
+        Ok(())
+    }
+
+    fn function_control(&self, flags: FunctionFlags) -> FunctionControl {
+        let mut control = FunctionControl::empty();
+        control.set(FunctionControl::DONT_INLINE, flags.contains(FunctionFlags::NO_INLINE));
+        control.set(FunctionControl::INLINE, flags.contains(FunctionFlags::ALWAYS_INLINE) && control.is_empty());
+        control.set(FunctionControl::PURE, flags.contains(FunctionFlags::READ_ONLY));
+        control.set(FunctionControl::CONST, flags.contains(FunctionFlags::READ_NONE));
+        if flags.contains(FunctionFlags::OPT_NONE) && self.options.target.supports_capability(Capability::OptNoneEXT) {
+            control |= FunctionControl::OPT_NONE_EXT;
+        }
+        control
+    }
+
+    /// Gives back the parameters that are typed pointers among untyped ones, each with its own id.
+    fn parameters(&mut self, id: FuncId) -> Vec<(Inst, Word)> {
+        let function = &self.module.functions[id];
+        let mut typed = Vec::new();
+        let mut words = Vec::with_capacity(self.body.params().len());
+        for param in self.body.params() {
+            let ty = self.body[param].ty;
+            let (type_word, word) = if self.options.untyped_pointers && is_always_typed(self.module, id, param.index()) {
+                typed.push((param, self.code.new_local()));
+                (Word::TypedPointer(ty), typed[typed.len() - 1].1)
+            } else {
+                (Word::Type(ty), self.word(param))
+            };
+            self.code.start(Opcode::FunctionParameter, &[type_word, word]);
+            self.code.name(word, self.body.name(param));
+            self.value_attributes(word, ty, self.module.attributes(function.attributes).param(param.index()));
+            self.body.decorations(param).iter().for_each(|decorated| self.code.decorate_with(word, decorated));
+            words.push(word);
+        }
+        for (index, decorated) in &function.param_decorations {
+            words.get(*index as usize).into_iter().for_each(|&word| self.code.decorate_with(word, decorated));
+        }
+        typed
+    }
+
+    fn value_attributes(&mut self, target: Word, ty: Type, attributes: ValueAttributes) {
+        use FunctionParameterAttribute::{ByVal, NoAlias, NoCapture, NoReadWrite, NoWrite, Sext, Sret, Zext};
+        const OF_INTEGERS: &[(ValueFlags, FunctionParameterAttribute)] = &[(ValueFlags::ZERO_EXTEND, Zext), (ValueFlags::SIGN_EXTEND, Sext)];
+        const OF_POINTERS: &[(ValueFlags, FunctionParameterAttribute)] = &[
+            (ValueFlags::BY_VALUE, ByVal),
+            (ValueFlags::STRUCT_RETURN, Sret),
+            (ValueFlags::NO_ALIAS, NoAlias),
+            (ValueFlags::NO_CAPTURE, NoCapture),
+            (ValueFlags::READ_ONLY, NoWrite),
+            (ValueFlags::READ_NONE, NoReadWrite),
+        ];
+        let is_pointer = self.module.types.is_pointer(ty);
+        for &(flag, attribute) in if is_pointer { OF_POINTERS } else { OF_INTEGERS } {
+            if attributes.flags.contains(flag) {
+                self.code.decorate(target, Decoration::FuncParamAttr, &[Word::Raw(attribute as u32)]);
+            }
+        }
+        if let Some(align) = attributes.align.filter(|_| is_pointer) {
+            self.code.decorate(target, Decoration::Alignment, &[Word::Raw(align.bytes() as u32)]);
+        }
+        if let Ok(bytes @ 1..) = u32::try_from(attributes.dereferenceable)
+            && is_pointer
+            && self.options.target.has_version(Version::V1_1)
+        {
+            self.code.decorate(target, Decoration::MaxByteOffset, &[Word::Raw(bytes)]);
+        }
+    }
+
+    fn blocks(&mut self, typed_params: &[(Inst, Word)]) -> Result<()> {
+        let body = self.body;
+        let loops = LoopHints::find(self.module, body, &self.options.target);
+        for (place, &block) in body.layout.iter().enumerate() {
+            self.code.start(Opcode::Label, &[self.word(block)]);
+            self.code.name(self.word(block), body.name(block));
+            if place == 0 {
+                self.variables()?;
+                for &(param, typed) in typed_params {
+                    self.code.start(Opcode::Bitcast, &[Word::Type(body[param].ty), self.word(param), typed]);
+                }
+            }
+            for &inst in &body.blocks[block] {
+                self.code.pos = body[inst].pos;
+                if matches!(body[inst].op, Op::Jump | Op::Branch) {
+                    loops.write(block, self);
+                }
+                self.instruction(inst).map_err(|error| error.at(body[inst].pos))?;
+            }
+        }
+        Ok(())
+    }
+}

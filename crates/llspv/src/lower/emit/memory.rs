@@ -1,0 +1,122 @@
+//! Writes private variables and accesses to memory.
+
+use llspv_ir::{AddressSpace, Align, Const, ConstKind, Error, Flags, Inst, Op, Result, Type, Value};
+use llspv_spirv::{Decoration, MemoryAccess, Opcode, OperandKind, StorageClass};
+
+use super::code::Word;
+use super::function::FunctionWriter;
+
+/// How many objects an `alloca` makes.
+enum Count {
+    One,
+    /// A constant, or a specialisation constant.
+    Fixed(Const),
+    Variable(Value),
+}
+
+impl FunctionWriter<'_> {
+    fn count(&self, alloca: Inst) -> Count {
+        let Some(&count) = self.body.operands(alloca).first() else { return Count::One };
+        match count.as_const().map(|constant| (constant, &self.module.constant(constant).kind)) {
+            Some((_, ConstKind::Int(0 | 1) | ConstKind::Undef | ConstKind::Poison)) => Count::One,
+            Some((constant, _)) => Count::Fixed(constant),
+            None => Count::Variable(count),
+        }
+    }
+
+    /// Writes every allocation of a fixed size, wherever it is: SPIR-V wants them first in the entry block.
+    pub fn variables(&mut self) -> Result<()> {
+        let body = self.body;
+        let mut arrays = Vec::new();
+        for inst in body.insts() {
+            let Op::Alloca { ty, align } = body[inst].op else { continue };
+            self.code.pos = body[inst].pos;
+            if self.module.types.space(body[inst].ty) != Some(AddressSpace::PRIVATE) {
+                return Err(Error::unsupported("an `alloca` is outside the private address space")
+                    .with_hint("if the front end numbers address spaces differently, pass --address-spaces")
+                    .at(body[inst].pos));
+            }
+            let (mut pointer, mut held, mut result) = (Word::Type(body[inst].ty), Word::Type(ty), self.word(inst));
+            match self.count(inst) {
+                Count::One => {}
+                Count::Fixed(count) => {
+                    let index = self.code.arrays.len() as u32;
+                    self.code.arrays.push((ty, count));
+                    held = Word::Array(index);
+                    if !self.options.untyped_pointers {
+                        (pointer, result) = (Word::ArrayPointer(index), self.code.new_local());
+                        arrays.push((inst, result));
+                    }
+                }
+                Count::Variable(_) => continue,
+            }
+            let class = Word::Raw(StorageClass::Function as u32);
+            if self.options.untyped_pointers {
+                self.code.start(Opcode::UntypedVariableKHR, &[pointer, result, class, held]);
+            } else {
+                self.code.start(Opcode::Variable, &[pointer, result, class]);
+            }
+            self.align(result, align);
+        }
+        for (inst, array) in arrays {
+            self.code.start(Opcode::Bitcast, &[Word::Type(body[inst].ty), self.word(inst), array]);
+        }
+        Ok(())
+    }
+
+    fn align(&mut self, variable: Word, align: Option<Align>) {
+        if let Some(align) = align {
+            self.code.decorate(variable, Decoration::Alignment, &[Word::Raw(align.bytes() as u32)]);
+        }
+    }
+
+    /// Writes an allocation where it stands, if [`variables`](Self::variables) could not.
+    pub fn allocation(&mut self, inst: Inst) {
+        let (Count::Variable(count), Op::Alloca { align, .. }) = (self.count(inst), self.body[inst].op) else { return };
+        if self.options.untyped_pointers {
+            let ty = self.body[inst].ty;
+            let array = self.temporary(Opcode::VariableLengthArrayINTEL, Word::TypedPointer(ty), self.word(count));
+            self.code.start(Opcode::Bitcast, &[Word::Type(ty), self.word(inst), array]);
+            self.align(array, align);
+        } else {
+            self.define(inst, Opcode::VariableLengthArrayINTEL, &[count]);
+            self.align(self.word(inst), align);
+        }
+    }
+
+    /// A marker covers all of a variable by giving its size as 0. An array that is reached through a cast
+    /// has no such marker, and simply lives throughout.
+    pub fn lifetime(&mut self, opcode: Opcode, pointer: Value) {
+        let is_variable = |inst| matches!((self.body[inst].op, self.count(inst)), (Op::Alloca { .. }, Count::One));
+        if pointer.as_inst().is_some_and(is_variable) {
+            self.code.start(opcode, &[self.word(pointer), Word::Raw(0)]);
+        }
+    }
+
+    /// A load, store or copy.
+    pub fn access(&mut self, inst: Inst, opcode: Opcode, align: Option<Align>) {
+        let body = self.body;
+        if body[inst].ty == Type::VOID {
+            self.statement(opcode, body.operands(inst));
+        } else {
+            self.define(inst, opcode, body.operands(inst));
+        }
+        let mut mask = MemoryAccess::empty();
+        mask.set(MemoryAccess::VOLATILE, body[inst].flags.contains(Flags::VOLATILE));
+        mask.set(MemoryAccess::ALIGNED, align.is_some());
+        let mut scopes = [None; 2];
+        if body.has_attachments() {
+            mask.set(MemoryAccess::NONTEMPORAL, self.module.attached(body.attachments(inst), "nontemporal").is_some());
+            scopes = self.alias_scopes(inst);
+            mask.set(MemoryAccess::ALIAS_SCOPE_INTEL_MASK, scopes[0].is_some());
+            mask.set(MemoryAccess::NO_ALIAS_INTEL_MASK, scopes[1].is_some());
+        }
+        if mask == MemoryAccess::ALIGNED {
+            self.code.push(Word::Raw(mask.bits()));
+        } else if !mask.is_empty() {
+            self.code.push(Word::Enumerant(OperandKind::MemoryAccess, mask.bits()));
+        }
+        let align = align.map(|align| Word::Raw(align.bytes() as u32));
+        align.into_iter().chain(scopes.into_iter().flatten()).for_each(|word| self.code.push(word));
+    }
+}

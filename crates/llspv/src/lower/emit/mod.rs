@@ -1,0 +1,44 @@
+//! Writes a legal, strictly typed module as SPIR-V.
+//!
+//! Each function becomes [`Code`]: instructions whose ids are still symbols, made from the module alone, so
+//! on any thread. One [`Linker`] takes them in order. It numbers symbols by first use, declares the types and
+//! constants behind them, and collects the capabilities, extensions and version that they need.
+
+mod aliasing;
+mod builtins;
+mod code;
+mod constants;
+mod entry_points;
+mod function;
+mod globals;
+mod instructions;
+mod linker;
+mod loops;
+mod memory;
+mod opcodes;
+mod types;
+
+use llspv_ir::{Module, Result};
+use llspv_spirv::Target;
+
+use code::Code;
+use linker::Linker;
+
+#[derive(Clone, Copy)]
+pub struct EmitOptions {
+    pub target: Target,
+    /// Whether pointers are those of `SPV_KHR_untyped_pointers` wherever they can be.
+    pub untyped_pointers: bool,
+}
+
+pub fn emit(module: &Module, options: &EmitOptions) -> Result<Vec<u32>> {
+    let mut linker = Linker::new(module, options)?;
+    linker.declare_globals()?;
+    let mut code = Code::default();
+    for (id, body) in module.bodies() {
+        function::write(module, options, id, Some(body), &mut code)
+            .and_then(|()| linker.link(id, &code))
+            .map_err(|error| module.blame(id, error))?;
+    }
+    linker.finish()
+}
