@@ -103,7 +103,7 @@ impl Module {
 
     /// The value of the attribute `"key"`; empty if it has none.
     pub fn string_attribute(&self, attrs: Attrs, key: &str) -> Option<&bstr::BStr> {
-        let found = self.attributes(attrs).strings.iter().find(|entry| &self.strings[entry.0] == key)?;
+        let found = self.attributes(attrs).strings.iter().find(|entry| self.strings[entry.0] == key)?;
         Some(&self.strings[found.1])
     }
 }

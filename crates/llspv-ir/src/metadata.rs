@@ -99,11 +99,11 @@ impl Module {
 
     /// The nodes of `!name = !{…}`.
     pub fn named_md(&self, name: &str) -> Option<&[Md]> {
-        self.named_metadata.iter().find(|entry| &self.strings[entry.0] == name).map(|entry| &entry.1[..])
+        self.named_metadata.iter().find(|entry| self.strings[entry.0] == name).map(|entry| &entry.1[..])
     }
 
     /// The first node of the given kind among `attachments`.
     pub fn attached(&self, attachments: &[Attachment], kind: &str) -> Option<Md> {
-        attachments.iter().find(|attachment| &self.strings[attachment.kind] == kind).map(|found| found.node)
+        attachments.iter().find(|attachment| self.strings[attachment.kind] == kind).map(|found| found.node)
     }
 }

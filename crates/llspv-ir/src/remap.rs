@@ -6,13 +6,14 @@ use crate::{
 };
 
 impl Module {
-    /// Replaces each type for which `change` has an answer, wherever it appears. Other types are rebuilt
+    /// Replaces each type for which `change` has an answer, wherever it appears. It is shown types rebuilt
     /// from their replaced parts; an identified struct keeps its identity and gets new members.
     pub fn map_types(&mut self, mut change: impl FnMut(&Self, Type) -> Option<Type>) {
         // A type's parts come before it, but for the members of an identified struct.
         let mut new: TiVec<Type, Type> = TiVec::new();
         for ty in self.types.ids() {
-            new.push(change(self, ty).unwrap_or_else(|| self.rebuild_type(ty, |part| new[part])));
+            let rebuilt = self.rebuild_type(ty, |part| new[part]);
+            new.push(change(self, rebuilt).unwrap_or(rebuilt));
         }
         for ty in new.keys() {
             self.types.map_members(ty, |member| new[member]);

@@ -1,4 +1,53 @@
 //! Translates between LLVM IR and OpenCL-flavoured SPIR-V, without LLVM.
+//!
+//! Every function takes bytes and gives bytes or an [`Error`]. None keeps state, prints or exits, and all
+//! may run on any number of threads at once. Inputs are recognised by their content.
 
+#![deny(missing_docs)]
+
+#[allow(missing_docs)]
 pub mod check;
+mod diagnostic;
+mod error;
+mod input;
+#[allow(missing_docs)]
 pub mod lift;
+mod lower;
+mod options;
+
+pub use error::{Error, ErrorKind};
+pub use options::*;
+
+use diagnostic::{explain, explain_words};
+
+/// Translates LLVM text or bitcode, of any release, to SPIR-V.
+///
+/// ```
+/// let text = r#"
+///     target triple = "spir64"
+///     define spir_kernel void @clear(ptr addrspace(1) %out) {
+///       store i32 0, ptr addrspace(1) %out
+///       ret void
+///     }"#;
+/// let spirv = llspv::to_spirv(text.as_bytes(), &llspv::ToSpirv::new().max_version("1.2".parse()?))?;
+/// assert_eq!(spirv[..4], 0x0723_0203_u32.to_le_bytes());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
+    let words = input::read_llvm(llvm).and_then(|module| lower::lower(module, options));
+    let words = words.map_err(|error| explain(error, llvm))?;
+    write_spirv(&words, options.format).map_err(|error| explain(llspv_ir::Error::bug(error.message), llvm))
+}
+
+/// Rewrites SPIR-V in another of its forms.
+pub fn convert_spirv(spirv: &[u8], format: SpirvFormat) -> Result<Vec<u8>, Error> {
+    write_spirv(&input::read_spirv(spirv)?, format).map_err(|error| explain_words(error, spirv))
+}
+
+fn write_spirv(words: &[u32], format: SpirvFormat) -> Result<Vec<u8>, llspv_spirv::Error> {
+    match format {
+        SpirvFormat::Binary => Ok(llspv_spirv::to_bytes(words)),
+        SpirvFormat::Assembly => llspv_spirv::to_spvasm(words),
+        SpirvFormat::Spt => llspv_spirv::to_spt(words),
+    }
+}

@@ -23,14 +23,18 @@ impl FunctionWriter<'_> {
         ["alias.scope", "noalias"].map(|kind| {
             let list = module.attached(self.body.attachments(inst), kind)?;
             let scopes = module.md_items(list);
-            let is_sound = !scopes.is_empty() && scopes.iter().all(|scope| scope.and_then(|scope| domain_of(module, scope)).is_some());
+            let is_sound = !scopes.is_empty()
+                && scopes.iter().all(|scope| scope.and_then(|scope| domain_of(module, scope)).is_some());
             is_sound.then_some(Word::AliasScopes(list))
         })
     }
 
     pub fn decorate_with_alias_scopes(&mut self, call: Inst) {
         if self.body.has_attachments() && self.options.target.has_version(Version::V1_2) {
-            for (kind, list) in [Decoration::AliasScopeINTEL, Decoration::NoAliasINTEL].into_iter().zip(self.alias_scopes(call)) {
+            for (kind, list) in [Decoration::AliasScopeINTEL, Decoration::NoAliasINTEL]
+                .into_iter()
+                .zip(self.alias_scopes(call))
+            {
                 list.into_iter().for_each(|list| self.code.decorate(self.word(call), kind, &[list]));
             }
         }
@@ -41,9 +45,15 @@ impl Linker<'_> {
     pub fn alias_scopes(&mut self, list: Md) -> Result<Id> {
         let module = self.module;
         let mut scopes = Words::new();
-        for (scope, domain) in module.md_items(list).iter().filter_map(|&scope| Some((scope?, domain_of(module, scope?)?))) {
+        for (scope, domain) in
+            module.md_items(list).iter().filter_map(|&scope| Some((scope?, domain_of(module, scope?)?)))
+        {
             let domain = self.alias_node(domain, Opcode::AliasDomainDeclINTEL, &[])?;
-            scopes.push(Word::Raw(self.alias_node(scope, Opcode::AliasScopeDeclINTEL, &[Word::Raw(domain)])?));
+            scopes.push(Word::Raw(self.alias_node(
+                scope,
+                Opcode::AliasScopeDeclINTEL,
+                &[Word::Raw(domain)],
+            )?));
         }
         self.alias_node(list, Opcode::AliasScopeListDeclINTEL, &scopes)
     }

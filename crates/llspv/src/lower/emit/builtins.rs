@@ -1,7 +1,9 @@
 //! Writes the operations that are SPIR-V's own, with the operands that the grammar gives them.
 
 use llspv_ir::{Error, FloatKind, Inst, Metadata, Module, Result, Type, Value};
-use llspv_spirv::{Capability, Category, Class, GroupOperation, Opcode, OpenClStd, Operand, OperandKind, Quantifier};
+use llspv_spirv::{
+    Capability, Category, Class, GroupOperation, Opcode, OpenClStd, Operand, OperandKind, Quantifier,
+};
 use smallvec::SmallVec;
 
 use super::code::{Word, Words};
@@ -27,7 +29,11 @@ pub fn operand_words(
         if kind.category() == Category::Id {
             words.push(id(value));
         } else if kind == OperandKind::LiteralString {
-            match value.as_const().and_then(|text| module.as_metadata(text)).map(|node| &module.metadata[node]) {
+            match value
+                .as_const()
+                .and_then(|text| module.as_metadata(text))
+                .map(|node| &module.metadata[node])
+            {
                 Some(Metadata::String(text)) => words.push(Word::String(*text)),
                 _ => return Err(fault("must be a constant string")),
             }
@@ -38,7 +44,9 @@ pub fn operand_words(
             if matches!(kind.category(), Category::Value | Category::Mask) {
                 let mut parameters = SmallVec::<[Operand; 4]>::new();
                 for enumerant in kind.values_in(number) {
-                    let enumerant = kind.enumerant(enumerant).ok_or_else(|| fault("has a value that SPIR-V does not define"))?;
+                    let enumerant = kind
+                        .enumerant(enumerant)
+                        .ok_or_else(|| fault("has a value that SPIR-V does not define"))?;
                     parameters.extend_from_slice(enumerant.parameters());
                 }
                 expected.extend(parameters.into_iter().rev());
@@ -58,11 +66,14 @@ impl FunctionWriter<'_> {
         let reads_pointee = matches!(opcode, Opcode::GroupAsyncCopy | Opcode::GroupWaitEvents)
             || matches!(opcode.class(), Class::DeviceSideEnqueue | Class::Pipe);
         let takes_function = opcode.class() == Class::DeviceSideEnqueue;
-        let words = self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
+        let words =
+            self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
         match (opcode.has_result_type(), opcode.has_result(), self.body[inst].ty) {
             (true, _, _) => self.define(inst, opcode, &[]),
             (false, false, Type::VOID) => self.statement(opcode, &[]),
-            (_, _, ty) => return Err(Error::invalid(format_args!("{opcode} cannot give `{}`", module.show(ty)))),
+            (_, _, ty) => {
+                return Err(Error::invalid(format_args!("{opcode} cannot give `{}`", module.show(ty))));
+            }
         }
         let needs = self.capability_by_operands(inst, opcode, &words).map(Word::Needs);
         words.into_iter().chain(needs).for_each(|word| self.code.push(word));
@@ -72,17 +83,30 @@ impl FunctionWriter<'_> {
     pub fn opencl(&mut self, inst: Inst, instruction: OpenClStd) -> Result<()> {
         let words = self.builtin_operands(inst, instruction.name(), instruction.operands(), true, false)?;
         self.define(inst, Opcode::ExtInst, &[]);
-        [Word::OpenClStd, Word::Raw(instruction as u32)].into_iter().chain(words).for_each(|word| self.code.push(word));
+        [Word::OpenClStd, Word::Raw(instruction as u32)]
+            .into_iter()
+            .chain(words)
+            .for_each(|word| self.code.push(word));
         Ok(())
     }
 
-    fn builtin_operands(&mut self, inst: Inst, name: &str, grammar: &[Operand], reads_pointee: bool, takes_function: bool) -> Result<Words> {
+    fn builtin_operands(
+        &mut self,
+        inst: Inst,
+        name: &str,
+        grammar: &[Operand],
+        reads_pointee: bool,
+        takes_function: bool,
+    ) -> Result<Words> {
         let (module, body) = (self.module, self.body);
         let needs_typing = reads_pointee && self.options.untyped_pointers;
         operand_words(module, name, grammar, body.operands(inst), |value| {
-            match value.as_const().filter(|_| takes_function).and_then(|address| module.as_function(address)) {
+            match value.as_const().filter(|_| takes_function).and_then(|address| module.as_function(address))
+            {
                 Some(function) => Word::Function(function),
-                None if needs_typing && module.types.is_pointer(self.type_of(value)) => self.typed_pointer(value),
+                None if needs_typing && module.types.is_pointer(self.type_of(value)) => {
+                    self.typed_pointer(value)
+                }
                 None => self.word(value),
             }
         })
@@ -100,16 +124,24 @@ impl FunctionWriter<'_> {
             _ => None,
         };
         match opcode {
-            Opcode::AtomicFAddEXT => by_width([AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT]),
+            Opcode::AtomicFAddEXT => {
+                by_width([AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT])
+            }
             Opcode::AtomicFMinEXT | Opcode::AtomicFMaxEXT => {
                 by_width([AtomicFloat16MinMaxEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT])
             }
             _ if opcode.class() == Class::Atomic => {
-                let stored = self.body.operands(inst).last().filter(|_| result == Type::VOID).map(|&value| self.type_of(value));
+                let stored = self
+                    .body
+                    .operands(inst)
+                    .last()
+                    .filter(|_| result == Type::VOID)
+                    .map(|&value| self.type_of(value));
                 (stored.unwrap_or(result) == Type::I64).then_some(Int64Atomics)
             }
             _ if opcode.entry().capabilities().contains(&GroupNonUniformArithmetic) => {
-                let clustered = Word::Enumerant(OperandKind::GroupOperation, GroupOperation::ClusteredReduce as u32);
+                let clustered =
+                    Word::Enumerant(OperandKind::GroupOperation, GroupOperation::ClusteredReduce as u32);
                 (!words.contains(&clustered)).then_some(GroupNonUniformArithmetic)
             }
             _ => None,

@@ -112,7 +112,10 @@ impl Code {
 
     pub fn instructions(&self) -> impl Iterator<Item = (Opcode, &[Word], Pos)> {
         let ends = self.instructions.iter().skip(1).map(|next| next.1 as usize).chain([self.words.len()]);
-        self.instructions.iter().zip(ends).map(|(&(opcode, start, pos), end)| (opcode, &self.words[start as usize..end], pos))
+        self.instructions
+            .iter()
+            .zip(ends)
+            .map(|(&(opcode, start, pos), end)| (opcode, &self.words[start as usize..end], pos))
     }
 }
 

@@ -35,9 +35,11 @@ impl Linker<'_> {
         let Constant { ty, kind } = module.constant(constant);
         let typed = Some(Word::Type(*ty));
         let id = match kind {
-            ConstKind::Int(bit) if *ty == Type::BOOL => {
-                self.declare(if *bit == 0 { Opcode::ConstantFalse } else { Opcode::ConstantTrue }, typed, &[])?
-            }
+            ConstKind::Int(bit) if *ty == Type::BOOL => self.declare(
+                if *bit == 0 { Opcode::ConstantFalse } else { Opcode::ConstantTrue },
+                typed,
+                &[],
+            )?,
             ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Wide(_) => {
                 self.declare(Opcode::Constant, typed, &literal_number(module, constant))?
             }
@@ -45,12 +47,19 @@ impl Linker<'_> {
             ConstKind::Undef => self.declare(Opcode::Undef, typed, &[])?,
             ConstKind::Poison => self.constant(module.undef(*ty))?,
             ConstKind::Aggregate(parts) => {
-                let ids = parts.iter().map(|&part| self.constant(part).map(Word::Raw)).collect::<Result<Words>>()?;
+                let ids = parts
+                    .iter()
+                    .map(|&part| self.constant(part).map(Word::Raw))
+                    .collect::<Result<Words>>()?;
                 let is_late_bound = parts.iter().any(|&part| self.uses.is_late_bound(part));
                 if is_late_bound {
                     self.uses.mark_late_bound(constant);
                 }
-                self.declare(if is_late_bound { Opcode::SpecConstantComposite } else { Opcode::ConstantComposite }, typed, &ids)?
+                self.declare(
+                    if is_late_bound { Opcode::SpecConstantComposite } else { Opcode::ConstantComposite },
+                    typed,
+                    &ids,
+                )?
             }
             ConstKind::Global(global) => self.variable(*global)?,
             ConstKind::Function(function) => {
@@ -64,8 +73,11 @@ impl Linker<'_> {
             ConstKind::Metadata(_) => return Err(Error::unsupported("metadata is used as a value")),
         };
         match kind {
-            ConstKind::Expr(expr) if matches!(expr.op, Op::Spirv(Opcode::ConstantSampler | Opcode::ConstantPipeStorage)) => {}
-            ConstKind::Global(_) | ConstKind::Function(_) | ConstKind::Expr(_) => self.uses.mark_late_bound(constant),
+            ConstKind::Expr(expr)
+                if matches!(expr.op, Op::Spirv(Opcode::ConstantSampler | Opcode::ConstantPipeStorage)) => {}
+            ConstKind::Global(_) | ConstKind::Function(_) | ConstKind::Expr(_) => {
+                self.uses.mark_late_bound(constant)
+            }
             _ => {}
         }
         Ok(self.constants.set(constant, id))
@@ -78,9 +90,10 @@ impl Linker<'_> {
             (Op::Spirv(Opcode::SpecConstant), &[id, default]) => return self.specialisable(id, default),
             (Op::Spirv(opcode), operands) if opcode.class() == Class::ConstantCreation => {
                 let operands: Vec<_> = operands.iter().map(|&operand| operand.into()).collect();
-                words = builtins::operand_words(module, opcode.name(), opcode.operands(), &operands, |value| {
-                    value.as_const().map_or(Word::Raw(0), Word::Const)
-                })?;
+                words =
+                    builtins::operand_words(module, opcode.name(), opcode.operands(), &operands, |value| {
+                        value.as_const().map_or(Word::Raw(0), Word::Const)
+                    })?;
                 return self.declare(opcode, typed, &words);
             }
             (Op::Gep { .. }, &[base]) => return self.constant(base),
@@ -97,7 +110,8 @@ impl Linker<'_> {
             _ => None,
         };
         let name = expr.op.name();
-        let opcode = opcode.ok_or_else(|| Error::unsupported(format_args!("SPIR-V has no constant form of `{name}`")))?;
+        let opcode = opcode
+            .ok_or_else(|| Error::unsupported(format_args!("SPIR-V has no constant form of `{name}`")))?;
         self.requirements.opcode(opcode)?;
         words.insert(0, Word::Raw(opcode as u32));
         self.declare(Opcode::SpecConstantOp, typed, &words)
@@ -109,11 +123,14 @@ impl Linker<'_> {
         let (opcode, value) = match kind {
             ConstKind::Int(0) if *ty == Type::BOOL => (Opcode::SpecConstantFalse, Words::new()),
             ConstKind::Int(_) if *ty == Type::BOOL => (Opcode::SpecConstantTrue, Words::new()),
-            ConstKind::Int(_) | ConstKind::Float(_) => (Opcode::SpecConstant, literal_number(module, default)),
+            ConstKind::Int(_) | ConstKind::Float(_) => {
+                (Opcode::SpecConstant, literal_number(module, default))
+            }
             _ => return Err(Error::invalid("the default of a specialisation constant is no number")),
         };
         let spec_id = module.as_int(spec_id).and_then(|id| u32::try_from(id).ok());
-        let spec_id = spec_id.ok_or_else(|| Error::invalid("the id of a specialisation constant is no 32-bit number"))?;
+        let spec_id = spec_id
+            .ok_or_else(|| Error::invalid("the id of a specialisation constant is no 32-bit number"))?;
         let id = self.declare(opcode, Some(Word::Type(*ty)), &value)?;
         self.decorate(id, Decoration::SpecId, &[Word::Raw(spec_id)])?;
         Ok(id)
@@ -129,7 +146,8 @@ impl Linker<'_> {
             None => self.declare(Opcode::AsmTargetINTEL, None, &[self.string(&self.module.triple)])?,
         };
         self.asm_target = Some(target);
-        let operands = [Word::Type(ty), Word::Raw(target), Word::String(asm.text), Word::String(asm.constraints)];
+        let operands =
+            [Word::Type(ty), Word::Raw(target), Word::String(asm.text), Word::String(asm.constraints)];
         let id = self.declare(Opcode::AsmINTEL, Some(Word::Type(signature.result)), &operands)?;
         if asm.has_side_effects {
             self.decorate(id, Decoration::SideEffectsINTEL, &[])?;

@@ -26,7 +26,11 @@ struct FunctionUses {
 
 impl Uses {
     pub fn new(module: &Module) -> Self {
-        Self { functions: vec![FunctionUses::default(); module.functions.len()].into(), current: None, late_bound: Vec::new() }
+        Self {
+            functions: vec![FunctionUses::default(); module.functions.len()].into(),
+            current: None,
+            late_bound: Vec::new(),
+        }
     }
 
     pub fn enter(&mut self, function: FuncId, traits: Traits) {
@@ -63,7 +67,9 @@ impl Uses {
 
     /// The next step from a function's or global's address, or from a constant that holds one.
     fn after<'a>(&'a self, module: &'a Module, constant: Const) -> &'a [Const] {
-        module.as_function(constant).map_or_else(|| dependencies(module, constant), |id| &self.functions[id].constants)
+        module
+            .as_function(constant)
+            .map_or_else(|| dependencies(module, constant), |id| &self.functions[id].constants)
     }
 
     /// The traits of everything that each node reaches, for the nodes that `kernels` reach.
@@ -97,7 +103,8 @@ impl Uses {
 impl Linker<'_> {
     pub fn write_entry_points(&mut self) -> Result<()> {
         let module = self.module;
-        let kernels: Vec<FuncId> = module.bodies().map(|(id, _)| id).filter(|&id| module.functions[id].is_kernel()).collect();
+        let kernels: Vec<FuncId> =
+            module.bodies().map(|(id, _)| id).filter(|&id| module.functions[id].is_kernel()).collect();
         if kernels.is_empty() {
             return Ok(self.requirements.capability(Capability::Linkage)?);
         }
@@ -111,7 +118,8 @@ impl Linker<'_> {
             let model = Word::Raw(ExecutionModel::Kernel as u32);
             let mut words = vec![model, Word::Function(id), Word::String(module.functions[id].name)];
             words.extend(self.interface(id, &reached).into_iter().map(Word::Raw));
-            self.write(Section::EntryPoints, Opcode::EntryPoint, &words).map_err(|error| module.blame(id, error))?;
+            self.write(Section::EntryPoints, Opcode::EntryPoint, &words)
+                .map_err(|error| module.blame(id, error))?;
         }
         Ok(())
     }
@@ -131,10 +139,17 @@ impl Linker<'_> {
     }
 
     fn write_mode(&mut self, kernel: FuncId, kind: ExecutionMode, operands: &[Literal]) -> Result<()> {
-        let mut words = Words::from_slice(&[Word::Function(kernel), Word::Enumerant(OperandKind::ExecutionMode, kind as u32)]);
+        let mut words = Words::from_slice(&[
+            Word::Function(kernel),
+            Word::Enumerant(OperandKind::ExecutionMode, kind as u32),
+        ]);
         words.extend(literals(operands));
         let takes_ids = operands.iter().any(|operand| matches!(operand, Literal::Constant(_)));
-        self.write(Section::Modes, if takes_ids { Opcode::ExecutionModeId } else { Opcode::ExecutionMode }, &words)
+        self.write(
+            Section::Modes,
+            if takes_ids { Opcode::ExecutionModeId } else { Opcode::ExecutionMode },
+            &words,
+        )
     }
 
     /// The variables that a kernel reaches: from SPIR-V 1.4 all of them, and before that its inputs.
@@ -145,13 +160,18 @@ impl Linker<'_> {
         let mut nodes = vec![module.functions[kernel].address()];
         let mut seen = FxHashSet::default();
         while let Some(node) = nodes.pop() {
-            if !reached.get(&node).is_some_and(|traits| traits.contains(Traits::USES_VARIABLES)) || !seen.insert(node) {
+            if !reached.get(&node).is_some_and(|traits| traits.contains(Traits::USES_VARIABLES))
+                || !seen.insert(node)
+            {
                 continue;
             }
             nodes.extend(self.uses.after(module, node));
             if let Some(id) = module.as_function(node) {
                 variables.extend(&self.uses.functions[id].inputs);
-            } else if module.as_global(node).is_some_and(|id| lists_all || module.globals[id].space() == AddressSpace::INPUT) {
+            } else if module
+                .as_global(node)
+                .is_some_and(|id| lists_all || module.globals[id].space() == AddressSpace::INPUT)
+            {
                 variables.extend(self.constants.get(node));
             }
         }

@@ -1,7 +1,12 @@
 //! Writes one function: its header, its parameters and its blocks.
 
-use llspv_ir::{Body, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes, ValueFlags, ValueKind};
-use llspv_spirv::{Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version};
+use llspv_ir::{
+    Body, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes, ValueFlags,
+    ValueKind,
+};
+use llspv_spirv::{
+    Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version,
+};
 
 use super::EmitOptions;
 use super::code::{Code, Traits, Word};
@@ -17,7 +22,13 @@ pub struct FunctionWriter<'a> {
 }
 
 /// Replaces `code` with that of a function, which is an import if it has no `body`.
-pub fn write(module: &Module, options: &EmitOptions, id: FuncId, body: Option<&Body>, code: &mut Code) -> Result<()> {
+pub fn write(
+    module: &Module,
+    options: &EmitOptions,
+    id: FuncId,
+    body: Option<&Body>,
+    code: &mut Code,
+) -> Result<()> {
     let no_blocks;
     let body = match body {
         Some(body) => body,
@@ -60,14 +71,17 @@ impl FunctionWriter<'_> {
     }
 
     fn header(&mut self, id: FuncId) -> Result<()> {
-        let (function, signature, own) = (&self.module.functions[id], self.module.signature(id), Word::Function(id));
+        let (function, signature, own) =
+            (&self.module.functions[id], self.module.signature(id), Word::Function(id));
         let attributes = self.module.attributes(function.attributes);
         let is_defined = !self.body.layout.is_empty();
         if function.is_kernel() && signature.result != Type::VOID {
             return Err(Error::invalid("a kernel returns a value"));
         }
-        let control = Word::Enumerant(OperandKind::FunctionControl, self.function_control(attributes.function).bits());
-        self.code.start(Opcode::Function, &[Word::Type(signature.result), own, control, Word::SignatureOf(id)]);
+        let control =
+            Word::Enumerant(OperandKind::FunctionControl, self.function_control(attributes.function).bits());
+        self.code
+            .start(Opcode::Function, &[Word::Type(signature.result), own, control, Word::SignatureOf(id)]);
         self.code.name(own, self.module.function_name(id));
         // An entry point cannot have linkage.
         let linkage = linkage_attributes(function.name, function.linkage, is_defined, &self.options.target);
@@ -75,7 +89,11 @@ impl FunctionWriter<'_> {
             self.code.decorate(own, Decoration::LinkageAttributes, &linkage);
         }
         let extension = attributes.result.flags & (ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND);
-        self.value_attributes(own, signature.result, ValueAttributes { flags: extension, ..Default::default() });
+        self.value_attributes(
+            own,
+            signature.result,
+            ValueAttributes { flags: extension, ..Default::default() },
+        );
         function.decorations.iter().for_each(|decorated| self.code.decorate_with(own, decorated));
         if self.module.string_attribute(function.attributes, "referenced-indirectly").is_some()
             && self.options.target.supports_capability(Capability::IndirectReferencesINTEL)
@@ -91,10 +109,13 @@ impl FunctionWriter<'_> {
     fn function_control(&self, flags: FunctionFlags) -> FunctionControl {
         let mut control = FunctionControl::empty();
         control.set(FunctionControl::DONT_INLINE, flags.contains(FunctionFlags::NO_INLINE));
-        control.set(FunctionControl::INLINE, flags.contains(FunctionFlags::ALWAYS_INLINE) && control.is_empty());
+        control
+            .set(FunctionControl::INLINE, flags.contains(FunctionFlags::ALWAYS_INLINE) && control.is_empty());
         control.set(FunctionControl::PURE, flags.contains(FunctionFlags::READ_ONLY));
         control.set(FunctionControl::CONST, flags.contains(FunctionFlags::READ_NONE));
-        if flags.contains(FunctionFlags::OPT_NONE) && self.options.target.supports_capability(Capability::OptNoneEXT) {
+        if flags.contains(FunctionFlags::OPT_NONE)
+            && self.options.target.supports_capability(Capability::OptNoneEXT)
+        {
             control |= FunctionControl::OPT_NONE_EXT;
         }
         control
@@ -107,16 +128,20 @@ impl FunctionWriter<'_> {
         let mut words = Vec::with_capacity(self.body.params().len());
         for param in self.body.params() {
             let ty = self.body[param].ty;
-            let (type_word, word) = if self.options.untyped_pointers && is_always_typed(self.module, id, param.index()) {
-                typed.push((param, self.code.new_local()));
-                (Word::TypedPointer(ty), typed[typed.len() - 1].1)
-            } else {
-                (Word::Type(ty), self.word(param))
-            };
+            let (type_word, word) =
+                if self.options.untyped_pointers && is_always_typed(self.module, id, param.index()) {
+                    typed.push((param, self.code.new_local()));
+                    (Word::TypedPointer(ty), typed[typed.len() - 1].1)
+                } else {
+                    (Word::Type(ty), self.word(param))
+                };
             self.code.start(Opcode::FunctionParameter, &[type_word, word]);
             self.code.name(word, self.body.name(param));
             self.value_attributes(word, ty, self.module.attributes(function.attributes).param(param.index()));
-            self.body.decorations(param).iter().for_each(|decorated| self.code.decorate_with(word, decorated));
+            self.body
+                .decorations(param)
+                .iter()
+                .for_each(|decorated| self.code.decorate_with(word, decorated));
             words.push(word);
         }
         for (index, decorated) in &function.param_decorations {
@@ -127,7 +152,8 @@ impl FunctionWriter<'_> {
 
     fn value_attributes(&mut self, target: Word, ty: Type, attributes: ValueAttributes) {
         use FunctionParameterAttribute::{ByVal, NoAlias, NoCapture, NoReadWrite, NoWrite, Sext, Sret, Zext};
-        const OF_INTEGERS: &[(ValueFlags, FunctionParameterAttribute)] = &[(ValueFlags::ZERO_EXTEND, Zext), (ValueFlags::SIGN_EXTEND, Sext)];
+        const OF_INTEGERS: &[(ValueFlags, FunctionParameterAttribute)] =
+            &[(ValueFlags::ZERO_EXTEND, Zext), (ValueFlags::SIGN_EXTEND, Sext)];
         const OF_POINTERS: &[(ValueFlags, FunctionParameterAttribute)] = &[
             (ValueFlags::BY_VALUE, ByVal),
             (ValueFlags::STRUCT_RETURN, Sret),

@@ -1,6 +1,8 @@
 //! Declares global variables, and the input variables behind built-in values.
 
-use llspv_ir::{AddressSpace, Const, Error, GlobalId, GlobalKind, Linkage, Module, Result, Symbol, TiVec, Type};
+use llspv_ir::{
+    AddressSpace, Const, Error, GlobalId, GlobalKind, Linkage, Module, Result, Symbol, TiVec, Type,
+};
 use llspv_spirv::{BuiltIn, Decoration, Extension, LinkageType, Opcode, OperandKind, Target};
 
 use super::code::{Word, Words};
@@ -8,13 +10,20 @@ use super::linker::{Id, Linker};
 use super::types::storage_class;
 
 /// The operands of a symbol's `LinkageAttributes`, if other modules can see it.
-pub fn linkage_attributes(name: Symbol, linkage: Linkage, is_defined: bool, target: &Target) -> Option<[Word; 2]> {
+pub fn linkage_attributes(
+    name: Symbol,
+    linkage: Linkage,
+    is_defined: bool,
+    target: &Target,
+) -> Option<[Word; 2]> {
     let kind = match linkage {
         _ if !is_defined => LinkageType::Import,
         _ if linkage.is_local() || name == Symbol::EMPTY => return None,
         // Its definition is a copy of one elsewhere, so this module keeps it to itself.
         Linkage::AvailableExternally => return None,
-        Linkage::LinkOnceOdr | Linkage::WeakOdr if target.allows(Extension::KhrLinkonceOdr) => LinkageType::LinkOnceODR,
+        Linkage::LinkOnceOdr | Linkage::WeakOdr if target.allows(Extension::KhrLinkonceOdr) => {
+            LinkageType::LinkOnceODR
+        }
         _ => LinkageType::Export,
     };
     Some([Word::String(name), Word::Enumerant(OperandKind::LinkageType, kind as u32)])
@@ -40,7 +49,9 @@ fn declaration_order(module: &Module) -> Result<Vec<GlobalId>> {
     let mut order = Vec::new();
     let mut path = Vec::new();
     for (id, global) in module.live_globals() {
-        if visits[global.address()] == Visit::NotYet && (global.initializer.is_some() || !global.decorations.is_empty()) {
+        if visits[global.address()] == Visit::NotYet
+            && (global.initializer.is_some() || !global.decorations.is_empty())
+        {
             visits[global.address()] = Visit::Open;
             path.push((global.address(), dependencies(module, global.address()).iter()));
         }
@@ -54,8 +65,12 @@ fn declaration_order(module: &Module) -> Result<Vec<GlobalId>> {
                 Some((_, Visit::Open)) => {
                     let id = path.iter().rev().find_map(|step| module.as_global(step.0)).unwrap_or(id);
                     let name = module.global_name(id);
-                    let message = format_args!("the initialiser of `@{name}` leads back to it, a cycle that SPIR-V cannot express");
-                    return Err(Error::unsupported(message).with_hint("store the pointer at run time").at(module.globals[id].pos));
+                    let message = format_args!(
+                        "the initialiser of `@{name}` leads back to it, a cycle that SPIR-V cannot express"
+                    );
+                    return Err(Error::unsupported(message)
+                        .with_hint("store the pointer at run time")
+                        .at(module.globals[id].pos));
                 }
                 None => {
                     visits[*constant] = Visit::Done;
@@ -83,7 +98,12 @@ impl Linker<'_> {
         let initializer = global.initializer.filter(|&value| !module.is_undefined(value));
         let variable = self.declare_variable(global.ty(), global.space(), initializer)?;
         self.name(variable, global.name)?;
-        if let Some(linkage) = linkage_attributes(global.name, global.linkage, global.initializer.is_some(), &self.options.target) {
+        if let Some(linkage) = linkage_attributes(
+            global.name,
+            global.linkage,
+            global.initializer.is_some(),
+            &self.options.target,
+        ) {
             self.decorate(variable, Decoration::LinkageAttributes, &linkage)?;
         }
         if global.kind == GlobalKind::Constant {
@@ -98,7 +118,8 @@ impl Linker<'_> {
 
     fn declare_variable(&mut self, ty: Type, space: AddressSpace, initializer: Option<Const>) -> Result<Id> {
         let mut operands = Words::from_slice(&[storage_class(space)?]);
-        let opcode = if self.options.untyped_pointers { Opcode::UntypedVariableKHR } else { Opcode::Variable };
+        let opcode =
+            if self.options.untyped_pointers { Opcode::UntypedVariableKHR } else { Opcode::Variable };
         operands.extend(self.options.untyped_pointers.then_some(Word::Type(ty)));
         operands.extend(initializer.map(Word::Const));
         self.declare(opcode, Some(Word::Type(self.module.types.pointer_to(ty, space))), &operands)
@@ -108,8 +129,11 @@ impl Linker<'_> {
         let id = match self.built_ins.get(&variable) {
             Some(&(id, declared)) if declared == ty => id,
             Some(&(_, declared)) => {
-                let (name, first, second) = (variable.name(), self.module.show(declared), self.module.show(ty));
-                return Err(Error::invalid(format_args!("the built-in {name} is read both as `{first}` and as `{second}`")));
+                let (name, first, second) =
+                    (variable.name(), self.module.show(declared), self.module.show(ty));
+                return Err(Error::invalid(format_args!(
+                    "the built-in {name} is read both as `{first}` and as `{second}`"
+                )));
             }
             None => self.declare_built_in(variable, ty)?,
         };

@@ -20,22 +20,31 @@ impl FunctionWriter<'_> {
             (Op::Alloca { .. }, _) => self.allocation(inst),
             (Op::Load(access), _) if !access.is_atomic() => self.access(inst, Opcode::Load, access.align),
             (Op::Store(access), _) if !access.is_atomic() => self.access(inst, Opcode::Store, access.align),
-            (Op::MemCopy { target, source }, _) => self.access(inst, Opcode::CopyMemorySized, Some(target.min(source))),
+            (Op::MemCopy { target, source }, _) => {
+                self.access(inst, Opcode::CopyMemorySized, Some(target.min(source)))
+            }
             (Op::Gep { .. }, [_]) => self.define(inst, Opcode::CopyObject, operands),
             (Op::Gep { source }, _) => {
                 self.define(inst, opcodes::access_chain(body[inst].flags, self.options), &[]);
                 self.options.untyped_pointers.then(|| self.code.push(Word::Type(source)));
                 self.push_values(operands);
             }
-            (Op::Intrinsic(Intrinsic::LifetimeStart), &[pointer]) => self.lifetime(Opcode::LifetimeStart, pointer),
-            (Op::Intrinsic(Intrinsic::LifetimeEnd), &[pointer]) => self.lifetime(Opcode::LifetimeStop, pointer),
-            (Op::Cast(CastOp::Bitcast), _) if self.options.untyped_pointers && module.types.space(ty).is_some() => {
+            (Op::Intrinsic(Intrinsic::LifetimeStart), &[pointer]) => {
+                self.lifetime(Opcode::LifetimeStart, pointer)
+            }
+            (Op::Intrinsic(Intrinsic::LifetimeEnd), &[pointer]) => {
+                self.lifetime(Opcode::LifetimeStop, pointer)
+            }
+            (Op::Cast(CastOp::Bitcast), _)
+                if self.options.untyped_pointers && module.types.space(ty).is_some() =>
+            {
                 self.define(inst, Opcode::CopyObject, operands);
             }
             // OpPtrEqual needs SPIR-V 1.4, and orders nothing.
             (Op::ICmp(predicate), &[left, right]) if module.types.space(self.type_of(left)).is_some() => {
                 let address = Word::Type(module.types.shaped_like(ty, module.size_type()));
-                let sides = [left, right].map(|side| self.temporary(Opcode::ConvertPtrToU, address, self.word(side)));
+                let sides =
+                    [left, right].map(|side| self.temporary(Opcode::ConvertPtrToU, address, self.word(side)));
                 self.define(inst, opcodes::integer_comparison(predicate), &[]);
                 sides.into_iter().for_each(|side| self.code.push(side));
             }
@@ -69,8 +78,11 @@ impl FunctionWriter<'_> {
             (Op::Return, _) => self.statement(Opcode::ReturnValue, operands),
             (Op::Unreachable, _) => self.statement(Opcode::Unreachable, &[]),
             _ => {
-                let opcode = operands.first().and_then(|&first| opcodes::of_plain(module, op, self.type_of(first), ty));
-                let opcode = opcode.ok_or_else(|| Error::bug(format_args!("`{}` was not legalised", op.name())))?;
+                let opcode = operands
+                    .first()
+                    .and_then(|&first| opcodes::of_plain(module, op, self.type_of(first), ty));
+                let opcode =
+                    opcode.ok_or_else(|| Error::bug(format_args!("`{}` was not legalised", op.name())))?;
                 self.define(inst, opcode, operands);
                 if let Op::Binary(op) = op {
                     self.arithmetic_flags(inst, op);
@@ -81,7 +93,9 @@ impl FunctionWriter<'_> {
             self.code.name(self.word(inst), body.name(inst));
         }
         if body.has_decorations() && self.has_result(inst) {
-            body.decorations(inst).iter().for_each(|decorated| self.code.decorate_with(self.word(inst), decorated));
+            body.decorations(inst)
+                .iter()
+                .for_each(|decorated| self.code.decorate_with(self.word(inst), decorated));
         }
         Ok(())
     }
@@ -116,7 +130,8 @@ impl FunctionWriter<'_> {
     }
 
     fn is_lane_of(&self, index: Value, vector: Value) -> bool {
-        self.number(index).is_some_and(|index| Some(index) < self.module.types.member_count(self.type_of(vector)))
+        self.number(index)
+            .is_some_and(|index| Some(index) < self.module.types.member_count(self.type_of(vector)))
     }
 
     fn push_indices(&mut self, indices: &[Value]) {
@@ -155,7 +170,10 @@ impl FunctionWriter<'_> {
         } else if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
             && (target.has_version(Version::V1_4) || target.allows(Extension::KhrNoIntegerWrapDecoration))
         {
-            let promises = [(Flags::NO_SIGNED_WRAP, Decoration::NoSignedWrap), (Flags::NO_UNSIGNED_WRAP, Decoration::NoUnsignedWrap)];
+            let promises = [
+                (Flags::NO_SIGNED_WRAP, Decoration::NoSignedWrap),
+                (Flags::NO_UNSIGNED_WRAP, Decoration::NoUnsignedWrap),
+            ];
             for (_, decoration) in promises.into_iter().filter(|&(flag, _)| flags.contains(flag)) {
                 self.code.decorate(self.word(inst), decoration, &[]);
             }
@@ -167,7 +185,9 @@ impl FunctionWriter<'_> {
         if let Some(callee) = self.body.callee(module, inst) {
             let (name, params) = (module.function_name(callee), &module.signature(callee).params);
             if arguments.len() != params.len() {
-                return Err(Error::unsupported(format_args!("SPIR-V cannot pass variable arguments to `@{name}`")));
+                return Err(Error::unsupported(format_args!(
+                    "SPIR-V cannot pass variable arguments to `@{name}`"
+                )));
             }
             let mut words = Words::from_slice(&[Word::Function(callee)]);
             for (index, &argument) in arguments.iter().enumerate() {
@@ -177,13 +197,21 @@ impl FunctionWriter<'_> {
             self.define(inst, Opcode::FunctionCall, &[]);
             words.into_iter().for_each(|word| self.code.push(word));
         } else {
-            let is_asm = callee.as_const().is_some_and(|callee| matches!(module.constant(callee).kind, ConstKind::InlineAsm(_)));
+            let is_asm = callee
+                .as_const()
+                .is_some_and(|callee| matches!(module.constant(callee).kind, ConstKind::InlineAsm(_)));
             if !is_asm && !self.options.target.supports_capability(Capability::FunctionPointersINTEL) {
                 let extension = Extension::IntelFunctionPointers;
-                return Err(Error::unsupported(format_args!("an indirect call needs the extension {extension}"))
-                    .with_hint(format_args!("pass --spirv-ext=+{extension}")));
+                return Err(Error::unsupported(format_args!(
+                    "an indirect call needs the extension {extension}"
+                ))
+                .with_hint(format_args!("pass --spirv-ext=+{extension}")));
             }
-            self.define(inst, if is_asm { Opcode::AsmCallINTEL } else { Opcode::FunctionPointerCallINTEL }, self.body.operands(inst));
+            self.define(
+                inst,
+                if is_asm { Opcode::AsmCallINTEL } else { Opcode::FunctionPointerCallINTEL },
+                self.body.operands(inst),
+            );
             self.code.traits |= Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
         }
         self.decorate_with_alias_scopes(inst);
@@ -199,7 +227,8 @@ impl FunctionWriter<'_> {
         let module = self.module;
         self.statement(Opcode::BranchConditional, self.body.operands(inst));
         let Some(profile) = module.attached(self.body.attachments(inst), "prof") else { return };
-        let weights = module.md_items(profile).iter().filter_map(|&item| u32::try_from(module.md_int(item?)?).ok());
+        let weights =
+            module.md_items(profile).iter().filter_map(|&item| u32::try_from(module.md_int(item?)?).ok());
         if let [taken, not_taken] = weights.collect::<Vec<_>>()[..]
             && taken.checked_add(not_taken).is_some_and(|sum| sum > 0)
         {
@@ -212,7 +241,9 @@ impl FunctionWriter<'_> {
         self.statement(Opcode::Switch, &operands[..2]);
         for &operand in &operands[2..] {
             match operand.as_const() {
-                Some(case) => literal_number(self.module, case).into_iter().for_each(|word| self.code.push(word)),
+                Some(case) => {
+                    literal_number(self.module, case).into_iter().for_each(|word| self.code.push(word))
+                }
                 None => self.code.push(self.word(operand)),
             }
         }

@@ -78,7 +78,9 @@ pub struct Linker<'m> {
 impl<'m> Linker<'m> {
     pub fn new(module: &'m Module, options: &'m EmitOptions) -> Result<Self> {
         let mut requirements = Requirements::new(options.target);
-        for &capability in [Capability::Addresses, Capability::Kernel].iter().chain(&module.spirv.capabilities) {
+        for &capability in
+            [Capability::Addresses, Capability::Kernel].iter().chain(&module.spirv.capabilities)
+        {
             requirements.capability(capability)?;
         }
         module.spirv.extensions.iter().try_for_each(|&extension| requirements.extension(extension))?;
@@ -105,7 +107,8 @@ impl<'m> Linker<'m> {
 
     /// Adds the code of a function.
     pub fn link(&mut self, id: FuncId, code: &Code) -> Result<()> {
-        let home = if self.module.functions[id].is_declaration() { Section::Imports } else { Section::Functions };
+        let home =
+            if self.module.functions[id].is_declaration() { Section::Imports } else { Section::Functions };
         self.locals.clear();
         self.locals.resize(code.local_count as usize, 0);
         self.arrays.clone_from(&code.arrays);
@@ -159,7 +162,11 @@ impl<'m> Linker<'m> {
 
     pub fn name(&mut self, id: Id, name: Symbol) -> Result<()> {
         let name = self.module.strings.intern(self.module.strings[name].to_string());
-        if name == Symbol::EMPTY { Ok(()) } else { self.write(Section::Names, Opcode::Name, &[Word::Raw(id), Word::String(name)]) }
+        if name == Symbol::EMPTY {
+            Ok(())
+        } else {
+            self.write(Section::Names, Opcode::Name, &[Word::Raw(id), Word::String(name)])
+        }
     }
 
     pub fn decorate(&mut self, id: Id, kind: Decoration, operands: &[Word]) -> Result<()> {
@@ -221,7 +228,8 @@ impl<'m> Linker<'m> {
     fn push_string(&mut self, text: Symbol) -> Result<()> {
         let text = &self.module.strings[text];
         if text.contains(&0) || str::from_utf8(text).is_err() {
-            let message = format_args!("{text:?} cannot be a SPIR-V string, which is UTF-8 with no zero byte");
+            let message =
+                format_args!("{text:?} cannot be a SPIR-V string, which is UTF-8 with no zero byte");
             return Err(Error::unsupported(message).with_hint("rename it"));
         }
         llspv_spirv::push_string(&mut self.stack, text);
@@ -274,7 +282,9 @@ impl<'m> Linker<'m> {
             _ => return Err(too_long),
         };
         if !self.options.target.supports(continued) {
-            return Err(too_long.with_hint(format_args!("pass --spirv-ext=+{}", Extension::IntelLongComposites)));
+            return Err(
+                too_long.with_hint(format_args!("pass --spirv-ext=+{}", Extension::IntelLongComposites))
+            );
         }
         let words = self.stack.split_off(start);
         for (index, part) in words.chunks(MAX_OPERAND_WORDS).enumerate() {

@@ -31,7 +31,9 @@ impl LoopHints {
         let mut analyses = None;
         let mut exits = FxHashSet::default();
         for &latch in &body.layout {
-            let node = body.terminator(latch).and_then(|branch| module.attached(body.attachments(branch), "llvm.loop"));
+            let node = body
+                .terminator(latch)
+                .and_then(|branch| module.attached(body.attachments(branch), "llvm.loop"));
             let Some(control) = node.and_then(|node| loop_control(module, node, target)) else { continue };
             let (predecessors, dominators) = analyses.get_or_insert_with(|| {
                 let predecessors = Predecessors::new(body);
@@ -55,7 +57,9 @@ impl LoopHints {
         let Some(Loop { latch, exit, control }) = self.0.get(&block) else { return };
         match *exit {
             Some(exit) => writer.code.start(Opcode::LoopMerge, &[writer.word(exit), writer.word(*latch)]),
-            None if writer.options.target.supports(Opcode::LoopControlINTEL) => writer.code.start(Opcode::LoopControlINTEL, &[]),
+            None if writer.options.target.supports(Opcode::LoopControlINTEL) => {
+                writer.code.start(Opcode::LoopControlINTEL, &[])
+            }
             None => return,
         }
         control.iter().for_each(|&word| writer.code.push(word));
@@ -86,12 +90,16 @@ fn loop_control(module: &Module, node: Md, target: &Target) -> Option<Words> {
     for &hint in module.md_items(node).iter().flatten() {
         let Some(name) = module.md_item(hint, 0).and_then(|name| module.md_string(name)) else { continue };
         let value = module.md_item(hint, 1).and_then(|value| u32::try_from(module.md_int(value)?).ok());
-        match (&name[..], value) {
-            (b"llvm.loop.unroll.disable", _) | (b"llvm.loop.unroll.count", Some(1)) => mask |= LoopControl::DONT_UNROLL,
+        match (&**name, value) {
+            (b"llvm.loop.unroll.disable", _) | (b"llvm.loop.unroll.count", Some(1)) => {
+                mask |= LoopControl::DONT_UNROLL
+            }
             (b"llvm.loop.unroll.enable" | b"llvm.loop.unroll.full", _) => mask |= LoopControl::UNROLL,
             (b"llvm.loop.unroll.count", Some(_)) if permits(LoopControl::PARTIAL_COUNT) => count = value,
             (b"llvm.loop.unroll.count", Some(_)) => mask |= LoopControl::UNROLL,
-            (b"llvm.loop.ivdep.enable", _) if permits(LoopControl::DEPENDENCY_INFINITE) => mask |= LoopControl::DEPENDENCY_INFINITE,
+            (b"llvm.loop.ivdep.enable", _) if permits(LoopControl::DEPENDENCY_INFINITE) => {
+                mask |= LoopControl::DEPENDENCY_INFINITE
+            }
             (b"llvm.loop.ivdep.safelen", _) if permits(LoopControl::DEPENDENCY_LENGTH) => length = value,
             _ => {}
         }
@@ -102,5 +110,7 @@ fn loop_control(module: &Module, node: Md, target: &Target) -> Option<Words> {
     mask.set(LoopControl::DEPENDENCY_LENGTH, length.is_some());
     mask.set(LoopControl::PARTIAL_COUNT, count.is_some());
     let parameters = length.into_iter().chain(count).map(Word::Raw);
-    (!mask.is_empty()).then(|| [Word::Enumerant(OperandKind::LoopControl, mask.bits())].into_iter().chain(parameters).collect())
+    (!mask.is_empty()).then(|| {
+        [Word::Enumerant(OperandKind::LoopControl, mask.bits())].into_iter().chain(parameters).collect()
+    })
 }

@@ -36,7 +36,8 @@ impl FunctionWriter<'_> {
                     .with_hint("if the front end numbers address spaces differently, pass --address-spaces")
                     .at(body[inst].pos));
             }
-            let (mut pointer, mut held, mut result) = (Word::Type(body[inst].ty), Word::Type(ty), self.word(inst));
+            let (mut pointer, mut held, mut result) =
+                (Word::Type(body[inst].ty), Word::Type(ty), self.word(inst));
             match self.count(inst) {
                 Count::One => {}
                 Count::Fixed(count) => {
@@ -72,10 +73,14 @@ impl FunctionWriter<'_> {
 
     /// Writes an allocation where it stands, if [`variables`](Self::variables) could not.
     pub fn allocation(&mut self, inst: Inst) {
-        let (Count::Variable(count), Op::Alloca { align, .. }) = (self.count(inst), self.body[inst].op) else { return };
+        let (Count::Variable(count), Op::Alloca { align, .. }) = (self.count(inst), self.body[inst].op)
+        else {
+            return;
+        };
         if self.options.untyped_pointers {
             let ty = self.body[inst].ty;
-            let array = self.temporary(Opcode::VariableLengthArrayINTEL, Word::TypedPointer(ty), self.word(count));
+            let array =
+                self.temporary(Opcode::VariableLengthArrayINTEL, Word::TypedPointer(ty), self.word(count));
             self.code.start(Opcode::Bitcast, &[Word::Type(ty), self.word(inst), array]);
             self.align(array, align);
         } else {
@@ -87,7 +92,8 @@ impl FunctionWriter<'_> {
     /// A marker covers all of a variable by giving its size as 0. An array that is reached through a cast
     /// has no such marker, and simply lives throughout.
     pub fn lifetime(&mut self, opcode: Opcode, pointer: Value) {
-        let is_variable = |inst| matches!((self.body[inst].op, self.count(inst)), (Op::Alloca { .. }, Count::One));
+        let is_variable =
+            |inst| matches!((self.body[inst].op, self.count(inst)), (Op::Alloca { .. }, Count::One));
         if pointer.as_inst().is_some_and(is_variable) {
             self.code.start(opcode, &[self.word(pointer), Word::Raw(0)]);
         }
@@ -106,7 +112,10 @@ impl FunctionWriter<'_> {
         mask.set(MemoryAccess::ALIGNED, align.is_some());
         let mut scopes = [None; 2];
         if body.has_attachments() {
-            mask.set(MemoryAccess::NONTEMPORAL, self.module.attached(body.attachments(inst), "nontemporal").is_some());
+            mask.set(
+                MemoryAccess::NONTEMPORAL,
+                self.module.attached(body.attachments(inst), "nontemporal").is_some(),
+            );
             scopes = self.alias_scopes(inst);
             mask.set(MemoryAccess::ALIAS_SCOPE_INTEL_MASK, scopes[0].is_some());
             mask.set(MemoryAccess::NO_ALIAS_INTEL_MASK, scopes[1].is_some());

@@ -1,8 +1,8 @@
 //! Declares types.
 
 use llspv_ir::{
-    AddressSpace, Const, Error, FloatKind, FuncId, Module, Result, Struct, Symbol, TargetType, Type, TypeKind,
-    ValueFlags, limits,
+    AddressSpace, Const, Error, FloatKind, FuncId, Module, Result, Struct, Symbol, TargetType, Type,
+    TypeKind, ValueFlags, limits,
 };
 use llspv_spirv::{
     AccessQualifier, Capability, Category, Class, Decoration, FpEncoding, Opcode, OperandKind, Quantifier,
@@ -75,7 +75,9 @@ impl Linker<'_> {
     fn new_type(&mut self, ty: Type) -> Result<Id> {
         if self.types.depth > FORWARD_DEPTH + 2 * limits::NESTING {
             let ty = self.module.show(ty);
-            return Err(Error::unsupported(format_args!("`{ty}` refers to itself other than by a pointer to a struct")));
+            return Err(Error::unsupported(format_args!(
+                "`{ty}` refers to itself other than by a pointer to a struct"
+            )));
         }
         self.types.depth += 1;
         let id = self.declare_type(ty);
@@ -103,7 +105,9 @@ impl Linker<'_> {
             }
             TypeKind::Pointer { .. } => self.typed_pointer(ty),
             TypeKind::Struct(made) => self.structure(ty, made),
-            TypeKind::Function(_) => self.unique(Opcode::TypeFunction, &module.types.parts(ty).map(Word::Type).collect::<Words>()),
+            TypeKind::Function(_) => {
+                self.unique(Opcode::TypeFunction, &module.types.parts(ty).map(Word::Type).collect::<Words>())
+            }
             TypeKind::Target(target) => self.handle(target),
             TypeKind::Label | TypeKind::Metadata | TypeKind::Token => Err(self.no_such_type(ty)),
         }
@@ -130,7 +134,9 @@ impl Linker<'_> {
             16 => Capability::Int16,
             32 => Capability::Kernel,
             64 => Capability::Int64,
-            4 if self.options.target.supports_capability(Capability::Int4TypeINTEL) => Capability::Int4TypeINTEL,
+            4 if self.options.target.supports_capability(Capability::Int4TypeINTEL) => {
+                Capability::Int4TypeINTEL
+            }
             _ => Capability::ArbitraryPrecisionIntegersINTEL,
         };
         self.unique(Opcode::TypeInt, &[Word::Needs(capability), Word::Raw(bits), Word::Raw(0)])
@@ -181,7 +187,11 @@ impl Linker<'_> {
         let closes_ring = !self.types.open_pointers.insert(ty);
         if closes_ring || (self.types.depth > FORWARD_DEPTH && self.types.ids.get(pointee).is_none()) {
             let id = self.fresh_id();
-            self.write(Section::Declarations, Opcode::TypeForwardPointer, &[Word::Raw(id), storage_class(space)?])?;
+            self.write(
+                Section::Declarations,
+                Opcode::TypeForwardPointer,
+                &[Word::Raw(id), storage_class(space)?],
+            )?;
             if !closes_ring {
                 self.types.postponed.push((ty, id));
             }
@@ -199,7 +209,11 @@ impl Linker<'_> {
         let TypeKind::Pointer { space, pointee } = self.module.types[ty] else { return Ok(()) };
         let pointee = self.ty(pointee)?;
         let operands = self.resolved(&[storage_class(space)?, Word::Raw(pointee)])?;
-        self.write(Section::Declarations, Opcode::TypePointer, &[id, operands[0], operands[1]].map(Word::Raw))?;
+        self.write(
+            Section::Declarations,
+            Opcode::TypePointer,
+            &[id, operands[0], operands[1]].map(Word::Raw),
+        )?;
         self.types.by_words.insert((Opcode::TypePointer, operands), id);
         Ok(())
     }
@@ -217,7 +231,8 @@ impl Linker<'_> {
         if made.is_opaque() {
             return self.declare(Opcode::TypeOpaque, None, &[Word::String(name)]);
         }
-        let members = made.members().iter().map(|&member| self.ty(member).map(Word::Raw)).collect::<Result<Words>>()?;
+        let members =
+            made.members().iter().map(|&member| self.ty(member).map(Word::Raw)).collect::<Result<Words>>()?;
         // A member that points back here has declared the struct already.
         if let Some(id) = self.types.ids.get(ty) {
             return Ok(id);
@@ -248,7 +263,11 @@ impl Linker<'_> {
         let signature = module.signature(function);
         let mut words = Words::from_slice(&[Word::Type(signature.result)]);
         for (index, &ty) in signature.params.iter().enumerate() {
-            words.push(if is_always_typed(module, function, index) { Word::TypedPointer(ty) } else { Word::Type(ty) });
+            words.push(if is_always_typed(module, function, index) {
+                Word::TypedPointer(ty)
+            } else {
+                Word::Type(ty)
+            });
         }
         self.unique(Opcode::TypeFunction, &words)
     }
@@ -257,11 +276,18 @@ impl Linker<'_> {
     fn handle(&mut self, target: &TargetType) -> Result<Id> {
         let module = self.module;
         let name = module.strings[target.name].to_string();
-        let unknown = || Error::unsupported(format_args!("`target(\"{name}\", …)` is no SPIR-V type with these parameters"));
-        let opcode = name.strip_prefix("spirv.").and_then(|short| Opcode::from_name(&format!("OpType{short}")));
-        let opcode = opcode.filter(|opcode| opcode.has_result() && !opcode.has_result_type()).ok_or_else(unknown)?;
+        let unknown = || {
+            Error::unsupported(format_args!(
+                "`target(\"{name}\", …)` is no SPIR-V type with these parameters"
+            ))
+        };
+        let opcode =
+            name.strip_prefix("spirv.").and_then(|short| Opcode::from_name(&format!("OpType{short}")));
+        let opcode =
+            opcode.filter(|opcode| opcode.has_result() && !opcode.has_result_type()).ok_or_else(unknown)?;
         if matches!(opcode, Opcode::TypeSampledImage | Opcode::TypeVmeImageINTEL) {
-            let image = module.types.target(module.strings.intern("spirv.Image"), &target.types, &target.ints);
+            let image =
+                module.types.target(module.strings.intern("spirv.Image"), &target.types, &target.ints);
             return self.unique(opcode, &[Word::Type(image)]);
         }
         let (mut types, mut ints) = (target.types.iter(), target.ints.iter());
@@ -278,12 +304,18 @@ impl Linker<'_> {
                 word => words.extend(word),
             }
         }
-        if types.len() + ints.len() != 0 || !matches!(opcode.class(), Class::TypeDeclaration | Class::Other | Class::Reserved) {
+        if types.len() + ints.len() != 0
+            || !matches!(opcode.class(), Class::TypeDeclaration | Class::Other | Class::Reserved)
+        {
             return Err(unknown());
         }
         if opcode == Opcode::TypeImage {
             let is_read_write = target.ints.get(6) == Some(&(AccessQualifier::ReadWrite as u32));
-            words.push(Word::Needs(if is_read_write { Capability::ImageReadWrite } else { Capability::ImageBasic }));
+            words.push(Word::Needs(if is_read_write {
+                Capability::ImageReadWrite
+            } else {
+                Capability::ImageBasic
+            }));
         }
         self.unique(opcode, &words)
     }

@@ -1,0 +1,152 @@
+//! The command line. It is `llvm-spirv`'s, with a few options of our own.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::{Arg, ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use llspv::{AddressSpaces, Extensions, SpirvVersion, Triple};
+
+const EXAMPLES: &str = "\
+Examples:
+  llspv kernel.bc -o kernel.spv                       LLVM text or bitcode to SPIR-V
+  llspv kernel.ll -S -o - --spirv-max-version=1.2     the same, printed as text
+
+Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
+
+/// Translates between LLVM IR and OpenCL-flavoured SPIR-V
+#[derive(Parser)]
+#[command(name = "llspv", after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    /// The input, recognised by its content; `-` is standard input
+    #[arg(value_name = "INPUT", default_value = "-")]
+    pub input: PathBuf,
+
+    /// The output; `-` is standard output [default: named after the input]
+    #[arg(short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Write text, as an output named `.ll` or `.spvasm` also does
+    #[arg(short = 'S')]
+    pub text: bool,
+
+    /// Convert SPIR-V to the `.spt` text form
+    #[arg(long, group = "mode", help_heading = "Other work")]
+    pub to_text: bool,
+
+    /// Convert SPIR-V text to binary
+    #[arg(long, group = "mode", help_heading = "Other work")]
+    pub to_binary: bool,
+
+    /// The newest SPIR-V version to allow, 1.0 to 1.6
+    #[arg(long, value_name = "VERSION", help_heading = "SPIR-V")]
+    pub spirv_max_version: Option<SpirvVersion>,
+
+    /// Extensions to allow: +NAME, -NAME, +all, -all [default: none; with -r, all]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, value_parser = extension_list, help_heading = "SPIR-V")]
+    pub spirv_ext: Vec<String>,
+
+    /// Write SPIR-V in the `.spt` text form
+    #[arg(long, help_heading = "SPIR-V")]
+    pub spirv_text: bool,
+
+    /// Write SPIR-V as `.spvasm` text
+    #[arg(long, help_heading = "SPIR-V")]
+    pub spirv_tools_dis: bool,
+
+    /// The target of a module that names none: spirv32 or spirv64
+    #[arg(long, alias = "mtriple", help_heading = "From LLVM IR")]
+    pub triple: Option<Triple>,
+
+    /// The input's numbers for address spaces, as in generic=0,private=4
+    #[arg(long, value_name = "LIST", help_heading = "From LLVM IR")]
+    pub address_spaces: Option<AddressSpaces>,
+
+    /// How OpEnqueueKernel takes its range and local sizes
+    #[arg(long, value_name = "FORM", default_value = "pointer", help_heading = "From LLVM IR")]
+    pub enqueue_operands: EnqueueOperands,
+
+    /// Import unknown intrinsics, or those with these prefixes
+    #[arg(long, value_name = "PREFIXES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(default_missing_value = "llvm.", help_heading = "From LLVM IR")]
+    pub spirv_allow_unknown_intrinsics: Vec<String>,
+
+    /// Write llvm.fmuladd as OpenCL's mad
+    #[arg(long, action = ArgAction::SetTrue, default_value = "true", help_heading = "From LLVM IR")]
+    pub spirv_replace_fmuladd_with_ocl_mad: bool,
+
+    /// Keep the source names of kernel argument types in strings
+    #[arg(long, help_heading = "From LLVM IR")]
+    pub preserve_ocl_kernel_arg_type_metadata_through_string: bool,
+
+    /// Has no effect: constant expressions are always lowered as SPIR-V needs
+    #[arg(long, hide_short_help = true, help_heading = "From LLVM IR")]
+    pub spirv_lower_const_expr: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum EnqueueOperands {
+    /// As drivers expect
+    Pointer,
+    /// By value, as the specification says
+    Spec,
+}
+
+fn extension_list(list: &str) -> Result<String, llspv::ParseError> {
+    Extensions::none().with(list).map(|_| list.to_owned())
+}
+
+impl Arguments {
+    /// Reads the program's arguments, or exits with help or a complaint.
+    pub fn from_environment() -> Self {
+        let mut command = command();
+        let words: Vec<OsString> = with_two_dashes(&command, std::env::args_os());
+        let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
+    /// `start`, changed by each `--spirv-ext` in turn.
+    pub fn extensions(&self, start: Extensions) -> Extensions {
+        start.with(&self.spirv_ext.join(",")).expect("each list was checked when it was parsed")
+    }
+}
+
+fn command() -> Command {
+    // LLVM's tools let a switch have a value, as in `--spirv-lower-const-expr=false`.
+    let with_optional_value = |arg: Arg| match (arg.get_action(), arg.get_long()) {
+        (ArgAction::SetTrue, Some(_)) => {
+            let has_default = !arg.get_default_values().is_empty();
+            let arg =
+                arg.action(ArgAction::Set).num_args(0..=1).require_equals(true).default_missing_value("true");
+            let arg = if has_default { arg } else { arg.default_value("false").hide_default_value(true) };
+            arg.value_parser(BoolishValueParser::new()).value_name("BOOL").hide_possible_values(true)
+        }
+        _ => arg,
+    };
+    Arguments::command().mut_args(with_optional_value)
+}
+
+/// Gives a second dash to each long option that has one.
+fn with_two_dashes(command: &Command, words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let is_long = |name: &str| {
+        let names_it = |arg: &Arg| {
+            arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|all| all.contains(&name))
+        };
+        // An option of `llvm-spirv` that we lack is then refused by its whole name.
+        name.starts_with("spirv-")
+            || matches!(name, "help" | "version")
+            || command.get_arguments().any(names_it)
+    };
+    let mut options_ended = false;
+    words
+        .map(|word| {
+            options_ended |= word == "--";
+            match word.to_string_lossy().strip_prefix('-').and_then(|rest| rest.split('=').next()) {
+                Some(name) if !options_ended && is_long(name) => {
+                    [OsString::from("-"), word.clone()].into_iter().collect()
+                }
+                _ => word.clone(),
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,69 @@
+//! Reads inputs, and writes outputs whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// Whether the path is `-`, for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if !is_standard(path) {
+        return fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    Text,
+    Binary,
+}
+
+pub fn write(path: &Path, bytes: &[u8], content: Content) -> io::Result<()> {
+    if is_standard(path) {
+        return stream(io::stdout().lock(), bytes, content);
+    }
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return stream(File::options().write(true).open(path)?, bytes, content);
+    }
+    let path = through_links(path)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".llspv")
+        .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Writes to what cannot be replaced: a pipe, a device or a terminal.
+fn stream(mut sink: impl Write + IsTerminal, bytes: &[u8], content: Content) -> io::Result<()> {
+    if content == Content::Binary && sink.is_terminal() {
+        return Err(io::Error::other(
+            "it is a terminal, and the output is binary; name a file with -o, or pass -S for text",
+        ));
+    }
+    match sink.write_all(bytes).and_then(|()| sink.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// The file that a symbolic link leads to, which need not exist yet.
+fn through_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}

@@ -1,0 +1,119 @@
+//! Runs one test, and compares what comes of it with its directives.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, bail, ensure};
+use llspv_testing::{device, tools};
+
+use crate::directives::Case;
+
+/// The newest SPIR-V that the runtime loads.
+const RUNNABLE: &str = "--spirv-max-version=1.4";
+const BUFFER_WORDS: usize = 64;
+
+fn llspv() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_llspv"))
+}
+
+pub fn run(case: &Case) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let mut file = compile(case, scratch.path())?;
+    for (number, flags) in case.stages().enumerate() {
+        let output = scratch.path().join(format!("stage{number}"));
+        let mut command = llspv();
+        command.args(case.runs_on_device().then_some(RUNNABLE).filter(|_| !flags.contains(&"-r")));
+        command.args(&flags).arg(&file).arg("-o").arg(&output);
+        if number + 1 == case.stages().count() && !case.errors.is_empty() {
+            return fails_as_expected(case, &mut command, &output);
+        }
+        tools::run(&mut command)?;
+        verify(&output)?;
+        file = output;
+    }
+    let has_checks = !case.checks.is_empty() || !case.absent.is_empty();
+    ensure!(has_checks || case.runs_on_device(), "the test expects nothing");
+    if has_checks {
+        check_text(case, &as_text(&file)?)?;
+    }
+    if case.runs_on_device() {
+        let outcome = device::run(&file, BUFFER_WORDS.max(case.words.len()))?;
+        let words = &outcome.words[..case.words.len()];
+        ensure!(words == case.words, "the kernel wrote {words:#010x?}, not {:#010x?}", case.words);
+        ensure!(outcome.printed == case.printed, "the kernel printed {:?}", outcome.printed);
+    }
+    Ok(())
+}
+
+fn compile(case: &Case, scratch: &Path) -> Result<PathBuf> {
+    let Some(command) = &case.compiler else { return Ok(case.path.clone()) };
+    let mut words = command.split_whitespace();
+    let mut clang = tools::command(words.next().unwrap_or_default())?;
+    if case.path.extension().is_some_and(|suffix| suffix == "cl") {
+        clang.args(["--target=spir64", "-cl-std=CL2.0"]);
+    }
+    let bitcode = scratch.join("input.bc");
+    tools::run(clang.args(["-c", "-emit-llvm"]).args(words).arg(&case.path).arg("-o").arg(&bitcode))?;
+    Ok(bitcode)
+}
+
+fn fails_as_expected(case: &Case, command: &mut Command, output: &Path) -> Result<()> {
+    let result = command.output()?;
+    let report = String::from_utf8_lossy(&result.stderr);
+    ensure!(result.status.code() == Some(1), "{}, not 1:\n{report}", result.status);
+    ensure!(!output.exists(), "a failure left an output");
+    match case.errors.iter().find(|&pattern| !matches(&report, pattern)) {
+        Some(pattern) => bail!("the report does not say `{pattern}`:\n{report}"),
+        None => Ok(()),
+    }
+}
+
+enum Binary {
+    Spirv,
+    Bitcode,
+}
+
+fn binary_kind(file: &Path) -> Result<Option<Binary>> {
+    Ok(match fs::read(file)?.first_chunk() {
+        Some(b"\x03\x02\x23\x07") => Some(Binary::Spirv),
+        Some(b"BC\xc0\xde") => Some(Binary::Bitcode),
+        _ => None,
+    })
+}
+
+fn verify(file: &Path) -> Result<()> {
+    match binary_kind(file)? {
+        Some(Binary::Spirv) => tools::run(tools::command("spirv-val")?.arg(file)).map(drop),
+        Some(Binary::Bitcode) => {
+            tools::run(tools::command("opt-22")?.args(["-passes=verify", "-disable-output"]).arg(file))
+                .map(drop)
+        }
+        None => Ok(()),
+    }
+}
+
+/// Binary output is shown by the tools of its format, so that a fault in our own printer cannot hide one.
+fn as_text(file: &Path) -> Result<String> {
+    match binary_kind(file)? {
+        Some(Binary::Spirv) => tools::run(tools::command("spirv-dis")?.arg("--no-indent").arg(file)),
+        Some(Binary::Bitcode) => tools::run(tools::command("llvm-dis-22")?.arg(file).args(["-o", "-"])),
+        None => Ok(String::from_utf8_lossy(&fs::read(file)?).into_owned()),
+    }
+}
+
+fn check_text(case: &Case, text: &str) -> Result<()> {
+    let mut lines = text.lines();
+    for pattern in &case.checks {
+        ensure!(lines.any(|line| matches(line, pattern)), "no line has `{pattern}` where it should:\n{text}");
+    }
+    for pattern in &case.absent {
+        ensure!(!text.lines().any(|line| matches(line, pattern)), "a line has `{pattern}`:\n{text}");
+    }
+    Ok(())
+}
+
+/// Whether `text` holds `pattern`, in which `*` stands for any text.
+fn matches(text: &str, pattern: &str) -> bool {
+    pattern.split('*').try_fold(text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+}

@@ -1,0 +1,57 @@
+//! Finds and runs outside programs.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// Where `scripts/install-tools` puts what does not go on `PATH`: one folder for each package.
+pub fn home() -> PathBuf {
+    env::var_os("LLSPV_TOOLS")
+        .map_or_else(|| env::home_dir().unwrap_or_default().join(".cache/llspv-tools"), PathBuf::from)
+}
+
+/// Whether a missing tool is a failure, not a reason to skip.
+pub fn are_required() -> bool {
+    env::var_os("LLSPV_REQUIRE_TOOLS").is_some()
+}
+
+/// A program from the installed packages, or else from `PATH`.
+pub fn find(name: &str) -> Option<PathBuf> {
+    let mut packages: Vec<PathBuf> =
+        home().read_dir().into_iter().flatten().flatten().map(|entry| entry.path().join("bin")).collect();
+    packages.sort();
+    let path = env::var_os("PATH").unwrap_or_default();
+    packages
+        .into_iter()
+        .chain(env::split_paths(&path))
+        .map(|folder| folder.join(name))
+        .find(|program| program.is_file())
+}
+
+pub fn command(name: &str) -> Result<Command> {
+    find(name)
+        .map(Command::new)
+        .with_context(|| format!("{name} is not installed: run scripts/install-tools"))
+}
+
+/// Runs a command that must succeed, and gives back its standard output.
+pub fn run(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The first thing that a test needs and that is missing, as a reason to skip it. `"device"` stands for
+/// the OpenCL runtime.
+pub fn reason_to_skip<'a>(needs: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let is_missing =
+        |&need: &&str| if need == "device" { !crate::device::is_installed() } else { find(need).is_none() };
+    needs.into_iter().find(is_missing).filter(|_| !are_required()).map(|need| format!("needs {need}"))
+}

@@ -1,0 +1,101 @@
+//! Finds the place in the input that a stage's error means, and shows it.
+//!
+//! Stages carry only a position. All that makes it readable is worked out here, after the failure.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use bstr::ByteSlice;
+
+use crate::error::{Details, Line};
+use crate::input::Kind;
+use crate::{Error, ErrorKind};
+
+/// How many bytes of a line are shown on each side of the place.
+const CONTEXT: usize = 200;
+
+/// The error of a stage that worked on `input`.
+pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
+    let kind = match error.kind() {
+        llspv_ir::ErrorKind::Invalid => ErrorKind::Invalid,
+        llspv_ir::ErrorKind::Unsupported => ErrorKind::Unsupported,
+        llspv_ir::ErrorKind::Limit => ErrorKind::Limit,
+        llspv_ir::ErrorKind::Bug => ErrorKind::Bug,
+    };
+    let mut details = Details {
+        kind,
+        message: printable(error.message()),
+        hint: error.hint().map(printable),
+        function: error.function().map(|(_, name)| printable(name)),
+        line: None,
+        notes: Vec::new(),
+    };
+    match (Kind::of(input), error.pos().offset()) {
+        (_, None) => {}
+        (Kind::LlvmText, Some(offset)) => details.line = Some(line_at(input, offset)),
+        (Kind::Bitcode, Some(ordinal)) => details.notes.push(format!("at its instruction number {ordinal}")),
+        (Kind::Spirv(_), Some(offset)) => details.notes.push(spirv_instruction(input, offset)),
+    }
+    Error(Box::new(details))
+}
+
+/// The error of the reader of SPIR-V's words and text.
+pub fn explain_words(error: llspv_spirv::Error, input: &[u8]) -> Error {
+    let placeless = llspv_ir::Error::invalid(error.message);
+    match error.location {
+        llspv_spirv::Location::Word(offset) => explain(placeless.at(llspv_ir::Pos::new(offset)), input),
+        llspv_spirv::Location::Byte(offset) => {
+            let mut error = explain(placeless, input);
+            error.0.line = Kind::of(input).is_text().then(|| line_at(input, offset));
+            error
+        }
+    }
+}
+
+fn spirv_instruction(input: &[u8], offset: usize) -> String {
+    match llspv_spirv::read_words(input).ok().and_then(|words| llspv_spirv::disassemble_at(&words, offset)) {
+        Some(instruction) => format!("at word {offset}: {}", printable(instruction.trim())),
+        None => format!("at word {offset}"),
+    }
+}
+
+fn line_at(text: &[u8], offset: usize) -> Line {
+    let (before, after) = text.split_at(offset.min(text.len()));
+    let number = 1 + before.find_iter("\n").count();
+    let before = before.rsplit_str("\n").next().unwrap_or_default();
+    let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+    let after = after.lines().next().unwrap_or_default();
+    let shown = |bytes: &[u8]| printable(&bytes.to_str_lossy().replace('\t', " "));
+    Line {
+        number,
+        column: 1 + before.chars().count(),
+        before: shown(&before[before.len().saturating_sub(CONTEXT)..]),
+        after: shown(&after[..after.len().min(CONTEXT)]),
+    }
+}
+
+/// `text` with its control characters escaped, so that input cannot drive a terminal.
+fn printable(text: &str) -> String {
+    let is_control =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+pub fn render(details: &Details, input_name: &str, colour: bool) -> String {
+    let name = printable(input_name);
+    let mut group = Group::with_title(Level::ERROR.primary_title(&details.message));
+    if let Some(Line { number, before, after, .. }) = &details.line {
+        let token = after.find([' ', ',', '(', ')']).filter(|&end| end > 0).unwrap_or(after.len());
+        let caret = AnnotationKind::Primary.span(before.len()..before.len() + token);
+        group = group.element(
+            Snippet::source(format!("{before}{after}")).line_start(*number).path(name).annotation(caret),
+        );
+    } else {
+        group = group.element(Origin::path(name));
+    }
+    let function = details.function.iter().map(|name| format!("in the function `{name}`"));
+    let bug = (details.kind == ErrorKind::Bug)
+        .then(|| "this is a bug in llspv; please report it, with the input".to_owned());
+    let notes =
+        function.chain(details.notes.iter().cloned()).chain(bug).map(|note| Level::NOTE.message(note));
+    group = group.elements(notes).elements(details.hint.iter().map(|hint| Level::HELP.message(hint)));
+    if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+}

@@ -1,0 +1,87 @@
+//! The public error: what went wrong, where, and the way out.
+
+use std::fmt::{self, Display};
+
+/// Why a translation failed. Its text never holds a control character, whatever the input held.
+#[derive(Clone, Debug)]
+pub struct Error(pub(crate) Box<Details>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hint: Option<String>,
+    pub function: Option<String>,
+    pub line: Option<Line>,
+    /// More about the place: the instruction at fault, and where it came from in the original source.
+    pub notes: Vec<String>,
+}
+
+/// The line of text input that an error is in.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub number: usize,
+    pub column: usize,
+    /// The line's text before the place and from it, each cut short if it is long.
+    pub before: String,
+    pub after: String,
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input breaks the rules of its format.
+    Invalid,
+    /// The input is sound, but the output cannot express it, at least not with these options.
+    Unsupported,
+    /// The input is past one of llspv's limits.
+    Limit,
+    /// llspv broke one of its own rules.
+    Bug,
+}
+
+impl Error {
+    /// Whose fault the error is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What went wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The way out, if there is one.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// The function that the error is in.
+    pub fn function(&self) -> Option<&str> {
+        self.0.function.as_deref()
+    }
+
+    /// The line and column, each from 1, if the input is text.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.0.line.as_ref().map(|line| (line.number, line.column))
+    }
+
+    /// The whole report, for a person to read. `input_name` says what to call the input, and `colour`
+    /// whether to use a terminal's escape sequences.
+    pub fn report(&self, input_name: &str, colour: bool) -> String {
+        crate::diagnostic::render(&self.0, input_name, colour)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((line, column)) = self.line_and_column() {
+            write!(f, "{line}:{column}: ")?;
+        }
+        f.write_str(self.message())?;
+        self.function().map_or(Ok(()), |function| write!(f, " (in `{function}`)"))
+    }
+}
+
+impl std::error::Error for Error {}

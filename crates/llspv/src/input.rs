@@ -1,0 +1,64 @@
+//! Tells inputs apart by their content, and names the mistake when one is of the wrong kind.
+
+use std::borrow::Cow;
+
+use llspv_ir::{Error, Module, Result, limits};
+use llspv_spirv::Format;
+
+use crate::diagnostic::{explain, explain_words};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Also whatever is none of the others: the reader of text says what it makes of that.
+    LlvmText,
+    Bitcode,
+    Spirv(Format),
+}
+
+impl Kind {
+    pub fn of(input: &[u8]) -> Self {
+        if input.starts_with(b"BC\xc0\xde") || input.starts_with(b"\xde\xc0\x17\x0b") {
+            return Self::Bitcode;
+        }
+        Format::detect(input).map_or(Self::LlvmText, Self::Spirv)
+    }
+
+    pub fn is_text(self) -> bool {
+        !matches!(self, Self::Bitcode | Self::Spirv(Format::Binary))
+    }
+}
+
+fn check_size(input: &[u8]) -> Result<()> {
+    match input.len() {
+        0 => Err(Error::invalid("the input is empty")),
+        size if size > limits::INPUT_BYTES => {
+            Err(Error::limit("the size of the input", format_args!("{} bytes", limits::INPUT_BYTES)))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn read_llvm(input: &[u8]) -> Result<Module> {
+    check_size(input)?;
+    match Kind::of(input) {
+        Kind::LlvmText | Kind::Bitcode => llspv_llvm::read_text(input),
+        Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
+            .with_hint("pass -r to translate it to LLVM IR")),
+    }
+}
+
+pub fn read_spirv(input: &[u8]) -> Result<Cow<'_, [u32]>, crate::Error> {
+    check_size(input).map_err(|error| explain(error, input))?;
+    let mistake = match Kind::of(input) {
+        Kind::Spirv(_) => return llspv_spirv::read_words(input).map_err(|error| explain_words(error, input)),
+        Kind::Bitcode => "the input is LLVM bitcode, not SPIR-V",
+        Kind::LlvmText if input.starts_with(b"\xff\xfe") || input.starts_with(b"\xfe\xff") => {
+            return Err(explain(
+                Error::invalid("the input is UTF-16 text").with_hint("save it as UTF-8"),
+                input,
+            ));
+        }
+        Kind::LlvmText => "the input is not SPIR-V, in binary or as text",
+    };
+    Err(explain(Error::invalid(mistake).with_hint("to translate LLVM IR to SPIR-V, leave out -r"), input))
+}

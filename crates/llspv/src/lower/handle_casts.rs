@@ -1,0 +1,51 @@
+//! Casts and comparisons of handles, which front ends that show handles as pointers feel free to write.
+//!
+//! SPIR-V has no cast to or from a handle, but it can cast a pointer to one, so the bits go through a variable.
+
+use llspv_ir::{Body, Builder, CastOp, Edit, Module, Op, Result, Type, Value};
+
+pub fn has_handles(module: &Module) -> bool {
+    module.types.ids().any(|ty| module.types.as_target(ty).is_some())
+}
+
+pub fn run(module: &Module, body: &mut Body) -> Result<()> {
+    let is_handle = |ty| module.types.as_target(ty).is_some();
+    let touches_handle = |body: &Body, inst| {
+        matches!(body[inst].op, Op::Cast(_) | Op::ICmp(_))
+            && (is_handle(body[inst].ty) || is_handle(body.type_of(module, body.operands(inst)[0])))
+    };
+    if !body.insts().any(|inst| touches_handle(body, inst)) {
+        return Ok(());
+    }
+    body.rewrite(module, |builder, inst| {
+        if !touches_handle(builder.body, inst) {
+            return Ok(Edit::Keep);
+        }
+        let (operands, op, ty) = (builder.operands(inst), builder.body[inst].op, builder.body[inst].ty);
+        Ok(Edit::Replace(match op {
+            Op::ICmp(predicate) => {
+                let [left, right] =
+                    [0, 1].map(|side| reinterpret(builder, operands[side], module.size_type()));
+                builder.icmp(predicate, left, right)
+            }
+            _ => reinterpret(builder, operands[0], ty),
+        }))
+    })
+}
+
+fn reinterpret(builder: &mut Builder, value: Value, ty: Type) -> Value {
+    let module = builder.module;
+    let is_integer = |ty| module.types.int_bits(ty).is_some();
+    match value.as_const() {
+        _ if builder.type_of(value) == ty => return value,
+        Some(constant) if module.is_null(constant) => return builder.null(ty),
+        Some(constant) if module.is_undefined(constant) => return builder.undef(ty),
+        _ => {}
+    }
+    let (word, align) = (module.size_type(), module.align_of(module.size_type()));
+    let value = if is_integer(builder.type_of(value)) { builder.zext_or_trunc(value, word) } else { value };
+    let variable = builder.local(builder.type_of(value), align);
+    builder.store(variable, value, align);
+    let loaded = builder.load(if is_integer(ty) { word } else { ty }, variable, align);
+    if is_integer(ty) { builder.zext_or_trunc(loaded, ty) } else { builder.cast(CastOp::Bitcast, loaded, ty) }
+}

@@ -1,0 +1,20 @@
+//! From LLVM IR to SPIR-V.
+
+mod emit;
+mod handle_casts;
+mod target;
+
+use llspv_ir::{Module, Result, pointees};
+
+use crate::ToSpirv;
+use emit::EmitOptions;
+
+pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
+    let target = target::settle(&mut module, options)?;
+    llspv_ir::verify(&module)?;
+    if handle_casts::has_handles(&module) {
+        module.for_each_body(|module, _, body| handle_casts::run(module, body))?;
+    }
+    pointees::assign(&mut module)?;
+    emit::emit(&module, &EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers })
+}
