@@ -69,6 +69,7 @@ intrinsics! {
         FunnelShiftLeft = "fshl", FunnelShiftRight = "fshr", Fma = "fma", FMulAdd = "fmuladd",
         ExpectWithProbability = "expect.with.probability", VectorSplice = "vector.splice",
         SMulFix = "smul.fix", UMulFix = "umul.fix", SMulFixSat = "smul.fix.sat", UMulFixSat = "umul.fix.sat",
+        SDivFix = "sdiv.fix", UDivFix = "udiv.fix", SDivFixSat = "sdiv.fix.sat", UDivFixSat = "udiv.fix.sat",
     }
     1 operands, [Operand(0)] {
         ReduceAdd = "vector.reduce.add", ReduceMul = "vector.reduce.mul", ReduceAnd = "vector.reduce.and",

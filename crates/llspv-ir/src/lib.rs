@@ -68,4 +68,4 @@ pub use spirv_facts::{Decorated, Literal, Mode, SpirvFacts};
 pub use tables::{Strings, Symbol, Table};
 pub use typed_index_collections::TiVec;
 pub use types::{AddressSpace, FloatKind, Signature, Struct, TargetType, Type, TypeKind, Types};
-pub use verify::{verify, verify_body, verify_tables};
+pub use verify::{verify, verify_body, verify_operations, verify_tables};

@@ -17,3 +17,9 @@ pub const VECTOR_LENGTH: u32 = 4096;
 
 /// Bytes in one object, so that sums of sizes and offsets cannot overflow.
 pub const OBJECT_BYTES: u64 = 1 << 48;
+
+/// Legalisation may make each body this many times as long.
+pub const LEGALISED_GROWTH: usize = 32;
+
+/// Instructions that legalisation may add to a module, beyond [`LEGALISED_GROWTH`].
+pub const LEGALISED_INSTRUCTIONS: usize = 1 << 22;

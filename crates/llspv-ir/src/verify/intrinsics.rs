@@ -42,7 +42,9 @@ impl Operation<'_> {
                 like_result(1) && ints(result) && operands[1] == Type::BOOL
             }
             ExpectWithProbability => like_result(2) && ints(result),
-            SMulFix | UMulFix | SMulFixSat | UMulFixSat => like_result(2) && ints(result) && is_number(2),
+            SMulFix | UMulFix | SMulFixSat | UMulFixSat | SDivFix | UDivFix | SDivFixSat | UDivFixSat => {
+                like_result(2) && ints(result) && is_number(2)
+            }
             FAbs | Sqrt | Floor | Ceil | Trunc | Rint | NearbyInt | Round | RoundEven | Canonicalize
             | Sin | Cos | Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh | Exp | Exp2 | Exp10 | Log | Log2
             | Log10 | ArithmeticFence | Pow | Atan2 | CopySign | MinNum | MaxNum | Minimum | Maximum

@@ -15,7 +15,9 @@ mod operations;
 
 use operations::Operation;
 
-use crate::{Body, ConstKind, Constant, Error, FuncId, Module, Result, TiVec, Type, TypeKind, Value, limits};
+use crate::{
+    Body, ConstKind, Constant, Error, FuncId, Inst, Module, Result, TiVec, Type, TypeKind, Value, limits,
+};
 
 pub fn verify(module: &Module) -> Result<()> {
     verify_tables(module)?;
@@ -59,13 +61,23 @@ pub fn verify_body(module: &Module, id: FuncId, body: &Body) -> Result<()> {
         return Err(Error::invalid("the function's parameters are not those of its type"));
     }
     flow::verify(body)?;
+    verify_operations(module, signature.result, body, body.insts())
+}
+
+/// Checks the operands and results of some instructions, in a function that returns `returns`.
+pub fn verify_operations(
+    module: &Module,
+    returns: Type,
+    body: &Body,
+    insts: impl Iterator<Item = Inst>,
+) -> Result<()> {
     let mut types = Vec::new();
-    for inst in body.insts() {
+    for inst in insts {
         let (instruction, operands) = (&body[inst], body.operands(inst));
         types.clear();
         types.extend(operands.iter().map(|&operand| body.type_of(module, operand)));
         Operation { module, op: instruction.op, result: instruction.ty, operands, types: &types }
-            .verify(signature.result)
+            .verify(returns)
             .map_err(|error| error.at(instruction.pos))?;
     }
     Ok(())

@@ -2,16 +2,20 @@
 
 mod emit;
 mod handle_casts;
+mod legalise;
 mod target;
 
 use llspv_ir::{Module, Result, pointees};
 
 use crate::ToSpirv;
 use emit::EmitOptions;
+use legalise::LegaliseOptions;
 
 pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
     let target = target::settle(&mut module, options)?;
     llspv_ir::verify(&module)?;
+    let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);
+    legalise::run(&mut module, &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad })?;
     if handle_casts::has_handles(&module) {
         module.for_each_body(|module, _, body| handle_casts::run(module, body))?;
     }

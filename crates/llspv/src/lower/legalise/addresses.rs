@@ -1,0 +1,99 @@
+//! Variables and address arithmetic on types that cannot be in memory as they are. Offsets are worked out
+//! in bytes, by the module's own layout, so nothing moves.
+
+use llspv_ir::{BinaryOp, Body, Builder, Edit, Inst, Module, Op, Operands, Result, Type, Value};
+
+use super::context::{Context, in_place_of};
+use super::stored_form::variable_type;
+use super::type_facts::is_native_width;
+
+/// For an `alloca`, a `getelementptr` or a `memcpy`.
+pub fn is_legal(cx: Context, body: &Body, inst: Inst) -> bool {
+    let operands = body.operands(inst);
+    let (storable, numbers) = match body[inst].op {
+        Op::Alloca { ty, .. } => {
+            (cx.facts(ty).storable && !operands.iter().any(|&count| cx.is_zero(count)), operands)
+        }
+        Op::Gep { source } => (cx.facts(source).storable, &operands[1..]),
+        _ => (true, &operands[2..]),
+    };
+    storable && numbers.iter().all(|&number| !has_odd_width(cx.module, body.type_of(cx.module, number)))
+}
+
+#[inline]
+fn has_odd_width(module: &Module, ty: Type) -> bool {
+    ty != Type::I32 && ty != Type::I64 && module.types.int_bits(ty).is_some_and(|bits| !is_native_width(bits))
+}
+
+pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
+    let (module, op, mut operands) = (cx.module, b.body[inst].op, b.operands(inst));
+    for operand in &mut operands {
+        if has_odd_width(module, b.type_of(*operand)) {
+            *operand = to_size_type(b, *operand, matches!(op, Op::Gep { .. }));
+        }
+    }
+    match op {
+        Op::Alloca { ty, align } => {
+            operands.retain(|count| !cx.is_zero(*count));
+            let stored = variable_type(cx, ty)?;
+            b.body[inst].op = Op::Alloca { ty: stored, align: Some(align.unwrap_or(module.align_of(ty))) };
+            b.body[inst].ty = module.types.pointer_to(stored, b.space_of(inst.into()));
+        }
+        Op::Gep { source } if !cx.facts(source).storable => {
+            let offset = byte_offset(b, source, &operands[1..]);
+            let ty = module.types.pointer(b.space_of(operands[0]));
+            return Ok(Edit::Replace(in_place_of(
+                b,
+                inst,
+                Op::Gep { source: Type::I8 },
+                ty,
+                &[operands[0], offset],
+            )));
+        }
+        _ => {}
+    }
+    b.body.set_operands(inst, &operands);
+    Ok(Edit::Keep)
+}
+
+fn to_size_type(b: &mut Builder, number: Value, signed: bool) -> Value {
+    let (module, size) = (b.module, b.module.size_type());
+    let known = |it| if signed { module.as_signed(it).map(i64::cast_unsigned) } else { module.as_int(it) };
+    match number.as_const().and_then(known) {
+        Some(known) => b.int(size, known),
+        None if signed => b.sext_or_trunc(number, size),
+        None => b.zext_or_trunc(number, size),
+    }
+}
+
+fn byte_offset(b: &mut Builder, source: Type, indices: &[Value]) -> Value {
+    let (fixed, varying) = offset_terms(b.module, source, indices);
+    let mut terms = Operands::new();
+    for (index, stride) in varying {
+        let index = to_size_type(b, index, true);
+        terms.push(if stride == 1 { index } else { b.binary_int(BinaryOp::Mul, index, stride) });
+    }
+    let fixed_term = b.int(b.module.size_type(), fixed);
+    terms.extend((fixed != 0).then_some(fixed_term));
+    terms.into_iter().reduce(|sum, term| b.binary(BinaryOp::Add, sum, term)).unwrap_or(fixed_term)
+}
+
+/// The offset of a `getelementptr`: its constant part, and each other index with its stride.
+pub fn offset_terms(module: &Module, source: Type, indices: &[Value]) -> (u64, Vec<(Value, u64)>) {
+    let (mut fixed, mut varying, mut ty) = (0u64, Vec::new(), source);
+    for (position, &index) in indices.iter().enumerate() {
+        let known = index.as_const().and_then(|index| module.as_signed(index)).map(i64::cast_unsigned);
+        let outer = ty;
+        if position > 0 {
+            ty = module.types.member(outer, known.unwrap_or(0)).unwrap_or(outer);
+        }
+        let member =
+            known.filter(|_| position > 0).and_then(|it| module.member_offsets(outer).get(it as usize));
+        match (member, known) {
+            (Some(&offset), _) => fixed = fixed.wrapping_add(offset),
+            (None, Some(known)) => fixed = fixed.wrapping_add(known.wrapping_mul(module.size_of(ty))),
+            (None, None) => varying.push((index, module.size_of(ty))),
+        }
+    }
+    (fixed, varying)
+}

@@ -1,0 +1,69 @@
+//! SPIR-V has no aliases: each use of one becomes a use of what it names.
+
+use llspv_ir::{Const, ConstKind, Error, GlobalId, GlobalKind, Module, Result, limits};
+use rustc_hash::FxHashMap;
+
+use super::called_kernels::forwarding_body;
+
+pub fn resolve(module: &mut Module) -> Result<()> {
+    let aliases = module.live_globals().filter(|(_, global)| global.kind == GlobalKind::Alias);
+    let aliases: Vec<GlobalId> = aliases.map(|(id, _)| id).collect();
+    if aliases.is_empty() {
+        return Ok(());
+    }
+    let mut resolved = FxHashMap::default();
+    for id in aliases {
+        let alias = &module.globals[id];
+        let target = without_aliases(module, alias.address(), 0, &mut resolved)
+            .map_err(|error| error.at(alias.pos))?;
+        if !alias.linkage.is_local() {
+            export(module, id, module.strip_casts(target));
+        }
+        module.globals[id].removed = true;
+    }
+    module.map_constants(|_, constant| resolved.get(&constant).copied());
+    Ok(())
+}
+
+fn without_aliases(
+    module: &Module,
+    constant: Const,
+    depth: usize,
+    resolved: &mut FxHashMap<Const, Const>,
+) -> Result<Const> {
+    if let Some(&known) = resolved.get(&constant) {
+        return Ok(known);
+    }
+    if depth > limits::NESTING {
+        return Err(Error::limit("the length of a chain of aliases, perhaps a cycle,", limits::NESTING));
+    }
+    let mut inner = |constant| without_aliases(module, constant, depth + 1, resolved);
+    let target = match &module.constant(constant).kind {
+        ConstKind::Global(id) if module.globals[*id].kind == GlobalKind::Alias => {
+            inner(module.globals[*id].initializer.ok_or_else(|| Error::invalid("an alias names nothing"))?)?
+        }
+        ConstKind::Expr(expr) => {
+            let operands = expr.operands.iter().map(|&operand| inner(operand)).collect::<Result<Vec<_>>>()?;
+            module.expr(expr.op, expr.flags, module.constant(constant).ty, &operands)
+        }
+        _ => return Ok(constant),
+    };
+    resolved.insert(constant, target);
+    Ok(target)
+}
+
+/// Keeps an alias's name for other modules: as a function that passes the call on, or as the name of a
+/// variable that exports none. SPIR-V gives a variable one name only.
+fn export(module: &mut Module, alias: GlobalId, target: Const) {
+    let (name, linkage) = (module.globals[alias].name, module.globals[alias].linkage);
+    if let Some(id) = module.as_function(target).filter(|&id| !module.signature(id).variadic) {
+        let old = &module.functions[id];
+        let (new, body) = (module.add_function(name, old.ty(), old.attributes), forwarding_body(module, id));
+        let (convention, modes, pos) = (old.convention, old.modes.clone(), old.pos);
+        let new = &mut module.functions[new];
+        (new.linkage, new.convention, new.modes, new.pos, new.body) =
+            (linkage, convention, modes, pos, Some(body));
+    } else if let Some(id) = module.as_global(target).filter(|&id| module.globals[id].linkage.is_local()) {
+        (module.globals[id].name, module.globals[id].linkage) = (name, linkage);
+    }
+}

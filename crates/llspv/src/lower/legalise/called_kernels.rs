@@ -1,0 +1,70 @@
+//! In SPIR-V an entry point cannot be called. A kernel that is gives its body to a function, which its
+//! callers and it itself then call.
+
+use llspv_ir::{Body, Builder, CallingConvention, FuncId, Inst, Linkage, Module, Op, Operands, Result, Type};
+use rustc_hash::FxHashMap;
+
+pub fn wrap(module: &mut Module) -> Result<()> {
+    if !module.live_functions().any(|(_, function)| function.is_kernel()) {
+        return Ok(());
+    }
+    let mut calls: Vec<(FuncId, Inst, FuncId)> = Vec::new();
+    for (caller, body) in module.bodies() {
+        for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })) {
+            let callee =
+                body.operands(call)[0].as_const().and_then(|it| module.as_function(module.strip_casts(it)));
+            calls.extend(
+                callee.filter(|&id| module.functions[id].is_kernel()).map(|kernel| (caller, call, kernel)),
+            );
+        }
+    }
+    let mut inner_of: FxHashMap<FuncId, FuncId> = FxHashMap::default();
+    for &(_, _, kernel) in &calls {
+        inner_of.entry(kernel).or_insert_with(|| separate_body(module, kernel));
+    }
+    for (caller, call, kernel) in calls {
+        module.with_body(inner_of.get(&caller).copied().unwrap_or(caller), |module, body| {
+            body.operands_mut(call)[0] = module.functions[inner_of[&kernel]].address().into();
+            if let Op::Call { convention, .. } = &mut body[call].op {
+                *convention = CallingConvention::Function;
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// The function to call in place of `kernel`.
+fn separate_body(module: &mut Module, kernel: FuncId) -> FuncId {
+    if module.functions[kernel].is_declaration() {
+        module.functions[kernel].convention = CallingConvention::Function;
+        module.functions[kernel].modes.clear();
+        return kernel;
+    }
+    let name = module.strings.intern([module.function_name(kernel), &b".body"[..]].concat());
+    let inner = module.add_function(name, module.functions[kernel].ty(), module.functions[kernel].attributes);
+    let (wrapper, debug) = (forwarding_body(module, inner), module.strings.intern("dbg"));
+    let outer = &mut module.functions[kernel];
+    let (mut wrapper, pos) = (wrapper, outer.pos);
+    if let Some(body) = &outer.body {
+        body.params().for_each(|param| wrapper.set_name(param, body.name(param)));
+    }
+    let body = outer.body.replace(wrapper);
+    let subprogram = outer.attachments.extract_if(.., |attachment| attachment.kind == debug).collect();
+    let function = &mut module.functions[inner];
+    (function.linkage, function.body, function.attachments, function.pos) =
+        (Linkage::Internal, body, subprogram, pos);
+    inner
+}
+
+/// A body that passes its parameters on to `callee`, and returns what that does.
+pub fn forwarding_body(module: &Module, callee: FuncId) -> Body {
+    let signature = module.signature(callee);
+    let mut body = Body::new(&signature.params);
+    let arguments: Operands = body.params().map(Into::into).collect();
+    let mut b = Builder::new(module, &mut body);
+    let result = b.call(callee, &arguments);
+    b.ret((signature.result != Type::VOID).then_some(result));
+    drop(b);
+    body
+}

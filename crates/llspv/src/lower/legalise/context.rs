@@ -1,0 +1,191 @@
+//! What every pass has to hand: the options, remembered facts, and the room left to grow.
+
+use std::cell::{Cell, RefCell};
+
+use llspv_ir::{
+    Attrs, Body, Builder, Edit, Error, Flags, FuncId, Inst, Module, Op, Result, Type, Value, limits,
+};
+use llspv_spirv::{Capability, Extension};
+
+use super::LegaliseOptions;
+use super::legal::Needs;
+use super::type_facts::TypeFacts;
+
+/// The state that outlives one body. It only saves work, but for the budget, so a thread may have its own.
+pub struct Rules<'a> {
+    pub options: &'a LegaliseOptions<'a>,
+    pub types: Memo<TypeFacts>,
+    pub constants: Memo<Needs>,
+    /// The capabilities that the emitter cannot tell from the instructions alone.
+    pub capabilities: RefCell<Vec<Capability>>,
+    /// What is left of [`limits::LEGALISED_INSTRUCTIONS`].
+    spare: Cell<usize>,
+}
+
+/// Answers by id, each worked out on first use.
+pub struct Memo<T>(RefCell<Vec<Option<T>>>);
+
+impl<T: Copy> Memo<T> {
+    #[inline]
+    pub fn get_or(&self, index: usize, compute: impl FnOnce() -> T) -> T {
+        let known = self.0.borrow().get(index).copied().flatten();
+        known.unwrap_or_else(|| self.remember(index, compute))
+    }
+
+    #[cold]
+    fn remember(&self, index: usize, compute: impl FnOnce() -> T) -> T {
+        let answer = compute();
+        let mut answers = self.0.borrow_mut();
+        if answers.len() <= index {
+            answers.resize(index + 1, None);
+        }
+        *answers[index].insert(answer)
+    }
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(options: &'a LegaliseOptions<'a>) -> Self {
+        let spare = Cell::new(limits::LEGALISED_INSTRUCTIONS);
+        let (types, constants) = (Memo(RefCell::default()), Memo(RefCell::default()));
+        Self { options, types, constants, capabilities: RefCell::default(), spare }
+    }
+
+    pub fn require(&self, capability: Capability) {
+        let mut capabilities = self.capabilities.borrow_mut();
+        if !capabilities.contains(&capability) {
+            capabilities.push(capability);
+        }
+    }
+
+    /// The context for work outside any body.
+    pub fn on<'b>(&'b self, module: &'b Module) -> Context<'b> {
+        Context {
+            module,
+            rules: self,
+            result: Type::VOID,
+            attributes: Attrs::NONE,
+            ceiling: self.spare.get(),
+        }
+    }
+
+    /// Runs `work` on the body of a function, and charges for what it adds.
+    pub fn within_budget(
+        &self,
+        module: &Module,
+        id: FuncId,
+        body: &mut Body,
+        work: impl FnOnce(Context, &mut Body) -> Result<()>,
+    ) -> Result<()> {
+        let free = body.inst_count() * limits::LEGALISED_GROWTH;
+        let (result, attributes) = (module.signature(id).result, module.functions[id].attributes);
+        work(Context { module, rules: self, result, attributes, ceiling: free + self.spare.get() }, body)?;
+        self.spare.set(self.spare.get().saturating_sub(body.inst_count().saturating_sub(free)));
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub rules: &'a Rules<'a>,
+    /// The result type and attributes of the function at hand.
+    pub result: Type,
+    pub attributes: Attrs,
+    /// How many instructions the body at hand may come to.
+    ceiling: usize,
+}
+
+impl Context<'_> {
+    pub fn allows(self, extension: Extension) -> bool {
+        self.rules.options.target.allows(extension)
+    }
+
+    /// Fails if a body of so many instructions is past the limit.
+    pub fn afford(self, instructions: usize) -> Result<()> {
+        if instructions <= self.ceiling {
+            return Ok(());
+        }
+        let what = "the number of instructions added to spell out what SPIR-V lacks";
+        Err(Error::limit(what, limits::LEGALISED_INSTRUCTIONS)
+            .with_hint("use narrower integers, shorter vectors or smaller aggregates as values"))
+    }
+
+    /// Fails if taking a value of type `ty` apart would pass the limit.
+    pub fn afford_parts(self, body: &Body, ty: Type) -> Result<()> {
+        self.afford(body.inst_count().saturating_add(self.facts(ty).weight as usize))
+    }
+
+    /// Shows `lower` each instruction that has `need`.
+    pub fn lower_each(
+        self,
+        body: &mut Body,
+        need: Needs,
+        lower: fn(Context, &mut Builder, Inst) -> Result<Edit>,
+    ) -> Result<()> {
+        let first_new = body.inst_count();
+        let mut forwarded = false;
+        body.rewrite(self.module, |b, inst| {
+            if let Some(member) = member_of_new_pair(b, inst, first_new) {
+                forwarded = true;
+                return Ok(Edit::Replace(member));
+            }
+            if !self.needs(b.body, inst).intersects(need) {
+                return Ok(Edit::Keep);
+            }
+            let edit = lower(self, b, inst)?;
+            self.afford(b.body.inst_count()).map(|()| edit)
+        })?;
+        if forwarded {
+            remove_unused_since(body, first_new);
+        }
+        Ok(())
+    }
+}
+
+/// Sees through the struct that a pass makes for a result such as `{ value, overflowed }`.
+fn member_of_new_pair(b: &Builder, inst: Inst, first_new: usize) -> Option<Value> {
+    let (Op::ExtractValue, &[mut whole, index]) = (b.body[inst].op, b.body.operands(inst)) else {
+        return None;
+    };
+    for _ in 0..2 {
+        let made = whole.as_inst().filter(|made| made.index() >= first_new)?;
+        match (b.body[made].op, b.body.operands(made)) {
+            (Op::InsertValue, &[_, member, at]) if at == index => return Some(member),
+            (Op::InsertValue, &[rest, _, _]) => whole = rest,
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Removes what a pass built and nothing uses. The input's own dead code stays.
+pub fn remove_unused_since(body: &mut Body, first_new: usize) {
+    body.remove_unused(|body, inst| inst.index() >= first_new && body[inst].op.is_pure());
+}
+
+/// Builds an instruction that stands for `inst`, with its flags, metadata and decorations.
+pub fn in_place_of(b: &mut Builder, inst: Inst, op: Op, ty: Type, operands: &[Value]) -> Value {
+    let new = b.add(op, b.body[inst].flags, ty, operands);
+    if b.body.has_attachments() {
+        b.body.attachments(inst).to_vec().into_iter().for_each(|attachment| b.body.attach(new, attachment));
+    }
+    if b.body.has_decorations() {
+        b.body.decorations(inst).to_vec().into_iter().for_each(|decoration| b.body.decorate(new, decoration));
+    }
+    new.into()
+}
+
+/// Builds `inst` again on other operands, without the promises that held for its own type only.
+pub fn without_promises(b: &mut Builder, inst: Inst, ty: Type, operands: &[Value]) -> Value {
+    b.body[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP | Flags::EXACT;
+    in_place_of(b, inst, b.body[inst].op, ty, operands)
+}
+
+/// Builds at the start of the entry block. `build` must not start another.
+pub fn at_entry<T>(module: &Module, body: &mut Body, build: impl FnOnce(&mut Builder) -> T) -> T {
+    let entry = body.layout[0];
+    let rest = std::mem::take(&mut body.blocks[entry]);
+    let built = build(&mut Builder::at_end(module, body, entry));
+    body.blocks[entry].extend(rest);
+    built
+}

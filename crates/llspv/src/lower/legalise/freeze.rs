@@ -1,0 +1,82 @@
+//! SPIR-V has no `freeze`, and its consumers reason about undefined values as LLVM does. So the value to
+//! be frozen is made well defined instead: all that goes into it loses its undefined constants, the flags
+//! that make poison, and shifts by too much.
+
+use llspv_ir::{
+    BinaryOp, Body, Const, ConstKind, Edit, Flags, Inst, IntPredicate, Module, Op, Result, TiVec, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::context::Context;
+
+const MAKES_POISON: Flags = Flags::NO_SIGNED_WRAP
+    .union(Flags::NO_UNSIGNED_WRAP)
+    .union(Flags::EXACT)
+    .union(Flags::IN_BOUNDS)
+    .union(Flags::NO_NANS)
+    .union(Flags::NO_INFINITIES);
+
+pub fn run(cx: Context, body: &mut Body) -> Result<()> {
+    let frozen = sources_of_freezes(body);
+    let mut defined = FxHashMap::default();
+    body.rewrite(cx.module, |b, inst| {
+        if !frozen[inst] {
+            return Ok(Edit::Keep);
+        }
+        // `frem` is only legal with its promise, and has been surveyed.
+        if b.body[inst].op != Op::Binary(BinaryOp::FRem) {
+            b.body[inst].flags -= MAKES_POISON;
+        }
+        for operand in b.body.operands_mut(inst) {
+            *operand = operand.as_const().map_or(*operand, |it| define(cx.module, it, &mut defined).into());
+        }
+        match (b.body[inst].op, b.body.operands(inst)) {
+            (Op::Freeze, &[value]) => return Ok(Edit::Replace(value)),
+            (Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr), &[_, amount]) => {
+                let ty = b.body[inst].ty;
+                let bits = u64::from(cx.module.types.int_bits(ty).unwrap_or(1));
+                b.body.operands_mut(inst)[1] = if is_below(cx.module, amount, bits) {
+                    amount
+                } else if bits.is_power_of_two() {
+                    b.binary_int(BinaryOp::And, amount, bits - 1)
+                } else {
+                    let fits = b.icmp_int(IntPredicate::Ult, amount, bits);
+                    b.select(fits, amount, b.null(ty))
+                };
+            }
+            _ => {}
+        }
+        Ok(Edit::Keep)
+    })
+}
+
+/// Marks each `freeze`, and each instruction that feeds one without passing through memory or a call.
+fn sources_of_freezes(body: &Body) -> TiVec<Inst, bool> {
+    let mut marked: TiVec<Inst, bool> = vec![false; body.inst_count()].into();
+    let mut pending: Vec<Inst> = body.insts().filter(|&inst| body[inst].op == Op::Freeze).collect();
+    while let Some(inst) = pending.pop() {
+        let computes = body[inst].op.is_pure() || matches!(body[inst].op, Op::Intrinsic(_));
+        if computes && !std::mem::replace(&mut marked[inst], true) {
+            pending.extend(body.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+        }
+    }
+    marked
+}
+
+fn is_below(module: &Module, value: Value, limit: u64) -> bool {
+    let known = value.as_const().and_then(|constant| module.as_int(module.as_splat(constant)?));
+    known.is_some_and(|known| known < limit)
+}
+
+/// `constant` with zero for all that is undefined in it. Some handles have no zero, so they stay.
+fn define(module: &Module, constant: Const, defined: &mut FxHashMap<Const, Const>) -> Const {
+    let ty: Type = module.constant(constant).ty;
+    match &module.constant(constant).kind {
+        ConstKind::Undef | ConstKind::Poison if module.types.as_target(ty).is_none() => module.null(ty),
+        ConstKind::Aggregate(parts) => defined.get(&constant).copied().unwrap_or_else(|| {
+            let parts: Vec<Const> = parts.iter().map(|&part| define(module, part, defined)).collect();
+            *defined.entry(constant).or_insert(module.aggregate(ty, parts))
+        }),
+        _ => constant,
+    }
+}

@@ -1,0 +1,53 @@
+//! Global variables: those that only LLVM reads, and those whose type cannot be in memory as it is.
+
+use llspv_ir::{Const, Error, Module, Result};
+
+use super::context::Rules;
+use super::stored_form::stored_form;
+
+/// Removes `llvm.used` and its kin. A constructor that is a kernel is for the host to run, as C++ for OpenCL
+/// has it; nothing would run any other.
+pub fn remove_special(module: &mut Module) -> Result<()> {
+    for id in module.globals.ids() {
+        let (global, name) = (&module.globals[id], module.global_name(id));
+        if global.removed || !name.starts_with(b"llvm.") {
+            continue;
+        }
+        let function_of = |&entry: &Const| module.as_function(module.strip_casts(module.element(entry, 1)?));
+        let entries = global.initializer.map_or(&[][..], |list| module.constant_parts(list));
+        if (name == "llvm.global_ctors" || name == "llvm.global_dtors")
+            && let Some(function) =
+                entries.iter().filter_map(function_of).find(|&id| !module.functions[id].is_kernel())
+        {
+            let message = format!(
+                "SPIR-V has no way to run `{}`, which is in `{name}`",
+                module.function_name(function)
+            );
+            return Err(Error::unsupported(message)
+                .with_hint("make it a kernel, and enqueue it")
+                .at(global.pos));
+        }
+        module.globals[id].removed = true;
+    }
+    Ok(())
+}
+
+/// Gives each global a storable type and an initialiser that fits in SPIR-V's instructions.
+pub fn lay_out(module: &mut Module, rules: &Rules) -> Result<()> {
+    for id in module.globals.ids() {
+        let global = &module.globals[id];
+        if global.removed {
+            continue;
+        }
+        let value = global.initializer.unwrap_or_else(|| module.undef(global.ty()));
+        let stored = stored_form(rules.on(module), value).map_err(|error| error.at(global.pos))?;
+        let (ty, align) = (module.constant(stored).ty, module.align_of(global.ty()));
+        if !module.types.agree(ty, global.ty()) {
+            module.retype_global(id, ty, global.space());
+            module.globals[id].align.get_or_insert(align);
+        }
+        let initializer = &mut module.globals[id].initializer;
+        *initializer = initializer.and(Some(stored));
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! Brings any verified module into the subset that the emitter takes, without changing what it computes.
+//!
+//! A few steps work on the whole module. Then each body is surveyed once, and gets only the passes that
+//! it [`Needs`]. A pass may build anything that a later pass takes, so each stays small: an intrinsic
+//! expands on `<5 x i24>` as it does on `i32`, and the passes for types never meet an intrinsic, a load
+//! or a call. [`legal`] states the result.
+
+mod address_spaces;
+mod addresses;
+mod aggregates;
+mod aliases;
+mod atomics;
+mod bitcasts;
+mod booleans;
+mod called_kernels;
+mod calls;
+mod constant_expressions;
+mod context;
+mod control;
+mod floats;
+mod freeze;
+mod globals;
+mod intrinsics;
+mod lane_indices;
+mod legal;
+mod lifetimes;
+mod loads_and_stores;
+mod long_instructions;
+mod memory_intrinsics;
+mod named_intrinsics;
+mod odd_integers;
+mod placement;
+mod selects;
+mod signatures;
+mod split;
+mod stored_form;
+mod structure;
+mod type_facts;
+mod vectors;
+mod wide_arithmetic;
+mod wide_integers;
+
+use llspv_ir::{Body, Builder, Edit, Inst, Module, Result};
+use llspv_spirv::Target;
+
+use context::{Context, Rules};
+use legal::Needs;
+
+pub struct LegaliseOptions<'a> {
+    pub target: Target,
+    /// An unknown intrinsic whose name starts with one of these stays a call. The empty prefix allows all.
+    pub allowed_intrinsics: &'a [String],
+    /// Whether `llvm.fmuladd` becomes OpenCL's `mad`, rather than a multiplication and an addition.
+    pub fmuladd_as_mad: bool,
+}
+
+pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
+    let rules = Rules::new(options);
+    globals::remove_special(module)?;
+    aliases::resolve(module)?;
+    called_kernels::wrap(module)?;
+    placement::run(module, &rules)?;
+    signatures::run(module, &rules)?;
+    globals::lay_out(module, &rules)?;
+    module.for_each_body(|module, id, body| rules.within_budget(module, id, body, legalise_body))?;
+    stored_form::forget_pointees(module, &rules);
+    module.spirv.capabilities.extend(rules.capabilities.take());
+    if cfg!(debug_assertions) { legal::check(rules.on(module)) } else { Ok(()) }
+}
+
+enum Pass {
+    /// Is shown each instruction that needs it.
+    Each(fn(Context, &mut Builder, Inst) -> Result<Edit>),
+    Whole(fn(Context, &mut Body) -> Result<()>),
+}
+
+const PASSES: &[(Needs, Pass)] = &[
+    (Needs::DEBUG_VALUES, Pass::Each(constant_expressions::simplify_debug_values)),
+    (Needs::CONSTANT_EXPRESSIONS, Pass::Whole(constant_expressions::run)),
+    (Needs::FREEZE, Pass::Whole(freeze::run)),
+    (Needs::LIFETIMES, Pass::Whole(lifetimes::run)),
+    (Needs::NAMED_INTRINSICS, Pass::Whole(named_intrinsics::run)),
+    (Needs::TRAPS, Pass::Whole(intrinsics::return_at_traps)),
+    (Needs::INTRINSICS, Pass::Each(intrinsics::lower)),
+    (Needs::MEMORY_INTRINSICS, Pass::Each(memory_intrinsics::lower)),
+    (Needs::ATOMICS, Pass::Each(atomics::lower)),
+    (Needs::FLOATS, Pass::Each(floats::lower)),
+    (Needs::CALLS, Pass::Each(calls::lower)),
+    (Needs::LOADS_AND_STORES, Pass::Each(loads_and_stores::lower)),
+    (Needs::BITCASTS, Pass::Each(bitcasts::lower)),
+    (Needs::AGGREGATES, Pass::Whole(split::run::<aggregates::Members>)),
+    (Needs::VECTORS, Pass::Whole(split::run::<vectors::Lanes>)),
+    (Needs::ADDRESSES, Pass::Each(addresses::lower)),
+    (Needs::LANE_INDICES, Pass::Each(lane_indices::lower)),
+    (Needs::WIDE_ARITHMETIC, Pass::Each(wide_arithmetic::lower)),
+    (Needs::ODD_INTEGERS, Pass::Whole(split::run::<odd_integers::Promoted>)),
+    (Needs::WIDE_INTEGERS, Pass::Whole(split::run::<wide_integers::Limbs>)),
+    (Needs::BOOLEANS, Pass::Each(booleans::lower)),
+    (Needs::SELECTS, Pass::Each(selects::lower)),
+    (Needs::ADDRESS_SPACES, Pass::Each(address_spaces::lower)),
+    (Needs::LONG_INSTRUCTIONS, Pass::Whole(long_instructions::run)),
+];
+
+fn legalise_body(cx: Context, body: &mut Body) -> Result<()> {
+    structure::run(body);
+    let mut needs = cx.survey(body, body.insts());
+    if needs.is_empty() {
+        return Ok(());
+    }
+    for (need, pass) in PASSES {
+        if !needs.intersects(*need) {
+            continue;
+        }
+        let first_new = body.inst_count();
+        match pass {
+            Pass::Each(lower) => cx.lower_each(body, *need, *lower)?,
+            Pass::Whole(run) => run(cx, body)?,
+        }
+        needs |= cx.survey(body, (first_new..body.inst_count()).map(Inst::new));
+    }
+    Ok(())
+}
