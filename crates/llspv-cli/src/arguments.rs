@@ -1,16 +1,18 @@
 //! The command line. It is `llvm-spirv`'s, with a few options of our own.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use llspv::{AddressSpaces, Extensions, SpirvVersion, Triple};
+use llspv::{AddressSpaces, Environment, Extensions, LlvmVersion, SpecValue, SpirvVersion, Triple};
 
 const EXAMPLES: &str = "\
 Examples:
   llspv kernel.bc -o kernel.spv                       LLVM text or bitcode to SPIR-V
   llspv kernel.ll -S -o - --spirv-max-version=1.2     the same, printed as text
+  llspv -r kernel.spv -o kernel.bc --llvm-version=19  SPIR-V to bitcode for LLVM 19
+  llspv --check kernel.spv                            check device-side enqueue operands
 
 Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
 
@@ -26,6 +28,10 @@ pub struct Arguments {
     #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
+    /// Translate SPIR-V to LLVM IR
+    #[arg(short, group = "mode")]
+    pub reverse: bool,
+
     /// Write text, as an output named `.ll` or `.spvasm` also does
     #[arg(short = 'S')]
     pub text: bool,
@@ -37,6 +43,22 @@ pub struct Arguments {
     /// Convert SPIR-V text to binary
     #[arg(long, group = "mode", help_heading = "Other work")]
     pub to_binary: bool,
+
+    /// Report faults in a SPIR-V module's device-side enqueue operands
+    #[arg(long, group = "mode", help_heading = "Other work")]
+    pub check: bool,
+
+    /// List a SPIR-V module's specialisation constants
+    #[arg(long, group = "mode", help_heading = "Other work")]
+    pub spec_const_info: bool,
+
+    /// List a SPIR-V module's version, capabilities and extensions
+    #[arg(long, group = "mode", help_heading = "Other work")]
+    pub spirv_print_report: bool,
+
+    /// Print the version
+    #[arg(long, short = 'V', help_heading = "Other work")]
+    pub version: bool,
 
     /// The newest SPIR-V version to allow, 1.0 to 1.6
     #[arg(long, value_name = "VERSION", help_heading = "SPIR-V")]
@@ -82,6 +104,46 @@ pub struct Arguments {
     /// Has no effect: constant expressions are always lowered as SPIR-V needs
     #[arg(long, hide_short_help = true, help_heading = "From LLVM IR")]
     pub spirv_lower_const_expr: bool,
+
+    /// The LLVM release to write for, 14 to 23 [default: N if the program is named llvm-spirv-N, else 17]
+    #[arg(long, value_name = "N", help_heading = "To LLVM IR")]
+    pub llvm_version: Option<LlvmVersion>,
+
+    /// The names to give builtins: CL1.2, CL2.0, SPV-IR or SPIR2.0
+    #[arg(long, value_name = "ENV", default_value = "CL1.2", help_heading = "To LLVM IR")]
+    pub spirv_target_env: Environment,
+
+    /// Values for specialisation constants, as in "7:i32:5 2:f32:0.5"
+    #[arg(long, value_name = "LIST", value_parser = spec_values, help_heading = "To LLVM IR")]
+    pub spec_const: Vec<SpecValues>,
+
+    /// Give kernels kernel_arg_name metadata
+    #[arg(long, help_heading = "To LLVM IR")]
+    pub spirv_gen_kernel_arg_name_md: bool,
+
+    /// What built-in variables become in SPV-IR
+    #[arg(long, value_name = "FORM", default_value = "function", help_heading = "To LLVM IR")]
+    pub spirv_builtin_format: BuiltinFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum BuiltinFormat {
+    Function,
+    Global,
+}
+
+/// The values in one `--spec-const`.
+#[derive(Clone)]
+pub struct SpecValues(pub Vec<SpecValue>);
+
+fn spec_values(list: &str) -> Result<SpecValues, llspv::ParseError> {
+    list.split_whitespace().map(str::parse).collect::<Result<_, _>>().map(SpecValues)
+}
+
+/// The number that ends a name such as `llvm-spirv-19`.
+fn release_in_name(program: &Path) -> Option<&str> {
+    let (_, suffix) = program.file_stem()?.to_str()?.rsplit_once('-')?;
+    suffix.parse::<u8>().is_ok().then_some(suffix)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -101,8 +163,18 @@ impl Arguments {
     pub fn from_environment() -> Self {
         let mut command = command();
         let words: Vec<OsString> = with_two_dashes(&command, std::env::args_os());
+        let program = PathBuf::from(words.first().cloned().unwrap_or_default());
         let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        let mut arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        match release_in_name(&program).map(str::parse).filter(|_| arguments.llvm_version.is_none()) {
+            Some(Ok(release)) => arguments.llvm_version = Some(release),
+            Some(Err(fault)) if arguments.reverse => {
+                let message = format!("in the program's name, {fault}; pass --llvm-version");
+                command.error(clap::error::ErrorKind::InvalidValue, message).exit()
+            }
+            _ => {}
+        }
+        arguments
     }
 
     /// `start`, changed by each `--spirv-ext` in turn.

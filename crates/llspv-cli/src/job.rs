@@ -2,14 +2,42 @@
 
 use std::path::{Path, PathBuf};
 
-use llspv::{Extensions, SpirvFormat, ToSpirv};
+use llspv::{Extensions, LlvmFormat, SpirvFormat, ToLlvm, ToSpirv};
 
-use crate::arguments::{Arguments, EnqueueOperands};
+use crate::arguments::{Arguments, BuiltinFormat, EnqueueOperands};
 use crate::files::{self, Content};
 
 pub enum Job {
     ToSpirv(ToSpirv, SpirvFormat),
+    ToLlvm(ToLlvm, LlvmFormat),
     Convert(SpirvFormat),
+    Check,
+    ListSpecConstants,
+    Describe,
+}
+
+/// Why a job gave no output.
+pub enum Failure {
+    Error(llspv::Error),
+    Faults(llspv::EnqueueCheck),
+}
+
+impl From<llspv::Error> for Failure {
+    fn from(error: llspv::Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Failure {
+    pub fn report(&self, input_name: &str, colour: bool) -> String {
+        match self {
+            Self::Faults(check) => {
+                let faults = check.faults().iter().map(|fault| fault.report(input_name, colour));
+                faults.chain([check.to_string()]).collect::<Vec<_>>().join("\n\n")
+            }
+            Self::Error(error) => error.report(input_name, colour),
+        }
+    }
 }
 
 impl Job {
@@ -23,37 +51,75 @@ impl Job {
             _ => SpirvFormat::Binary,
         };
         match arguments {
+            Arguments { reverse: true, .. } => {
+                let format = if is_text { LlvmFormat::Text } else { LlvmFormat::Bitcode };
+                Self::ToLlvm(to_llvm(arguments).format(format), format)
+            }
+            Arguments { check: true, .. } => Self::Check,
+            Arguments { spec_const_info: true, .. } => Self::ListSpecConstants,
+            Arguments { spirv_print_report: true, .. } => Self::Describe,
             Arguments { to_text: true, .. } => Self::Convert(format),
             Arguments { to_binary: true, .. } => Self::Convert(SpirvFormat::Binary),
             _ => Self::ToSpirv(to_spirv(arguments).format(format), format),
         }
     }
 
-    pub fn run(&self, input: &[u8]) -> Result<Vec<u8>, llspv::Error> {
-        match self {
-            Self::ToSpirv(options, _) => llspv::to_spirv(input, options),
-            Self::Convert(format) => llspv::convert_spirv(input, *format),
-        }
+    pub fn run(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
+        Ok(match self {
+            Self::ToSpirv(options, _) => llspv::to_spirv(input, options)?,
+            Self::ToLlvm(options, _) => llspv::to_llvm(input, options)?,
+            Self::Convert(format) => llspv::convert_spirv(input, *format)?,
+            Self::Check => match llspv::check_enqueue(input)? {
+                check if check.faults().is_empty() => format!("{check}\n").into(),
+                check => return Err(Failure::Faults(check)),
+            },
+            Self::ListSpecConstants => {
+                let constants = llspv::spec_constants(input)?;
+                let lines: String = constants.iter().map(|constant| format!("{constant}\n")).collect();
+                format!(
+                    "Number of scalar specialization constants in the module = {}\n{lines}",
+                    constants.len()
+                )
+                .into()
+            }
+            Self::Describe => format!("{}\n", llspv::describe(input)?).into(),
+        })
     }
 
-    fn suffix(&self) -> &'static str {
-        match self {
+    /// `None` for a report, which goes to standard output.
+    fn suffix(&self) -> Option<&'static str> {
+        Some(match self {
             Self::ToSpirv(_, format) | Self::Convert(format) => match format {
                 SpirvFormat::Assembly => "spvasm",
                 SpirvFormat::Spt => "spt",
                 _ => "spv",
             },
-        }
+            Self::ToLlvm(_, LlvmFormat::Text) => "ll",
+            Self::ToLlvm(..) => "bc",
+            Self::Check | Self::ListSpecConstants | Self::Describe => return None,
+        })
     }
 
     pub fn content(&self) -> Content {
-        if matches!(self.suffix(), "spv" | "bc") { Content::Binary } else { Content::Text }
+        if matches!(self.suffix(), Some("spv" | "bc")) { Content::Binary } else { Content::Text }
     }
 
     /// Where the output goes if the command line does not say.
     pub fn output_for(&self, input: &Path) -> PathBuf {
-        if files::is_standard(input) { input.to_owned() } else { input.with_extension(self.suffix()) }
+        let suffix = self.suffix().filter(|_| !files::is_standard(input));
+        suffix.map_or_else(|| "-".into(), |suffix| input.with_extension(suffix))
     }
+}
+
+fn to_llvm(arguments: &Arguments) -> ToLlvm {
+    let options = ToLlvm::new()
+        .llvm_version(arguments.llvm_version.unwrap_or_default())
+        .environment(arguments.spirv_target_env)
+        .max_version(arguments.spirv_max_version.unwrap_or_default())
+        .extensions(arguments.extensions(Extensions::all()))
+        .kernel_arg_names(arguments.spirv_gen_kernel_arg_name_md)
+        .builtin_variables_as_globals(arguments.spirv_builtin_format == BuiltinFormat::Global);
+    arguments.spec_const.iter().flat_map(|list| list.0.iter().copied()).fold(options, ToLlvm::specialize)
 }
 
 fn to_spirv(arguments: &Arguments) -> ToSpirv {

@@ -4,7 +4,7 @@ mod arguments;
 mod files;
 mod job;
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -13,6 +13,12 @@ use job::Job;
 
 fn main() -> ExitCode {
     let arguments = Arguments::from_environment();
+    if arguments.version {
+        // Build systems look for the second line to match a translator to their LLVM.
+        let (own, llvm) = (env!("CARGO_PKG_VERSION"), arguments.llvm_version.unwrap_or_default());
+        let written = writeln!(stdout(), "llspv {own}\n  LLVM version {llvm}.0.0");
+        return if written.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let job = Job::new(&arguments);
     let output = arguments.output.clone().unwrap_or_else(|| job.output_for(&arguments.input));
     match translate(&job, &arguments.input, &output) {

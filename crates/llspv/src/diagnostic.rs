@@ -73,7 +73,7 @@ fn line_at(text: &[u8], offset: usize) -> Line {
 }
 
 /// `text` with its control characters escaped, so that input cannot drive a terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let is_control =
         |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.to_string() }).collect()

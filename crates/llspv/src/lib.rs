@@ -5,17 +5,20 @@
 
 #![deny(missing_docs)]
 
-#[allow(missing_docs)]
-pub mod check;
+mod check;
 mod diagnostic;
 mod error;
 mod input;
-#[allow(missing_docs)]
-pub mod lift;
+mod inspect;
+mod lift;
 mod lower;
 mod options;
+mod reverse;
 
+pub use check::OperandForm;
 pub use error::{Error, ErrorKind};
+pub use inspect::{Description, EnqueueCheck, check_enqueue, describe, spec_constants};
+pub use lift::SpecConstant;
 pub use options::*;
 
 use diagnostic::{explain, explain_words};
@@ -37,6 +40,29 @@ pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
     let words = input::read_llvm(llvm).and_then(|module| lower::lower(module, options));
     let words = words.map_err(|error| explain(error, llvm))?;
     write_spirv(&words, options.format).map_err(|error| explain(llspv_ir::Error::bug(error.message), llvm))
+}
+
+/// Translates SPIR-V, in binary or as text, to LLVM IR.
+///
+/// ```
+/// let spirv = r#"
+///     OpCapability Addresses
+///     OpCapability Kernel
+///     OpMemoryModel Physical64 OpenCL
+///     OpEntryPoint Kernel %idle "idle"
+///     %void = OpTypeVoid
+///     %signature = OpTypeFunction %void
+///     %idle = OpFunction %void None %signature
+///     %entry = OpLabel
+///     OpReturn
+///     OpFunctionEnd"#;
+/// let options = llspv::ToLlvm::new().llvm_version("19".parse()?).format(llspv::LlvmFormat::Text);
+/// let text = String::from_utf8(llspv::to_llvm(spirv.as_bytes(), &options)?)?;
+/// assert!(text.contains("define spir_kernel void @idle()"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
+    reverse::translate(&input::read_spirv(spirv)?, options).map_err(|error| explain(error, spirv))
 }
 
 /// Rewrites SPIR-V in another of its forms.

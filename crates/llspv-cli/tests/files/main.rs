@@ -13,7 +13,7 @@
 //! | `STDOUT: TEXT` | And it prints this line |
 //!
 //! Expectations belong to the `RUN` above them; those above every `RUN` belong to all. Each SPIR-V output
-//! must pass `spirv-val`, and each LLVM output the verifier of `opt`.
+//! must pass `spirv-val` and `llspv --check`, and each LLVM output the verifier of `opt`.
 
 mod directives;
 mod run;

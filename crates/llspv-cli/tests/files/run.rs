@@ -84,7 +84,10 @@ fn binary_kind(file: &Path) -> Result<Option<Binary>> {
 
 fn verify(file: &Path) -> Result<()> {
     match binary_kind(file)? {
-        Some(Binary::Spirv) => tools::run(tools::command("spirv-val")?.arg(file)).map(drop),
+        Some(Binary::Spirv) => {
+            tools::run(tools::command("spirv-val")?.arg(file))?;
+            tools::run(llspv().arg("--check").arg(file)).map(drop)
+        }
         Some(Binary::Bitcode) => {
             tools::run(tools::command("opt-22")?.args(["-passes=verify", "-disable-output"]).arg(file))
                 .map(drop)

@@ -2,7 +2,7 @@
 
 use llspv_spirv::{
     AddressingModel, Class, Decoration, Error, ExecutionModel, Header, Instruction, Opcode, StorageClass,
-    instructions,
+    instructions, split_string,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +15,9 @@ pub struct Layout {
 #[derive(Default)]
 pub struct Definitions<'a> {
     made: FxHashMap<u32, Instruction<'a>>,
+    /// Entry points, and the functions that they wrap: drivers take the two for one kernel.
     kernels: FxHashSet<u32>,
+    kernel_names: FxHashSet<&'a [u32]>,
     packed: FxHashSet<u32>,
     alignments: FxHashMap<u32, u64>,
     layouts: FxHashMap<u32, Layout>,
@@ -39,8 +41,17 @@ impl<'a> Definitions<'a> {
             (Opcode::MemoryModel, &[model, ..]) => {
                 self.pointer_bytes = if model == AddressingModel::Physical32 as u32 { 4 } else { 8 };
             }
-            (Opcode::EntryPoint, &[model, function, ..]) if model == ExecutionModel::Kernel as u32 => {
+            (Opcode::EntryPoint, &[model, function, ref rest @ ..])
+                if model == ExecutionModel::Kernel as u32 =>
+            {
                 self.kernels.insert(function);
+                self.kernel_names.extend(string_words(rest));
+            }
+            (Opcode::Decorate, &[id, kind, ref rest @ ..])
+                if kind == Decoration::LinkageAttributes as u32 =>
+            {
+                self.kernels
+                    .extend(string_words(rest).filter(|name| self.kernel_names.contains(name)).map(|_| id));
             }
             (Opcode::Decorate, &[id, kind]) if kind == Decoration::CPacked as u32 => {
                 self.packed.insert(id);
@@ -186,4 +197,9 @@ impl<'a> Definitions<'a> {
             None => plain(ty),
         }
     }
+}
+
+/// The words of the string that `words` start with.
+fn string_words(words: &[u32]) -> Option<&[u32]> {
+    Some(&words[..words.len() - split_string(words)?.1.len()])
 }

@@ -5,8 +5,6 @@
 mod definitions;
 mod operands;
 
-use std::fmt;
-
 use llspv_ir::{Error, Pos, Result};
 use llspv_spirv::instructions;
 
@@ -14,7 +12,10 @@ use crate::lift::word_error;
 use definitions::Definitions;
 use operands::Checker;
 
-/// How a module passes ND Range and Local Size.
+/// Showing a fault takes a pass over the module, so only this many are kept.
+const MOST_FAULTS: usize = 100;
+
+/// How a module passes the ND Range and Local Size operands of device-side enqueue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OperandForm {
     /// As pointers, which is what drivers run.
@@ -31,6 +32,7 @@ pub struct Findings {
     pub instructions: usize,
     /// `None` if no instruction has an ND Range or a Local Size.
     pub form: Option<OperandForm>,
+    pub fault_count: usize,
     /// Each has the word offset of its instruction.
     pub faults: Vec<Error>,
 }
@@ -49,27 +51,9 @@ pub fn check(words: &[u32]) -> Result<Findings> {
             findings.form = Some(if differs { OperandForm::Mixed } else { form });
         }
         let at = |message| Error::invalid(message).at(Pos::new(instruction.offset));
-        findings.faults.extend(checker.faults.into_iter().map(at));
+        findings.fault_count += checker.faults.len();
+        let room = MOST_FAULTS - findings.faults.len();
+        findings.faults.extend(checker.faults.into_iter().take(room).map(at));
     }
     Ok(findings)
-}
-
-/// A summary in one line.
-impl fmt::Display for Findings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plural = |count: usize| if count == 1 { "" } else { "s" };
-        let (checked, faults) = (self.instructions, self.faults.len());
-        write!(
-            f,
-            "{checked} device-side enqueue instruction{}, {faults} fault{}",
-            plural(checked),
-            plural(faults)
-        )?;
-        f.write_str(match self.form {
-            Some(OperandForm::Pointer) => "; operand form: pointer",
-            Some(OperandForm::Spec) => "; operand form: spec (by value)",
-            Some(OperandForm::Mixed) => "; operand form: mixed (pointers and values)",
-            None => "",
-        })
-    }
 }

@@ -195,7 +195,7 @@ impl<'a> Checker<'a> {
         if sizes != wanted {
             self.fault(
                 LocalSize,
-                &format!("is needed once for each local pointer, so {wanted} times, not {sizes}"),
+                &format!("is needed once for each local pointer, of which Invoke has {wanted}, but the count is {sizes}"),
             );
         }
     }

@@ -27,24 +27,20 @@ use decorations::Decorations;
 use environment::Environment;
 use ids::{Def, Ids};
 use scan::Outline;
-pub use spec_constants::{ScalarType, SpecConstant, SpecValue, spec_constants};
+pub use spec_constants::{SpecConstant, spec_constants};
 
-pub struct LiftOptions {
-    /// The versions and extensions that the module may declare.
-    pub target: Target,
-    /// Values for specialisation constants. The others keep their defaults.
-    pub spec_values: Vec<SpecValue>,
-}
+use crate::SpecValue;
 
-pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
-    let (source, outline) = scan::scan(words, options.target)?;
+/// `target` has the versions and extensions that the module may declare.
+pub fn lift(words: &[u32], target: Target, spec_values: &[SpecValue]) -> Result<Module> {
+    let (source, outline) = scan::scan(words, target)?;
     let mut module = Module::default();
     let pointer_bits = source.environment.pointer_bits()?;
     module.triple =
         if pointer_bits == 32 { "spir-unknown-unknown" } else { "spir64-unknown-unknown" }.to_owned();
     module.layout = DataLayout::spir(pointer_bits);
     module.typed_pointers = !source.environment.has_untyped_pointers;
-    let spec_values = spec_constants::bind(&source, &outline, &options.spec_values)?;
+    let spec_values = spec_constants::bind(&source, &outline, spec_values)?;
     let mut lifter = Lifter { module, source, spec_values, tables: Tables::default(), depth: 0 };
     lifter.lift_module(&outline)?;
     Ok(lifter.module)

@@ -1,95 +1,40 @@
-//! Lists a module's specialisation constants, and reads the values that `--spec-const` gives them.
+//! Lists a module's specialisation constants, and matches values to them.
 
 use std::fmt;
-use std::str::FromStr;
 
 use llspv_ir::{Error, Result};
 use llspv_spirv::{Decoration, Extensions, Opcode, Target, Version};
-use rustc_apfloat::{Float, ieee};
 use rustc_hash::FxHashMap;
 
 use super::Source;
 use super::ids::Def;
 use super::scan::{Outline, scan};
+use crate::SpecValue;
 
-/// The type of a specialisation constant, by its width in bits. A boolean is an integer of one bit.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum ScalarType {
-    Integer(u32),
-    Float(u32),
-}
-
-impl ScalarType {
-    pub fn bytes(self) -> u32 {
-        let (Self::Integer(bits) | Self::Float(bits)) = self;
-        bits.div_ceil(8)
-    }
-}
-
-impl fmt::Display for ScalarType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Integer(bits) => write!(f, "i{bits}"),
-            Self::Float(bits) => write!(f, "f{bits}"),
-        }
-    }
-}
-
-/// A scalar constant with a `SpecId`.
+/// A scalar constant with a `SpecId`. It displays as the line of `--spec-const-info` that drivers parse.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct SpecConstant {
-    pub id: u32,
-    pub ty: ScalarType,
+    id: u32,
+    bits: u32,
+    is_float: bool,
 }
 
-/// The line that `--spec-const-info` prints, which drivers parse.
-impl fmt::Display for SpecConstant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Spec const id = {}, size in bytes = {}, type = {}", self.id, self.ty.bytes(), self.ty)
+impl SpecConstant {
+    /// Its `SpecId`.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// Its size in bytes. A boolean has one.
+    pub fn size(&self) -> usize {
+        self.bits.div_ceil(8) as usize
     }
 }
 
-/// A value for the constants with one `SpecId`. Only the size of its type must match theirs.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct SpecValue {
-    pub id: u32,
-    pub ty: ScalarType,
-    pub bits: u64,
-}
-
-/// Reads `ID:TYPE:VALUE`, such as `7:i32:5` or `2:f32:0.5`.
-impl FromStr for SpecValue {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        fn float<F: Float>(text: &str) -> Option<u64> {
-            text.parse::<F>().ok().map(|value| value.to_bits() as u64)
-        }
-        let [id, ty, value] = text.split(':').collect::<Vec<_>>()[..] else {
-            return Err(format!("expected ID:TYPE:VALUE, such as 7:i32:5, found {text:?}"));
-        };
-        let id = id.parse().map_err(|_| format!("the id in {text:?} is not a number"))?;
-        let integer = |width: u32| {
-            let value =
-                value.parse::<i128>().ok().filter(|value| (-(1 << width) / 2..1 << width).contains(value));
-            (ScalarType::Integer(width), value.map(|value| value as u64 & u64::MAX >> (64 - width)))
-        };
-        let (ty, bits) = match ty {
-            "i1" => integer(1),
-            "i8" => integer(8),
-            "i16" => integer(16),
-            "i32" => integer(32),
-            "i64" => integer(64),
-            "f16" => (ScalarType::Float(16), float::<ieee::Half>(value)),
-            "f32" => (ScalarType::Float(32), float::<ieee::Single>(value)),
-            "f64" => (ScalarType::Float(64), float::<ieee::Double>(value)),
-            _ => {
-                return Err(format!(
-                    "the type in {text:?} is none of i1, i8, i16, i32, i64, f16, f32 and f64"
-                ));
-            }
-        };
-        Ok(Self { id, ty, bits: bits.ok_or_else(|| format!("the value in {text:?} is not an {ty}"))? })
+impl fmt::Display for SpecConstant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (kind, bits) = (if self.is_float { 'f' } else { 'i' }, self.bits);
+        write!(f, "Spec const id = {}, size in bytes = {}, type = {kind}{bits}", self.id, self.size())
     }
 }
 
@@ -111,13 +56,12 @@ fn find(source: &Source, outline: &Outline) -> impl Iterator<Item = (u32, SpecCo
         let id = source.decoration(constant.result, Decoration::SpecId)?.word().ok()?;
         let Def::Pending(offset) = source.ids.get(constant.result_type) else { return None };
         let ty = source.instruction_at(offset as usize);
-        let ty = match (ty.opcode, ty.operands) {
-            (Opcode::TypeBool, _) => ScalarType::Integer(1),
-            (Opcode::TypeInt, &[bits, ..]) => ScalarType::Integer(bits),
-            (Opcode::TypeFloat, &[bits, ..]) => ScalarType::Float(bits),
+        let bits = match (ty.opcode, ty.operands) {
+            (Opcode::TypeBool, _) => 1,
+            (Opcode::TypeInt | Opcode::TypeFloat, &[bits, ..]) => bits,
             _ => return None,
         };
-        Some((constant.result, SpecConstant { id, ty }))
+        Some((constant.result, SpecConstant { id, bits, is_float: ty.opcode == Opcode::TypeFloat }))
     })
 }
 
@@ -127,11 +71,14 @@ pub(super) fn bind(source: &Source, outline: &Outline, values: &[SpecValue]) -> 
     let mut unused: FxHashMap<u32, &SpecValue> = values.iter().map(|value| (value.id, value)).collect();
     let by_id = unused.clone();
     let mut bound = FxHashMap::default();
-    for (result, SpecConstant { id, ty }) in find(source, outline) {
+    for (result, constant) in find(source, outline) {
+        let (id, size) = (constant.id, constant.size());
         let Some(value) = by_id.get(&id) else { continue };
-        if value.ty.bytes() != ty.bytes() {
-            let message =
-                format!("specialisation constant {id} is an {ty}, which differs in size from {}", value.ty);
+        if value.size != size {
+            let message = format!(
+                "the size of specialisation constant {id} is {size}, but that of its value is {}",
+                value.size
+            );
             return Err(Error::invalid(message).with_hint(hint));
         }
         unused.remove(&id);

@@ -1,0 +1,156 @@
+//! Options for the way from SPIR-V to LLVM IR.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::{Extensions, ParseError, SpecValue, SpirvVersion};
+
+/// Options for [`to_llvm`](crate::to_llvm).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ToLlvm {
+    pub(crate) format: LlvmFormat,
+    pub(crate) llvm_version: LlvmVersion,
+    pub(crate) environment: Environment,
+    pub(crate) max_version: SpirvVersion,
+    pub(crate) extensions: Extensions,
+    pub(crate) spec_values: Vec<SpecValue>,
+    pub(crate) kernel_arg_names: bool,
+    pub(crate) builtin_variables_as_globals: bool,
+}
+
+impl Default for ToLlvm {
+    fn default() -> Self {
+        Self {
+            format: LlvmFormat::default(),
+            llvm_version: LlvmVersion::default(),
+            environment: Environment::default(),
+            max_version: SpirvVersion::default(),
+            extensions: Extensions::all(),
+            spec_values: Vec::new(),
+            kernel_arg_names: false,
+            builtin_variables_as_globals: false,
+        }
+    }
+}
+
+impl ToLlvm {
+    /// Bitcode for LLVM 17 and later that calls OpenCL C 1.2's builtins, from any module.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The form of the output.
+    pub fn format(self, format: LlvmFormat) -> Self {
+        Self { format, ..self }
+    }
+
+    /// The release of LLVM that is to read the output.
+    pub fn llvm_version(self, llvm_version: LlvmVersion) -> Self {
+        Self { llvm_version, ..self }
+    }
+
+    /// The library of builtins that the output is to link against.
+    pub fn environment(self, environment: Environment) -> Self {
+        Self { environment, ..self }
+    }
+
+    /// The newest version that the input may have.
+    pub fn max_version(self, max_version: SpirvVersion) -> Self {
+        Self { max_version, ..self }
+    }
+
+    /// The extensions that the input may use.
+    pub fn extensions(self, extensions: Extensions) -> Self {
+        Self { extensions, ..self }
+    }
+
+    /// Gives a specialisation constant a value in place of its default.
+    pub fn specialize(mut self, value: SpecValue) -> Self {
+        self.spec_values.push(value);
+        self
+    }
+
+    /// Whether kernels get `kernel_arg_name` metadata.
+    pub fn kernel_arg_names(self, kernel_arg_names: bool) -> Self {
+        Self { kernel_arg_names, ..self }
+    }
+
+    /// Whether, in [`Environment::SpirvFriendly`], built-in variables stay globals in place of becoming calls.
+    pub fn builtin_variables_as_globals(self, builtin_variables_as_globals: bool) -> Self {
+        Self { builtin_variables_as_globals, ..self }
+    }
+}
+
+/// A form of LLVM IR.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub enum LlvmFormat {
+    /// A `.bc` file.
+    #[default]
+    Bitcode,
+    /// A `.ll` file.
+    Text,
+}
+
+/// A release of LLVM, from `"14"` to `"23"`. The default is 17, whose output every later release reads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct LlvmVersion(pub(crate) u32);
+
+impl LlvmVersion {
+    const KNOWN: RangeInclusive<u32> = 14..=23;
+}
+
+impl Default for LlvmVersion {
+    fn default() -> Self {
+        Self(17)
+    }
+}
+
+impl FromStr for LlvmVersion {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (oldest, newest) = Self::KNOWN.into_inner();
+        let release = text.parse().ok().filter(|release| Self::KNOWN.contains(release));
+        release
+            .map(Self)
+            .ok_or_else(|| ParseError(format!("expected an LLVM release from {oldest} to {newest}")))
+    }
+}
+
+impl Display for LlvmVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A convention for the names of builtins.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub enum Environment {
+    /// `"CL1.2"`: OpenCL C 1.2, and later versions for what it lacks.
+    #[default]
+    OpenCl12,
+    /// `"CL2.0"`: OpenCL C 2.0.
+    OpenCl20,
+    /// `"SPV-IR"`: functions named `__spirv_*` after SPIR-V's instructions.
+    SpirvFriendly,
+    /// `"SPIR2.0"`: the provisional SPIR 2.0, with its own form of device-side enqueue.
+    Spir20,
+}
+
+impl FromStr for Environment {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match text {
+            "CL1.2" => Ok(Self::OpenCl12),
+            "CL2.0" => Ok(Self::OpenCl20),
+            "SPV-IR" => Ok(Self::SpirvFriendly),
+            "SPIR2.0" => Ok(Self::Spir20),
+            _ => Err(ParseError("expected CL1.2, CL2.0, SPV-IR or SPIR2.0".to_owned())),
+        }
+    }
+}
