@@ -7,9 +7,11 @@
 //! [`Module`]: llspv_ir::Module
 
 mod attributes;
+mod bitcode;
 mod dwarf;
 mod intrinsics;
 mod results;
 mod text;
 
+pub use bitcode::{is_bitcode, read_bitcode};
 pub use text::{print_type, read_text};

@@ -2,4 +2,4 @@
 
 mod recognise;
 
-pub(crate) use recognise::{DebugIntrinsic, Recogniser, debug_operands};
+pub(crate) use recognise::{DebugIntrinsic, Recogniser, make_debug_operands};

@@ -1,7 +1,9 @@
 //! Turns calls of the `llvm.*` functions that the IR knows into operations, in their one canonical form.
 
 use bstr::ByteSlice;
-use llspv_ir::{Align, Attrs, Body, Flags, FuncId, Inst, Intrinsic, Md, Module, Op, Operands, TiVec, Value};
+use llspv_ir::{
+    Align, Attrs, Body, Flags, FuncId, Inst, Intrinsic, Md, Metadata, Module, Op, Operands, TiVec, Value,
+};
 
 /// What a declared function stands for.
 #[derive(Clone, Copy)]
@@ -33,9 +35,18 @@ impl DebugIntrinsic {
     }
 }
 
-/// The first two operands of a debug instruction.
-pub(crate) fn debug_operands(module: &Module, variable: Md, expression: Md) -> [Value; 2] {
-    [variable, expression].map(|node| module.metadata_constant(node).into())
+/// Turns the values that a debug instruction describes into its operands.
+pub(crate) fn make_debug_operands(
+    module: &Module,
+    values: &mut Vec<Value>,
+    variable: Md,
+    expression: Option<Md>,
+) {
+    if values.iter().any(|value| value.as_const().is_some_and(|value| module.is_undefined(value))) {
+        values.clear();
+    }
+    let expression = expression.unwrap_or_else(|| module.metadata.push(Metadata::Expression([].into())));
+    values.splice(..0, [variable, expression].map(|node| module.metadata_constant(node).into()));
 }
 
 /// Knows which of a module's functions are intrinsics.
@@ -49,6 +60,10 @@ impl Recogniser {
         let known = |id| classify(module.function_name(id)).filter(|_| module.functions[id].is_declaration());
         let known: TiVec<_, _> = module.functions.ids().map(known).collect();
         Self { any: known.iter().any(Option::is_some), known }
+    }
+
+    pub(crate) fn debug_intrinsic(&self, function: FuncId) -> Option<DebugIntrinsic> {
+        if let Some(Known::Debug(intrinsic)) = self.known[function] { Some(intrinsic) } else { None }
     }
 
     /// Converts the calls in one body. Those whose operands fit no release's form stay calls, and their

@@ -113,7 +113,8 @@ impl Parser<'_> {
         Ok(match op {
             Op::ICmp(_) => (Op::ICmp(self.keyword("a predicate", IntPredicate::from_keyword)?), flags),
             Op::FCmp(_) => (Op::FCmp(self.keyword("a predicate", FloatPredicate::from_keyword)?), flags),
-            Op::Cast(_) => (op, flags & Flags::FAST),
+            Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => (op, flags & Flags::FAST),
+            Op::Cast(_) => (op, Flags::empty()),
             Op::Gep { .. } => {
                 if self.eat_word("inrange") {
                     self.skip_brackets(b'(', b')')?;

@@ -1,10 +1,10 @@
 //! Metadata nodes, attachments, and the debug instructions, whose operands are metadata.
 
-use llspv_ir::{Attachment, Error, Flags, Md, Metadata, Result, Type, Value};
+use llspv_ir::{Attachment, Error, Flags, Md, Metadata, Result, Type};
 
 use super::instructions::Parsed;
 use super::{Parser, Slot};
-use crate::intrinsics::{DebugIntrinsic, debug_operands};
+use crate::intrinsics::{DebugIntrinsic, make_debug_operands};
 use crate::text::lexer::{Kind, decimal, unescape};
 
 impl Parser<'_> {
@@ -146,10 +146,7 @@ impl Parser<'_> {
         }
         self.expect(b')')?;
         let variable = *nodes.first().ok_or_else(|| Error::invalid("a debug instruction has no variable"))?;
-        let expression = nodes.get(1).copied();
-        let expression =
-            expression.unwrap_or_else(|| self.module.metadata.push(Metadata::Expression([].into())));
-        self.locals.operands.splice(..0, debug_operands(&self.module, variable, expression));
+        make_debug_operands(&self.module, &mut self.locals.operands, variable, nodes.get(1).copied());
         Ok((Some(Parsed::new(op, Type::VOID, Flags::empty())), nodes.last().copied()))
     }
 
@@ -167,11 +164,6 @@ impl Parser<'_> {
             self.node()?;
         } else {
             value(self)?;
-        }
-        let is_undefined =
-            |value: &Value| value.as_const().is_some_and(|value| self.module.is_undefined(value));
-        if self.locals.operands.iter().any(is_undefined) {
-            self.locals.operands.clear();
         }
         Ok(())
     }

@@ -1,0 +1,283 @@
+//! A function's block: the numbering of its values, and all in it that is not an instruction.
+
+use llspv_ir::{
+    Attachment, Block, Body, Flags, FuncId, Inst, Location, Md, Metadata, Module, Op, Pos, Result, Type,
+    Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::attributes::Resolved;
+use super::metadata::{NodeReader, Nodes};
+use super::stream::{Entry, Fields, RawBlock, Record, damaged, lookup, missing};
+use super::{Tables, Typed, constants};
+use crate::attributes::is_optimiser_hint;
+use crate::bitcode::codes::{block, inst, name};
+use crate::intrinsics::Recogniser;
+
+/// Until the body ends, a value that comes later is held as the instruction with this index plus its number.
+const LATER: usize = 1 << 29;
+
+/// Reads one body after another, with the same buffers.
+pub(super) struct BodyReader<'r> {
+    pub module: &'r Module,
+    pub tables: &'r Tables<'r>,
+    pub recogniser: &'r Recogniser,
+    pub body: Body,
+    /// The module's values and metadata, followed by the function's.
+    pub values: Vec<Typed>,
+    pub nodes: Nodes,
+    /// Those of the instruction being read.
+    pub operands: Vec<Value>,
+    pub argument_types: Vec<Type>,
+    pub attributes: Resolved,
+    /// Every instruction, in the order of the blocks.
+    pub order: Vec<Inst>,
+    /// What each instruction of the file became, if anything.
+    pub ordinals: Vec<Option<Inst>>,
+    uses_later_values: bool,
+    last_location: Option<Md>,
+    locations: FxHashMap<Location, Md>,
+    constants: constants::Reader,
+    still_called: Vec<FuncId>,
+    record: Record<'r>,
+}
+
+impl<'r> BodyReader<'r> {
+    pub(super) fn new(module: &'r Module, tables: &'r Tables<'r>, recogniser: &'r Recogniser) -> Self {
+        Self {
+            module,
+            tables,
+            recogniser,
+            body: Body::default(),
+            values: tables.values.clone(),
+            nodes: tables.nodes.clone(),
+            operands: Vec::new(),
+            argument_types: Vec::new(),
+            attributes: Resolved::default(),
+            order: Vec::new(),
+            ordinals: Vec::new(),
+            uses_later_values: false,
+            last_location: None,
+            locations: FxHashMap::default(),
+            constants: constants::Reader::default(),
+            still_called: Vec::new(),
+            record: Record::default(),
+        }
+    }
+
+    /// What the module is still owed: the contents of placeholders, and the intrinsics that stay declared.
+    pub(super) fn finish(self) -> (Nodes, Vec<FuncId>) {
+        (self.nodes, self.still_called)
+    }
+
+    /// A function's body and its attachments.
+    pub(super) fn read(&mut self, id: FuncId, block: RawBlock<'r>) -> Result<(Body, Vec<Attachment>)> {
+        self.values.truncate(self.tables.values.len());
+        self.nodes.items.truncate(self.tables.nodes.items.len());
+        self.nodes.arguments.truncate(self.tables.nodes.arguments.len());
+        self.order.clear();
+        self.ordinals.clear();
+        for &ty in &self.module.signature(id).params {
+            self.values.push(Typed { value: self.body.add_param(ty).into(), ty });
+        }
+        let mut attachments = Vec::new();
+        let mut record = std::mem::take(&mut self.record);
+        let mut cursor = block.open(&self.tables.info);
+        loop {
+            match cursor.next(&mut record)? {
+                Entry::Record(inst::BLOCK_COUNT) => {
+                    self.add_blocks(record.fields().next()?, cursor.remaining_bits())?
+                }
+                Entry::Record(code) => {
+                    self.operands.clear();
+                    let read = self.instruction(code, record.fields());
+                    read.map_err(|error| error.at(Pos::new(self.ordinals.len())))?;
+                }
+                Entry::Block(inner) => self.inner_block(inner, &mut record, &mut attachments)?,
+                Entry::End => break,
+            }
+        }
+        self.record = record;
+        self.fill_blocks()?;
+        self.resolve_later_values()?;
+        self.recogniser.convert(self.module, &mut self.body, &mut self.still_called);
+        Ok((self.body.take_compact(), attachments))
+    }
+
+    fn add_blocks(&mut self, count: u64, remaining_bits: usize) -> Result<()> {
+        if count > remaining_bits as u64 || !self.body.layout.is_empty() {
+            return Err(damaged("a function's count of blocks is wrong"));
+        }
+        for _ in 0..count {
+            let block = self.body.add_block();
+            self.body.layout.push(block);
+        }
+        Ok(())
+    }
+
+    fn fill_blocks(&mut self) -> Result<()> {
+        let mut rest = &self.order[..];
+        for block in (0..self.body.blocks.len()).map(Block::new) {
+            let end = rest.iter().position(|&inst| self.body[inst].op.is_terminator());
+            let insts =
+                end.and_then(|end| rest.split_off(..=end)).ok_or_else(|| damaged("a block has no end"))?;
+            self.body.blocks[block] = insts.to_vec();
+        }
+        if rest.is_empty() && !self.order.is_empty() {
+            Ok(())
+        } else {
+            Err(damaged("a function lacks a block"))
+        }
+    }
+
+    fn resolve_later_values(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.uses_later_values) {
+            for operand in self.body.all_operands_mut() {
+                if let Some(index) = operand.as_inst().and_then(|inst| inst.index().checked_sub(LATER)) {
+                    *operand = lookup(&self.values, index as u64, "value")?.value;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn inner_block(
+        &mut self,
+        inner: RawBlock<'r>,
+        record: &mut Record<'r>,
+        own: &mut Vec<Attachment>,
+    ) -> Result<()> {
+        let (module, tables) = (self.module, self.tables);
+        match inner.id {
+            block::CONSTANTS => self.constants.read(module, tables, inner, record, &mut self.values),
+            block::METADATA => {
+                let mut reader = NodeReader { module, tables, values: &self.values, nodes: &mut self.nodes };
+                inner.for_each_record(&tables.info, record, |code, record| reader.record(code, record))?;
+                self.nodes.check_complete()
+            }
+            block::NAMES => {
+                inner.for_each_record(&tables.info, record, |code, record| self.name(code, record.fields()))
+            }
+            block::ATTACHMENTS => {
+                inner.for_each_record(&tables.info, record, |_, record| self.attach(record.fields(), own))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn name(&mut self, code: u64, mut fields: Fields) -> Result<()> {
+        let value = match code {
+            name::VALUE => lookup(&self.values, fields.next()?, "value")?.value,
+            name::BLOCK => self.block(fields.next()?)?,
+            _ => return Ok(()),
+        };
+        self.body.set_name(value, &fields.text());
+        Ok(())
+    }
+
+    /// The attachments of an instruction, or without its number those of the function.
+    fn attach(&mut self, mut fields: Fields, own: &mut Vec<Attachment>) -> Result<()> {
+        let is_own = fields.len().is_multiple_of(2);
+        let inst = if is_own { None } else { lookup(&self.ordinals, fields.next()?, "instruction")? };
+        for attachment in self.nodes.attachments(self.tables, fields) {
+            let attachment = attachment?;
+            match inst {
+                Some(inst) if !is_optimiser_hint(&self.module.strings[attachment.kind]) => {
+                    self.body.attach(inst, attachment);
+                }
+                None if is_own => own.push(attachment),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the last instruction a location: that in `fields`, or the last one again.
+    pub(super) fn locate(&mut self, fields: Option<Fields>) -> Result<()> {
+        if let Some(mut fields) = fields {
+            let (line, column) = (fields.next()? as u32, fields.next()?.try_into().unwrap_or(0));
+            let mut node = || fields.next()?.checked_sub(1).map(|index| self.nodes.get(index)).transpose();
+            let (scope, inlined_at) = (node()?, node()?);
+            self.last_location = scope.map(|scope| {
+                let location = Location { line, column, distinct: false, scope, inlined_at };
+                *self
+                    .locations
+                    .entry(location)
+                    .or_insert_with(|| self.module.metadata.push(Metadata::Location(location)))
+            });
+        }
+        if let Some(&Some(inst)) = self.ordinals.last() {
+            self.body[inst].location = self.last_location;
+        }
+        Ok(())
+    }
+
+    /// Adds an instruction with the operands collected, but gives its result no number.
+    #[inline]
+    pub(super) fn add(&mut self, op: Op, ty: Type, flags: Flags) -> Inst {
+        let inst = self.body.add_inst(op, ty, &self.operands);
+        (self.body[inst].flags, self.body[inst].pos) = (flags, Pos::new(self.ordinals.len()));
+        self.order.push(inst);
+        inst
+    }
+
+    #[inline]
+    pub(super) fn add_numbered(&mut self, op: Op, ty: Type, flags: Flags) {
+        let inst = self.add(op, ty, flags);
+        self.ordinals.push(Some(inst));
+        if ty != Type::VOID {
+            self.values.push(Typed { value: inst.into(), ty });
+        }
+    }
+
+    /// The number that an operand stands for. LLVM subtracts in 32 bits.
+    #[inline]
+    pub(super) fn absolute(&self, operand: u64) -> u64 {
+        match self.tables.version {
+            0 => operand,
+            _ => (self.values.len() as u32).wrapping_sub(operand as u32).into(),
+        }
+    }
+
+    /// The value with this number, which may come later.
+    #[inline]
+    pub(super) fn numbered(&mut self, number: u64) -> Result<Value> {
+        if number < self.values.len() as u64 {
+            return Ok(self.values[number as usize].value);
+        }
+        self.uses_later_values = true;
+        if number < LATER as u64 {
+            Ok(Inst::new(LATER + number as usize).into())
+        } else {
+            Err(missing("value", number))
+        }
+    }
+
+    /// Collects an operand whose type the record leaves unsaid.
+    #[inline]
+    pub(super) fn operand(&mut self, fields: &mut Fields) -> Result<()> {
+        self.numbered(self.absolute(fields.next()?)).map(|value| self.operands.push(value))
+    }
+
+    /// Collects an operand and returns its type, which follows it in the record if it comes later.
+    #[inline]
+    pub(super) fn typed_operand(&mut self, fields: &mut Fields) -> Result<Type> {
+        let number = self.absolute(fields.next()?);
+        let Typed { value, ty } = match self.values.get(number as usize) {
+            Some(&known) => known,
+            None => Typed { value: self.numbered(number)?, ty: self.tables.ty(fields.next()?)? },
+        };
+        self.operands.push(value);
+        Ok(ty)
+    }
+
+    #[inline]
+    pub(super) fn block(&self, number: u64) -> Result<Value> {
+        lookup(&self.body.layout, number, "block").map(Value::from)
+    }
+
+    #[inline]
+    pub(super) fn block_operand(&mut self, fields: &mut Fields) -> Result<()> {
+        self.block(fields.next()?).map(|block| self.operands.push(block))
+    }
+}

@@ -1,0 +1,387 @@
+//! The container: bits, abbreviations, blocks and records.
+//!
+//! A block states its length, so each is a value of its own that can be read later, or never.
+
+use llspv_ir::{Error, Result};
+
+use crate::bitcode::codes::{entry, info};
+use crate::bitcode::{CHAR6, Encoding, Tail};
+
+/// LLVM's longest has about 30. Literals take no bits, so without a limit a small file could be slow.
+const ABBREVIATION_FIELDS: u64 = 128;
+
+#[cold]
+pub(super) fn damaged(what: impl std::fmt::Display) -> Error {
+    Error::invalid(format_args!("the bitcode is damaged: {what}"))
+}
+
+/// A position in the file. Bits past its end read as zero, so that one check serves a whole record.
+#[derive(Clone, Copy)]
+pub(super) struct Bits<'a> {
+    bytes: &'a [u8],
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Bits<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, next: 0, end: bytes.len().saturating_mul(8) }
+    }
+
+    /// At least the next 57 bits.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let start = self.next / 8;
+        let word = match self.bytes.get(start..start + 8).and_then(|bytes| bytes.try_into().ok()) {
+            Some(bytes) => u64::from_le_bytes(bytes),
+            None => last_word(self.bytes, start),
+        };
+        word >> (self.next % 8)
+    }
+
+    /// `width` is at most 32.
+    #[inline(always)]
+    pub(super) fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & ((1 << width) - 1);
+        self.next += width as usize;
+        value
+    }
+
+    #[inline(always)]
+    pub(super) fn variable(&mut self, width: u32) -> u64 {
+        let more = 1 << (width - 1);
+        let (mut value, mut shift) = (0, 0u32);
+        loop {
+            let chunk = self.fixed(width);
+            value |= (chunk & (more - 1)).wrapping_shl(shift);
+            if chunk & more == 0 {
+                return value;
+            }
+            shift = shift.wrapping_add(width - 1);
+        }
+    }
+
+    #[inline(always)]
+    fn encoded(&mut self, encoding: Encoding) -> u64 {
+        match encoding {
+            Encoding::Literal(value) => value,
+            Encoding::Fixed(width) => self.fixed(width),
+            Encoding::Variable(width) => self.variable(width),
+            Encoding::Char6 => CHAR6[self.fixed(6) as usize].into(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn remaining(&self) -> usize {
+        self.end.saturating_sub(self.next)
+    }
+
+    #[inline]
+    pub(super) fn is_past_end(&self) -> bool {
+        self.next > self.end
+    }
+
+    /// A count of things that follow, each of at least one bit.
+    #[inline(always)]
+    fn count(&mut self) -> Result<usize> {
+        let count = self.variable(6);
+        if count <= self.remaining() as u64 { Ok(count as usize) } else { Err(cut_short()) }
+    }
+
+    fn align(&mut self) {
+        self.next = self.next.next_multiple_of(32);
+    }
+
+    /// Moves past `len` bytes, and returns a position that ends where they do.
+    fn split_off(&mut self, len: u64) -> Result<Self> {
+        if self.is_past_end() || len > (self.remaining() / 8) as u64 {
+            return Err(cut_short());
+        }
+        let part = Self { end: self.next + len as usize * 8, ..*self };
+        self.next = part.end;
+        Ok(part)
+    }
+
+    /// What follows [`entry::BLOCK`].
+    pub(super) fn block(&mut self) -> Result<RawBlock<'a>> {
+        let (id, width) = (self.variable(8), self.variable(4));
+        self.align();
+        let words = self.fixed(32);
+        match width {
+            1..=32 => Ok(RawBlock { id, width: width as u32, bits: self.split_off(words * 4)? }),
+            _ => Err(damaged("a block's entries have no valid width")),
+        }
+    }
+
+    /// What follows [`entry::ABBREVIATION`].
+    fn abbreviation(&mut self) -> Result<Abbreviation> {
+        let (count, mut fields, mut tail) = (self.variable(5), Vec::new(), Tail::None);
+        let mut in_array = false;
+        for index in 0..count.min(ABBREVIATION_FIELDS) {
+            let kind = if self.fixed(1) == 1 { 0 } else { self.fixed(3) + 1 };
+            let encoding = match kind {
+                0 => Encoding::Literal(self.variable(8)),
+                2 | 3 => match (kind, self.variable(5)) {
+                    (_, 0) => Encoding::Literal(0),
+                    (2, width @ ..=32) => Encoding::Fixed(width as u32),
+                    (3, width @ 2..=32) => Encoding::Variable(width as u32),
+                    _ => break,
+                },
+                4 if index + 2 == count => {
+                    in_array = true;
+                    continue;
+                }
+                5 => Encoding::Char6,
+                6 if index + 1 == count && !in_array => {
+                    tail = Tail::Blob;
+                    Encoding::Literal(0)
+                }
+                _ => break,
+            };
+            match tail {
+                Tail::None if in_array => tail = Tail::Array(encoding),
+                Tail::None => fields.push(encoding),
+                _ => {}
+            }
+            if let (true, [code, fields @ ..]) = (index + 1 == count, &fields[..]) {
+                return Ok(Abbreviation { code: *code, fields: fields.into(), tail });
+            }
+        }
+        Err(damaged("an abbreviation is malformed"))
+    }
+}
+
+#[cold]
+fn last_word(bytes: &[u8], start: usize) -> u64 {
+    bytes.get(start..).unwrap_or_default().iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cold]
+fn cut_short() -> Error {
+    Error::invalid("the bitcode is cut short, or a length in it is damaged")
+}
+
+struct Abbreviation {
+    code: Encoding,
+    fields: Box<[Encoding]>,
+    tail: Tail,
+}
+
+/// The abbreviations that every block of a kind starts with.
+#[derive(Default)]
+pub(super) struct BlockInfo([Vec<Abbreviation>; 32]);
+
+impl BlockInfo {
+    pub(super) fn read(&mut self, block: RawBlock) -> Result<()> {
+        let mut cursor = Cursor { bits: block.bits, width: block.width, inherited: &[], local: Vec::new() };
+        let mut record = Record::default();
+        let mut subject = usize::MAX;
+        loop {
+            let entry = cursor.next(&mut record)?;
+            match self.0.get_mut(subject) {
+                Some(abbreviations) => abbreviations.append(&mut cursor.local),
+                None => cursor.local.clear(),
+            }
+            match entry {
+                Entry::End => return Ok(()),
+                Entry::Record(info::SET_BLOCK) => {
+                    subject = record.fields().next()?.try_into().unwrap_or(usize::MAX)
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A block that has not been read.
+#[derive(Clone, Copy)]
+pub(super) struct RawBlock<'a> {
+    pub id: u64,
+    width: u32,
+    bits: Bits<'a>,
+}
+
+impl<'a> RawBlock<'a> {
+    pub(super) fn open<'info>(self, info: &'info BlockInfo) -> Cursor<'a, 'info> {
+        let inherited =
+            usize::try_from(self.id).ok().and_then(|id| info.0.get(id)).map_or(&[][..], |list| list);
+        Cursor { bits: self.bits, width: self.width, inherited, local: Vec::new() }
+    }
+
+    /// Shows `visit` each record with its code, and skips inner blocks.
+    #[inline]
+    pub(super) fn for_each_record(
+        self,
+        info: &BlockInfo,
+        record: &mut Record<'a>,
+        mut visit: impl FnMut(u64, &Record<'a>) -> Result<()>,
+    ) -> Result<()> {
+        let mut cursor = self.open(info);
+        loop {
+            match cursor.next(record)? {
+                Entry::Record(code) => visit(code, record)?,
+                Entry::Block(_) => {}
+                Entry::End => return Ok(()),
+            }
+        }
+    }
+}
+
+pub(super) enum Entry<'a> {
+    Record(u64),
+    Block(RawBlock<'a>),
+    End,
+}
+
+/// A block being read.
+pub(super) struct Cursor<'a, 'info> {
+    bits: Bits<'a>,
+    width: u32,
+    inherited: &'info [Abbreviation],
+    local: Vec<Abbreviation>,
+}
+
+impl<'a> Cursor<'a, '_> {
+    pub(super) fn remaining_bits(&self) -> usize {
+        self.bits.remaining()
+    }
+
+    /// Reads the next entry. A record's numbers go into `record`.
+    #[inline]
+    pub(super) fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>> {
+        // A local copy stays in registers.
+        let mut bits = self.bits;
+        let numbers = &mut record.numbers;
+        numbers.clear();
+        let entry = loop {
+            match bits.fixed(self.width) {
+                entry::RECORD => {
+                    let (code, count) = (bits.variable(6), bits.count()?);
+                    numbers.extend((0..count).map(|_| bits.variable(6)));
+                    break Entry::Record(code);
+                }
+                entry::END => break Entry::End,
+                id @ (entry::BLOCK | entry::ABBREVIATION) => {
+                    self.bits = bits;
+                    if id == entry::BLOCK {
+                        return self.bits.block().map(Entry::Block);
+                    }
+                    self.local.push(self.bits.abbreviation()?);
+                    bits = self.bits;
+                }
+                id => {
+                    let index = (id - entry::FIRST_ABBREVIATED) as usize;
+                    let found =
+                        self.inherited.get(index).or_else(|| self.local.get(index - self.inherited.len()));
+                    let abbreviation = found.ok_or_else(|| damaged("an abbreviation is not defined"))?;
+                    let code = bits.encoded(abbreviation.code);
+                    numbers.extend(abbreviation.fields.iter().map(|&field| bits.encoded(field)));
+                    match abbreviation.tail {
+                        Tail::None => {}
+                        Tail::Array(element) => {
+                            numbers.extend((0..bits.count()?).map(|_| bits.encoded(element)))
+                        }
+                        Tail::Blob => {
+                            let len = bits.variable(6);
+                            bits.align();
+                            let blob = bits.split_off(len)?;
+                            record.blob = &blob.bytes[blob.next / 8..blob.end / 8];
+                            bits.align();
+                        }
+                    }
+                    break Entry::Record(code);
+                }
+            }
+        };
+        self.bits = bits;
+        if bits.is_past_end() { Err(cut_short()) } else { Ok(entry) }
+    }
+}
+
+/// The contents of one record after another.
+#[derive(Default)]
+pub(super) struct Record<'a> {
+    pub numbers: Vec<u64>,
+    pub blob: &'a [u8],
+}
+
+impl Record<'_> {
+    #[inline]
+    pub(super) fn fields(&self) -> Fields<'_> {
+        Fields(&self.numbers)
+    }
+}
+
+/// The numbers of a record that have not been taken yet.
+#[derive(Clone, Copy)]
+pub(super) struct Fields<'r>(pub &'r [u64]);
+
+/// A name, which seldom needs the heap.
+pub(super) type Text = smallvec::SmallVec<[u8; 64]>;
+
+impl<'r> Fields<'r> {
+    #[inline]
+    pub(super) fn optional(&mut self) -> Option<u64> {
+        self.0.split_off_first().copied()
+    }
+
+    #[inline]
+    pub(super) fn next(&mut self) -> Result<u64> {
+        self.optional().ok_or_else(too_short)
+    }
+
+    /// A number that old releases leave out.
+    #[inline]
+    pub(super) fn or_zero(&mut self) -> u64 {
+        self.optional().unwrap_or(0)
+    }
+
+    pub(super) fn take(&mut self, count: u64) -> Result<Self> {
+        usize::try_from(count)
+            .ok()
+            .and_then(|count| self.0.split_off(..count))
+            .map(Self)
+            .ok_or_else(too_short)
+    }
+
+    #[inline]
+    pub(super) fn len(self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The rest, as bytes.
+    #[inline]
+    pub(super) fn text(self) -> Text {
+        self.0.iter().map(|&byte| byte as u8).collect()
+    }
+
+    /// Skips a range of integers of the given width.
+    pub(super) fn skip_range(&mut self, bits: u64) -> Result<()> {
+        let words = if bits > 64 { self.next().map(|both| (both >> 32) + (both & 0xffff_ffff))? } else { 2 };
+        self.take(words).map(drop)
+    }
+}
+
+#[cold]
+fn too_short() -> Error {
+    damaged("a record is too short")
+}
+
+/// Looks up a number from a record in a table.
+#[inline]
+pub(super) fn lookup<T: Copy>(table: &[T], index: u64, what: &str) -> Result<T> {
+    match usize::try_from(index).ok().and_then(|index| table.get(index)) {
+        Some(&found) => Ok(found),
+        None => Err(missing(what, index)),
+    }
+}
+
+#[cold]
+pub(super) fn missing(what: &str, index: u64) -> Error {
+    damaged(format_args!("there is no {what} numbered {index}"))
+}
