@@ -197,7 +197,8 @@ impl Module {
         })
     }
 
-    fn add_global_with(
+    /// Declares an external variable, and lets `fill` change it.
+    pub fn add_global_with(
         &self,
         name: Symbol,
         ty: Type,

@@ -1,4 +1,90 @@
 //! Internal to llspv: the conventions of OpenCL front ends and drivers.
+//!
+//! A front end says much through calls, struct names and metadata, each generation in its own way.
+//! [`recognise`] turns all of that into the IR's one form, which is SPIR-V's: operations, handle types,
+//! execution modes and decorations. [`spell`] turns that form into what a driver links against.
 
+mod builtins;
+mod evidence;
+mod forward;
+mod friendly;
 pub mod handles;
 pub mod mangle;
+mod metadata;
+mod reverse;
+mod values;
+
+use llspv_ir::{Body, FuncId, Module, Result};
+use llspv_spirv::Target;
+
+#[derive(Clone, Debug, Default)]
+pub struct RecogniseOptions {
+    pub target: Target,
+    /// Keep `kernel_arg_type` and `kernel_arg_type_qual` as `OpString`s, which [`spell`] reads.
+    pub preserve_kernel_arg_types: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct SpellOptions {
+    pub environment: Environment,
+    /// The LLVM release that the output is for. Those before 17 have no target types.
+    pub llvm_release: u32,
+    /// How built-in variables appear in [`Environment::SpirvFriendly`].
+    pub builtin_format: BuiltinFormat,
+    /// Write `kernel_arg_name`.
+    pub kernel_arg_names: bool,
+}
+
+/// The set of builtins that a driver has.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Environment {
+    #[default]
+    OpenCl12,
+    OpenCl20,
+    /// OpenCL 2.0 with the mangling, handles and metadata of SPIR 2.0.
+    Spir20,
+    /// A `__spirv_*` function for each instruction.
+    SpirvFriendly,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum BuiltinFormat {
+    #[default]
+    Function,
+    Global,
+}
+
+/// Brings a verified module from any front end to the canonical form.
+pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
+    metadata::kernels::mark_listed(module);
+    handles::structs::to_target_types(module);
+    handles::recover::run(module)?;
+    handles::structs::settle_vague(module);
+    metadata::recognise(module, options)?;
+    evidence::state_pointees(module);
+    forward::calls(module, &options.target)?;
+    forward::variables::run(module)
+}
+
+/// Turns a module in the canonical form into plain LLVM IR.
+pub fn spell(module: &mut Module, options: &SpellOptions) -> Result<()> {
+    reverse::operations(module, options)?;
+    metadata::spell(module, options);
+    handles::structs::from_target_types(module, options);
+    Ok(())
+}
+
+/// Lends `pass` all bodies at once, so that it can keep what it borrows from the module between them.
+fn with_bodies<T>(module: &mut Module, pass: impl FnOnce(&Module, &mut [(FuncId, Body)]) -> T) -> T {
+    let ids = module.functions.ids();
+    let take = |id| {
+        let function = &mut module.functions[id];
+        Some((id, std::mem::take(function.body.as_mut().filter(|_| !function.removed)?)))
+    };
+    let mut bodies: Vec<_> = ids.filter_map(take).collect();
+    let result = pass(module, &mut bodies);
+    for (id, body) in bodies {
+        module.functions[id].body = Some(body);
+    }
+    result
+}

@@ -4,6 +4,10 @@
 //! `%opencl.image2d_ro_t*`, `%spirv.Image._void_1_0_0_0_0_0_0*`, `ocl_image2d_ro` in a mangled name, and
 //! `image2d_t` in kernel metadata.
 
+pub(crate) mod hints;
+pub(crate) mod recover;
+pub(crate) mod structs;
+
 use bstr::ByteSlice;
 use llspv_ir::{AddressSpace, Module, Type};
 use llspv_spirv::{AccessQualifier, Dim};

@@ -54,6 +54,8 @@ pub enum Base<'a> {
     Float(FloatKind),
     /// A struct or an enum, such as `ndrange_t` or `memory_order`, or a handle, such as `ocl_queue`.
     Named(&'a [u8]),
+    /// A pointer to a struct that stands for a SPIR-V type, such as `__spirv_Event`.
+    Opaque(&'a [u8], AddressSpace),
     /// A block that takes nothing, or any number of pointers to local memory.
     Block {
         takes_local_pointers: bool,
@@ -95,6 +97,11 @@ impl<'a> Param<'a> {
     }
 
     pub fn behind(self, qualifiers: Qualifiers) -> Self {
+        if let (Base::Named(name), None) = (self.base, self.pointer)
+            && name.starts_with(b"__spirv_")
+        {
+            return Self::new(Base::Opaque(name, qualifiers.space));
+        }
         let pointee = if self.pointer.is_some() { Self::new(Base::Other) } else { self };
         Self { pointer: Some(qualifiers), ..pointee }
     }
@@ -182,7 +189,7 @@ impl fmt::Display for Param<'_> {
             (Some((name, _)), _) => f.write_str(name)?,
             (_, Base::Int { bits, .. }) => write!(f, "i{bits}")?,
             (_, Base::Float(FloatKind::BFloat)) => f.write_str("bfloat16")?,
-            (_, Base::Named(name)) => write!(f, "{}", name.as_bstr())?,
+            (_, Base::Named(name) | Base::Opaque(name, _)) => write!(f, "{}", name.as_bstr())?,
             (_, Base::Block { .. }) => f.write_str("block")?,
             (_, Base::Ellipsis) => f.write_str("...")?,
             _ => f.write_str("void")?,

@@ -131,6 +131,11 @@ impl<'a> Writer<'a> {
             Base::Ellipsis => "z",
             Base::Block { takes_local_pointers: false } => "U13block_pointerFvvE",
             Base::Block { takes_local_pointers: true } => "U13block_pointerFvPU3AS3vzE",
+            Base::Opaque(name, space) => {
+                let qualifiers = Qualifiers { space, ..Qualifiers::default() };
+                return self
+                    .substitute(whole, |writer| writer.pointer(Param::new(Base::Named(name)), qualifiers));
+            }
             Base::Named(name) if self.dialect == Dialect::Spir && name.starts_with(b"ocl_") => {
                 return self.source_name(name);
             }

@@ -1,0 +1,233 @@
+//! The atomic functions of OpenCL 1.2 (`atomic_add`, `atom_add`) and those of C11 (`atomic_fetch_add`).
+
+use llspv_ir::{AddressSpace, Builder, IntPredicate, Op, Operands, Ordering, SyncScope, Type, Value};
+use llspv_spirv::Opcode::{self, *};
+use llspv_spirv::{MemorySemantics, Scope};
+
+use super::memory_model::{ORDER_BITS, lower_order, lower_scope, spell_order, spell_scope};
+use super::table::{Class, Row};
+use crate::Environment;
+use crate::forward::Call;
+use crate::reverse::{Arg, Args, Operation, Style};
+use crate::values::{BuilderExt, TypesExt};
+
+/// How many values an instruction takes, after its pointer, scope and semantics.
+fn value_count(opcode: Opcode) -> usize {
+    match opcode {
+        AtomicLoad | AtomicIIncrement | AtomicIDecrement | AtomicFlagTestAndSet | AtomicFlagClear => 0,
+        AtomicCompareExchange | AtomicCompareExchangeWeak => 2,
+        _ => 1,
+    }
+}
+
+fn result_type(opcode: Opcode, object: Type) -> Type {
+    match opcode {
+        AtomicStore | AtomicFlagClear => Type::VOID,
+        AtomicFlagTestAndSet => Type::BOOL,
+        _ => object,
+    }
+}
+
+/// The type in memory, if it and the other types are right for the instruction.
+fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values: &[Value]) -> Option<Type> {
+    let ty = match opcode {
+        AtomicFlagTestAndSet | AtomicFlagClear => Type::I32,
+        _ => values.first().map_or(result, |&value| b.type_of(value)),
+    };
+    let is_float = matches!(ty, Type::HALF | Type::FLOAT | Type::DOUBLE);
+    let is_right_kind = match opcode {
+        AtomicLoad | AtomicStore | AtomicExchange => is_float || b.module.types.is_int(ty),
+        AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => is_float,
+        _ => b.module.types.is_int(ty),
+    };
+    let fits = is_right_kind
+        && result == result_type(opcode, ty)
+        && b.is_pointer(pointer)
+        && b.space_of(pointer) != AddressSpace::CONSTANT
+        && values.len() == value_count(opcode)
+        && values.iter().all(|&value| b.type_of(value) == ty);
+    fits.then_some(ty)
+}
+
+fn opcode_of(row: &Row, class: Class) -> Option<Opcode> {
+    if let Op::Spirv(opcode) = row.operation(class) { Some(opcode) } else { None }
+}
+
+fn emit(
+    call: &mut Call,
+    opcode: Opcode,
+    pointer: Value,
+    ordering: &[Value],
+    values: &[Value],
+) -> Option<Value> {
+    let ty = object_type(call.b, opcode, call.ty, pointer, values)?;
+    let operands: Operands =
+        [call.b.point_to(pointer, ty)].iter().chain(ordering).chain(values).copied().collect();
+    call.spirv(opcode, call.ty, &operands)
+}
+
+pub(super) fn lower_old(call: &mut Call, row: &Row, infix: &str) -> Option<Value> {
+    let (&pointer, values) = call.args.split_first().filter(|_| matches!(infix, "" | "ic"))?;
+    let opcode = opcode_of(row, call.class(0, Type::I32))?;
+    let scope =
+        if call.b.space_of(pointer) == AddressSpace::LOCAL { Scope::Workgroup } else { Scope::Device };
+    let (scope, relaxed) = (call.b.i32(scope as u32), call.b.i32(0));
+    match *values {
+        [expected, new] => emit(call, opcode, pointer, &[scope, relaxed, relaxed], &[new, expected]),
+        _ => emit(call, opcode, pointer, &[scope, relaxed], values),
+    }
+}
+
+/// The scope and then the `orders` semantics that a call's last arguments state, or the defaults.
+fn lower_ordering(call: &mut Call, infix: &str, orders: usize, stated: &[Value]) -> Option<Operands> {
+    stated.iter().all(|&argument| call.b.is_int(argument)).then_some(())?;
+    let mut ordering = Operands::from_slice(&[call.b.i32(Scope::Device as u32)]);
+    match (infix, stated.split_at_checked(orders)) {
+        ("", _) if stated.is_empty() => {
+            ordering.resize(1 + orders, call.b.i32(MemorySemantics::SEQUENTIALLY_CONSISTENT.bits()));
+        }
+        ("_explicit", Some((orders, scope @ ([] | [_])))) => {
+            ordering.extend(orders.iter().map(|&order| lower_order(call.b, order)));
+            if let &[scope] = scope {
+                ordering[0] = lower_scope(call.b, scope);
+            }
+        }
+        _ => return None,
+    }
+    Some(ordering)
+}
+
+pub(super) fn lower(call: &mut Call, row: &Row, infix: &str) -> Option<Value> {
+    let (&pointer, rest) = call.args.split_first()?;
+    let opcode = opcode_of(row, call.class(0, call.ty))?;
+    let (values, stated) = rest.split_at_checked(value_count(opcode))?;
+    let ordering = lower_ordering(call, infix, 1, stated)?;
+    match (opcode, values) {
+        (AtomicISub, &[value]) if call.b.module.types.has_floats(call.b.type_of(value)) => {
+            let negated = call.b.push(Op::FNeg, call.b.type_of(value), &[value]);
+            emit(call, AtomicFAddEXT, pointer, &ordering, &[negated])
+        }
+        _ => emit(call, opcode, pointer, &ordering, values),
+    }
+}
+
+pub(super) fn lower_init(call: &mut Call) -> Option<Value> {
+    let &[pointer, value] = call.args else { return None };
+    object_type(call.b, AtomicStore, call.ty, pointer, &[value])?;
+    Some(call.b.store_aligned(pointer, value))
+}
+
+pub(super) fn lower_compare_exchange(call: &mut Call, infix: &str) -> Option<Value> {
+    let &[pointer, expected_at, new, ref stated @ ..] = call.args else { return None };
+    let (module, ty) = (call.b.module, object_type(call.b, AtomicStore, Type::VOID, pointer, &[new])?);
+    (call.b.is_pointer(expected_at) && (call.ty == Type::BOOL || module.types.is_int(call.ty)))
+        .then_some(())?;
+    let ordering = lower_ordering(call, infix, 2, stated)?;
+    let bits = module.types.int(module.bits_of(ty) as u32);
+    let expected = call.b.load_aligned(bits, expected_at);
+    let values = [call.b.bitcast(new, bits), expected];
+    let operands: Operands =
+        [call.b.point_to(pointer, bits)].into_iter().chain(ordering).chain(values).collect();
+    let old = call.spirv(AtomicCompareExchange, bits, &operands)?;
+    let b = &mut *call.b;
+    let succeeded = b.icmp(IntPredicate::Eq, old, expected);
+    // After a success, `expected_at` may be another work-item's to write.
+    let (failed, done) = (b.body.add_block(), b.body.add_block());
+    b.branch(succeeded, done, failed);
+    b.start_block(failed);
+    b.store_aligned(expected_at, old);
+    b.jump(done);
+    b.start_block(done);
+    Some(b.widen_bool(succeeded, call.ty))
+}
+
+/// An atomic instruction's operands, checked.
+struct Access<'a> {
+    opcode: Opcode,
+    pointer: Value,
+    scope: Value,
+    semantics: &'a [Value],
+    values: &'a [Value],
+    ty: Type,
+    sign: Style,
+}
+
+impl<'a> Access<'a> {
+    fn of(operation: &Operation<'a, '_>) -> Option<Self> {
+        let (Op::Spirv(opcode), &[pointer, scope, ref rest @ ..]) = (operation.op, operation.operands) else {
+            return None;
+        };
+        let (semantics, values) = rest.split_at_checked(value_count(opcode).max(1))?;
+        let ty = object_type(operation.b, opcode, operation.ty, pointer, values)?;
+        semantics.iter().chain([&scope]).all(|&operand| operation.b.is_int(operand)).then_some(())?;
+        let sign = Style::unsigned_if(matches!(opcode, AtomicUMin | AtomicUMax));
+        Some(Self { opcode, pointer, scope, semantics, values, ty, sign })
+    }
+
+    fn c11_object(&self, b: &mut Builder) -> Arg {
+        Arg(
+            b.repoint(self.pointer, self.ty, AddressSpace::GENERIC),
+            self.sign | Style::VOLATILE | Style::ATOMIC,
+        )
+    }
+}
+
+/// OpenCL 1.2's atomics work on 32 and 64 bits of global or local memory; any other gets a C11 name.
+pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
+    (operation.environment() == Environment::OpenCl12).then_some(())?;
+    let Access { opcode, pointer, semantics, values, ty, sign, .. } = Access::of(operation)?;
+    let b = &mut *operation.b;
+    let is_exchange = matches!(opcode, AtomicExchange | AtomicStore);
+    let (infix, ty) = match (b.module.bits_of(ty), b.space_of(pointer)) {
+        (32, AddressSpace::GLOBAL | AddressSpace::LOCAL) => ("ic", if is_exchange { ty } else { Type::I32 }),
+        (64, AddressSpace::GLOBAL | AddressSpace::LOCAL) => ("", Type::I64),
+        _ => return None,
+    };
+    let mut args = Args::from_slice(&[Arg(b.point_to(pointer, ty), sign | Style::VOLATILE)]);
+    match opcode {
+        AtomicLoad | AtomicFlagClear => args.push(b.null(ty).into()),
+        AtomicFlagTestAndSet => args.push(b.i32(1).into()),
+        _ => args.extend(values.iter().rev().map(|&value| Arg(b.bitcast(value, ty), sign))),
+    }
+    // These builtins are relaxed, so fences around them keep any order.
+    let is_relaxed = b.as_int(semantics[0]).is_some_and(|word| word & u64::from(ORDER_BITS) == 0);
+    let fence = |b: &mut Builder| {
+        (!is_relaxed)
+            .then(|| b.push(Op::Fence(Ordering::SequentiallyConsistent, SyncScope::System), Type::VOID, &[]))
+    };
+    fence(b);
+    let old = operation.call(row.name_with(infix), ty, &args)?;
+    fence(operation.b);
+    Some(match operation.ty {
+        Type::VOID => old,
+        Type::BOOL => operation.b.to_bool(old),
+        ty => operation.b.bitcast(old, ty),
+    })
+}
+
+pub(super) fn spell(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let (access, b) = (Access::of(operation)?, &mut *operation.b);
+    let mut args = Args::from_slice(&[access.c11_object(b)]);
+    args.extend(access.values.iter().map(|&value| Arg(value, access.sign)));
+    if matches!(access.opcode, AtomicIIncrement | AtomicIDecrement) {
+        args.push(b.int(access.ty, 1).into());
+    }
+    args.extend([spell_order(b, access.semantics[0]), spell_scope(b, access.scope)]);
+    operation.call(row.name_with("_explicit"), operation.ty, &args)
+}
+
+pub(super) fn spell_compare_exchange(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let (access, b) = (Access::of(operation)?, &mut *operation.b);
+    let (&[new, expected], &[equal, unequal]) = (access.values, access.semantics) else { return None };
+    let seen = b.spill(expected);
+    let args = [
+        access.c11_object(b),
+        b.move_to_space(seen, AddressSpace::GENERIC).into(),
+        new.into(),
+        spell_order(b, equal),
+        spell_order(b, unequal),
+        spell_scope(b, access.scope),
+    ];
+    operation.call(row.name_with("_explicit"), Type::BOOL, &args)?;
+    Some(operation.b.load_aligned(access.ty, seen))
+}

@@ -1,0 +1,87 @@
+//! Barriers and fences.
+
+use llspv_ir::{Op, Type, Value};
+use llspv_spirv::{MemorySemantics, Opcode, Scope};
+
+use super::memory_model::{lower_flags, lower_order, lower_scope, spell_flags, spell_order, spell_scope};
+use super::table::{Class, Row};
+use crate::Environment;
+use crate::forward::Call;
+use crate::reverse::Operation;
+use crate::values::BuilderExt;
+
+/// The arguments, if all are integers and nothing is returned.
+fn arguments<'a>(call: &Call<'a, '_>) -> Option<&'a [Value]> {
+    (call.ty == Type::VOID && call.args.iter().all(|&argument| call.b.is_int(argument))).then_some(call.args)
+}
+
+fn operands<const N: usize>(operation: &Operation) -> Option<[Value; N]> {
+    let operands: [Value; N] = operation.operands.try_into().ok()?;
+    operands.iter().all(|&operand| operation.b.is_int(operand)).then_some(operands)
+}
+
+pub(super) fn lower(call: &mut Call, row: &Row, group: Scope, order: MemorySemantics) -> Option<Value> {
+    let (flags, scope) = match *arguments(call)? {
+        [flags] => (flags, call.b.i32(Scope::Workgroup as u32)),
+        [flags, scope] => (flags, lower_scope(call.b, scope)),
+        _ => return None,
+    };
+    let order = if call.b.as_int(flags) == Some(0) { 0 } else { order.bits() };
+    let semantics = lower_flags(call.b, flags, call.b.i32(order));
+    call.emit(row.operation(Class::Signed), Type::VOID, &[call.b.i32(group as u32), scope, semantics])
+}
+
+/// Only a sub-group's barrier is narrower than a work-group's, and none is wider.
+fn group_of(operation: &Operation, execution: Value) -> Scope {
+    if operation.b.as_int(execution) == Some(Scope::Subgroup as u64) {
+        Scope::Subgroup
+    } else {
+        Scope::Workgroup
+    }
+}
+
+pub(super) fn spell(operation: &mut Operation, row: &Row, group: Scope) -> Option<Value> {
+    let [execution, scope, semantics] = operands(operation)?;
+    (group_of(operation, execution) == group).then_some(())?;
+    let is_split = operation.op != Op::Spirv(Opcode::ControlBarrier);
+    let count = if is_split && operation.environment() == Environment::OpenCl12 { 1 } else { 2 };
+    let args = [spell_flags(operation.b, semantics), spell_scope(operation.b, scope)];
+    operation.call(row.name, Type::VOID, &args[..count])
+}
+
+pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let [execution, _, semantics] = operands(operation)?;
+    (group_of(operation, execution) == Scope::Workgroup).then_some(())?;
+    spell_with_flags_alone(operation, row, semantics)
+}
+
+pub(super) fn lower_old_fence(call: &mut Call, order: MemorySemantics) -> Option<Value> {
+    let &[flags] = arguments(call)? else { return None };
+    let semantics = lower_flags(call.b, flags, call.b.i32(order.bits()));
+    call.spirv(Opcode::MemoryBarrier, Type::VOID, &[call.b.i32(Scope::Workgroup as u32), semantics])
+}
+
+pub(super) fn spell_old_fence(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let [_, semantics] = operands(operation)?;
+    spell_with_flags_alone(operation, row, semantics)
+}
+
+/// OpenCL 1.2 has no scopes and no orders.
+fn spell_with_flags_alone(operation: &mut Operation, row: &Row, semantics: Value) -> Option<Value> {
+    (operation.environment() == Environment::OpenCl12).then_some(())?;
+    let flags = spell_flags(operation.b, semantics);
+    operation.call(row.name, Type::VOID, &[flags])
+}
+
+pub(super) fn lower_fence(call: &mut Call) -> Option<Value> {
+    let &[flags, order, scope] = arguments(call)? else { return None };
+    let order = lower_order(call.b, order);
+    let operands = [lower_scope(call.b, scope), lower_flags(call.b, flags, order)];
+    call.spirv(Opcode::MemoryBarrier, Type::VOID, &operands)
+}
+
+pub(super) fn spell_fence(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let ([scope, semantics], b) = (operands(operation)?, &mut *operation.b);
+    let args = [spell_flags(b, semantics), spell_order(b, semantics), spell_scope(b, scope)];
+    operation.call(row.name, Type::VOID, &args)
+}

@@ -1,0 +1,282 @@
+//! Reading, writing and asking about images, and sampler literals.
+
+use llspv_ir::{BinaryOp, Builder, CastOp, Const, Flags, IntPredicate, Module, Op, Operands, Type, Value};
+use llspv_spirv::{Capability, Dim, ImageOperands, Opcode, Version};
+
+use super::table::{Class, Row};
+use crate::forward::Call;
+use crate::handles::{Handle, Image};
+use crate::reverse::{Arg, Args, Operation, Style};
+use crate::values::{BuilderExt, TypesExt};
+
+/// The end of a read's or a write's name, and the element of its texel.
+const TEXELS: [(&str, Type); 4] =
+    [("f", Type::FLOAT), ("h", Type::HALF), ("i", Type::I32), ("ui", Type::I32)];
+
+/// The part of an image's size that a query gives.
+#[derive(Clone, Copy)]
+pub(crate) enum Extent {
+    All,
+    Dimension(u32),
+    Layers,
+}
+
+fn image_of(b: &Builder, value: Value) -> Option<Image> {
+    if let Handle::Image(image) = Handle::of(b.module, b.type_of(value))? { Some(image) } else { None }
+}
+
+fn texel_type(module: &Module, image: Image, element: Type) -> Type {
+    if image.is_depth() { element } else { module.types.vector(element, 4) }
+}
+
+/// Checks a texel's type against the name, and a coordinate against the image.
+fn check(b: &Builder, image: Image, infix: &str, texel: Type, coordinate: Value) -> Option<()> {
+    let (types, coordinate) = (&b.module.types, b.type_of(coordinate));
+    let fits = TEXELS.contains(&(infix, types.scalar(texel)))
+        && matches!(types.lanes(texel), None | Some(4))
+        && matches!(types.scalar(coordinate), Type::I32 | Type::FLOAT)
+        && types.lanes(coordinate).unwrap_or(1) >= image.dimensions() + u32::from(image.is_arrayed);
+    fits.then_some(())
+}
+
+/// Adds the mask of image operands and their values. Only SPIR-V 1.4 can say that a texel is unsigned.
+pub(crate) fn push_image_operands(
+    call: &Call,
+    operands: &mut Operands,
+    mut mask: ImageOperands,
+    is_unsigned: bool,
+    values: &[Value],
+) {
+    if is_unsigned && call.target.has_version(Version::V1_4) && !mask.contains(ImageOperands::SIGN_EXTEND) {
+        mask |= ImageOperands::ZERO_EXTEND;
+    }
+    if !mask.is_empty() {
+        operands.push(call.b.i32(mask.bits()));
+        operands.extend_from_slice(values);
+    }
+}
+
+pub(super) fn lower_read(call: &mut Call, infix: &str) -> Option<Value> {
+    let (&handle, rest) = call.args.split_first()?;
+    let (module, image) = (call.b.module, image_of(call.b, handle)?);
+    let is_sampler = |value| Handle::of(module, call.b.type_of(value)) == Some(Handle::Sampler);
+    let (sampler, coordinate, rest) = match *rest {
+        [sampler, coordinate, ref rest @ ..] if is_sampler(sampler) => (Some(sampler), coordinate, rest),
+        [coordinate, ref rest @ ..] => (None, coordinate, rest),
+        [] => return None,
+    };
+    check(call.b, image, infix, call.ty, coordinate)?;
+    let has_floats = |value: &Value| module.types.has_floats(call.b.type_of(*value));
+    let zero = [call.b.null(Type::FLOAT)];
+    let (mask, values) = match (sampler, rest) {
+        (None, []) if !image.is_multisampled => (ImageOperands::empty(), rest),
+        (None, &[sample]) if image.is_multisampled && call.b.is_int(sample) => (ImageOperands::SAMPLE, rest),
+        (Some(_), []) => (ImageOperands::LOD, &zero[..]),
+        (Some(_), &[level]) if call.b.type_of(level) == Type::FLOAT => (ImageOperands::LOD, rest),
+        (Some(_), [_, _]) if rest.iter().all(has_floats) => (ImageOperands::GRAD, rest),
+        _ => return None,
+    };
+    let mut operands = Operands::from_slice(&[handle, coordinate]);
+    push_image_operands(call, &mut operands, mask, infix == "ui", values);
+    let Some(sampler) = sampler else { return call.spirv(Opcode::ImageRead, call.ty, &operands) };
+    if !rest.is_empty() {
+        call.require(Capability::ImageMipmap);
+    }
+    operands[0] =
+        call.b.spirv(Opcode::SampledImage, Handle::SampledImage(image).ty(module), &[handle, sampler]);
+    let texel = call.spirv(
+        Opcode::ImageSampleExplicitLod,
+        module.types.vector(module.types.scalar(call.ty), 4),
+        &operands,
+    )?;
+    Some(call.b.relane(texel, call.ty))
+}
+
+/// The image operands that OpenCL C can state: whether the texel is unsigned, and any further arguments.
+fn stated_operands<'a>(
+    b: &Builder,
+    operands: &'a [Value],
+    allowed: ImageOperands,
+) -> Option<(bool, &'a [Value])> {
+    let Some((&mask, values)) = operands.split_first() else { return Some((false, &[])) };
+    let mask = ImageOperands::from_bits(u32::try_from(b.as_int(mask)?).ok()?)?;
+    let implied = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND | ImageOperands::NONTEMPORAL;
+    (allowed | implied).contains(mask).then_some(())?;
+    let is_first_level = mask.contains(ImageOperands::LOD)
+        && matches!(values, [level] if level.as_const().is_some_and(|level| b.module.is_null(level)));
+    Some((mask.contains(ImageOperands::ZERO_EXTEND), if is_first_level { &[] } else { values }))
+}
+
+/// The name's end and the element for a texel of type `ty`, which in SPIR-V may be narrower.
+fn texel_kind(module: &Module, ty: Type, is_unsigned: bool) -> Option<(&'static str, Type)> {
+    match module.types.scalar(ty) {
+        Type::I8 | Type::I16 | Type::I32 => Some(TEXELS[2 + usize::from(is_unsigned)]),
+        element => TEXELS.into_iter().find(|texel| texel.1 == element),
+    }
+}
+
+pub(super) fn spell_read(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let (&[source, coordinate, ref rest @ ..], module) = (operation.operands, operation.b.module) else {
+        return None;
+    };
+    let (handles, allowed) = if operation.op == Op::Spirv(Opcode::ImageSampleExplicitLod) {
+        (operation.fold(source, Opcode::SampledImage)?, ImageOperands::LOD | ImageOperands::GRAD)
+    } else {
+        (Operands::from_slice(&[source]), ImageOperands::SAMPLE | ImageOperands::LOD)
+    };
+    let image = image_of(operation.b, *handles.first()?)?;
+    let (is_unsigned, values) = stated_operands(operation.b, rest, allowed)?;
+    let (infix, element) = texel_kind(module, operation.ty, is_unsigned)?;
+    let args: Args = handles.iter().chain([&coordinate]).chain(values).map(|&value| value.into()).collect();
+    let texel = operation.call(row.name_with(infix), texel_type(module, image, element), &args)?;
+    let texel = operation.b.relane(texel, operation.ty);
+    Some(operation.b.zext_or_trunc(texel, operation.ty))
+}
+
+pub(super) fn lower_write(call: &mut Call, infix: &str) -> Option<Value> {
+    let (&[handle, coordinate, ref level @ .., texel], Type::VOID) = (call.args, call.ty) else {
+        return None;
+    };
+    check(call.b, image_of(call.b, handle)?, infix, call.b.type_of(texel), coordinate)?;
+    let mask = match *level {
+        [] => ImageOperands::empty(),
+        [level] if call.b.is_int(level) => {
+            call.require(Capability::ImageMipmap);
+            ImageOperands::LOD
+        }
+        _ => return None,
+    };
+    let mut operands = Operands::from_slice(&[handle, coordinate, texel]);
+    push_image_operands(call, &mut operands, mask, infix == "ui", level);
+    call.spirv(Opcode::ImageWrite, Type::VOID, &operands)
+}
+
+pub(super) fn spell_write(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let (&[handle, coordinate, texel, ref rest @ ..], b) = (operation.operands, &mut *operation.b) else {
+        return None;
+    };
+    let (is_unsigned, level) = stated_operands(b, rest, ImageOperands::LOD)?;
+    let (infix, element) = texel_kind(b.module, b.type_of(texel), is_unsigned)?;
+    let ty = texel_type(b.module, image_of(b, handle)?, element);
+    let texel = b.relane(texel, ty);
+    let texel = Arg(
+        b.cast(if is_unsigned { CastOp::ZExt } else { CastOp::SExt }, texel, ty),
+        Style::unsigned_if(is_unsigned),
+    );
+    let args: Args =
+        [handle, coordinate].iter().chain(level).map(|&value| value.into()).chain([texel]).collect();
+    operation.call(row.name_with(infix), Type::VOID, &args)
+}
+
+/// `count` integers: a scalar or a vector.
+fn ints(module: &Module, count: u32) -> Type {
+    if count == 1 { Type::I32 } else { module.types.vector(Type::I32, count) }
+}
+
+pub(super) fn lower_size(call: &mut Call, extent: Extent) -> Option<Value> {
+    let &[handle] = call.args else { return None };
+    let (module, image) = (call.b.module, image_of(call.b, handle)?);
+    let dimensions = image.dimensions();
+    let lane = match extent {
+        Extent::All if dimensions > 1 && call.ty == ints(module, dimensions.next_power_of_two()) => None,
+        Extent::Dimension(lane) if lane < dimensions && module.types.is_int(call.ty) => Some(lane),
+        Extent::Layers if image.is_arrayed && module.types.is_int(call.ty) => Some(dimensions),
+        _ => return None,
+    };
+    let ty = ints(module, dimensions + u32::from(image.is_arrayed));
+    let size = if image.dim == Dim::Buffer || image.is_multisampled {
+        call.spirv(Opcode::ImageQuerySize, ty, &[handle])?
+    } else {
+        call.spirv(Opcode::ImageQuerySizeLod, ty, &[handle, call.b.i32(0)])?
+    };
+    let part = match lane {
+        Some(_) if ty == Type::I32 => size,
+        Some(lane) => call.b.extract(size, lane),
+        None => call.b.relane(size, call.ty),
+    };
+    Some(call.b.zext_or_trunc(part, call.ty))
+}
+
+pub(super) fn spell_size(operation: &mut Operation) -> Option<Value> {
+    let (&handle, level) = operation.operands.split_first()?;
+    let (module, image, ty) = (operation.b.module, image_of(operation.b, handle)?, operation.ty);
+    let dimensions = image.dimensions();
+    let fits = module.types.has_ints(ty)
+        && module.types.lanes(ty).unwrap_or(1) >= dimensions + u32::from(image.is_arrayed)
+        && level.iter().all(|&level| operation.b.is_int(level));
+    let name = fits.then_some(if dimensions == 1 { "get_image_width" } else { "get_image_dim" })?;
+    let mut size = operation.call(name, ints(module, dimensions.next_power_of_two()), &[handle.into()])?;
+    if let Some(&level) = level.first().filter(|&&level| operation.b.as_int(level) != Some(0)) {
+        size = size_at_level(operation.b, size, level);
+    }
+    let size = operation.b.relane(size, ty);
+    let size = operation.b.zext_or_trunc(size, ty);
+    if !image.is_arrayed {
+        return Some(size);
+    }
+    let layers = operation.call("get_image_array_size", module.size_type(), &[handle.into()])?;
+    let layers = operation.b.zext_or_trunc(layers, module.types.scalar(ty));
+    Some(operation.b.insert(size, layers, dimensions))
+}
+
+/// Each level is half the size of the one before, and at least 1.
+fn size_at_level(b: &mut Builder, size: Value, level: Value) -> Value {
+    let (ty, level) = (b.type_of(size), b.resize_int(level, Type::I32));
+    let level = b.splat(level, ty);
+    let size = b.binary(BinaryOp::LShr, size, level);
+    let is_empty = b.icmp_int(IntPredicate::Eq, size, 0);
+    b.select(is_empty, b.int(ty, 1), size)
+}
+
+pub(super) fn lower_query(call: &mut Call, row: &Row, first: u32) -> Option<Value> {
+    let (&[handle], Type::I32) = (call.args, call.ty) else { return None };
+    image_of(call.b, handle)?;
+    let answer = call.emit(row.operation(Class::Signed), Type::I32, &[handle])?;
+    Some(if first == 0 { answer } else { call.b.binary_int(BinaryOp::Add, answer, first.into()) })
+}
+
+pub(super) fn spell_query(operation: &mut Operation, row: &Row, first: u32) -> Option<Value> {
+    let &[handle] = operation.operands else { return None };
+    operation.b.module.types.is_int(operation.ty).then_some(())?;
+    let answer = operation.call(row.name, Type::I32, &[handle.into()])?;
+    let answer =
+        if first == 0 { answer } else { operation.b.binary_int(BinaryOp::Sub, answer, first.into()) };
+    Some(operation.b.zext_or_trunc(answer, operation.ty))
+}
+
+/// The sampler with these `CLK_*` bits: one for normalised coordinates, three for addressing, two for the filter.
+pub(crate) fn sampler_constant(module: &Module, bits: u64) -> Option<Const> {
+    let (is_normalised, addressing, is_linear) =
+        (bits as u32 & 1, bits as u32 >> 1 & 7, bits as u32 >> 5 & 1);
+    let operands = [addressing, is_normalised, is_linear].map(|word| module.i32(word));
+    let ty = Handle::Sampler.ty(module);
+    (addressing <= 4).then(|| module.expr(Op::Spirv(Opcode::ConstantSampler), Flags::empty(), ty, &operands))
+}
+
+pub(crate) fn sampler_bits(module: &Module, operands: &[Const]) -> Option<Const> {
+    let &[addressing, is_normalised, is_linear] = operands else { return None };
+    let filter = if module.is_null(is_linear) { 0x10 } else { 0x20 };
+    let bits = (module.as_int(addressing)? & 7) << 1 | u64::from(!module.is_null(is_normalised)) | filter;
+    Some(module.int(Type::I32, bits))
+}
+
+pub(super) fn lower_sampler(call: &mut Call) -> Option<Value> {
+    let (&[bits], module) = (call.args, call.b.module) else { return None };
+    (call.ty == Handle::Sampler.ty(module)).then_some(())?;
+    sampler_constant(module, known_int(module, call.b.body, bits)?).map(Value::from)
+}
+
+/// A constant integer, or one that is loaded from a constant at program scope.
+pub(crate) fn known_int(module: &Module, body: &llspv_ir::Body, value: Value) -> Option<u64> {
+    let Some(load) = value.as_inst() else { return module.as_int(value.as_const()?) };
+    let (Op::Load(_), &[pointer]) = (body[load].op, body.operands(load)) else { return None };
+    let global = &module.globals[module.as_global(module.strip_casts(pointer.as_const()?))?];
+    module.as_int(global.initializer.filter(|_| global.kind == llspv_ir::GlobalKind::Constant)?)
+}
+
+pub(super) fn spell_sampler(operation: &mut Operation, row: &Row) -> Option<Value> {
+    let operands: Vec<Const> =
+        operation.operands.iter().map(|operand| operand.as_const()).collect::<Option<_>>()?;
+    let bits = Value::from(sampler_bits(operation.b.module, &operands)?);
+    operation.call(row.name, operation.ty, &[bits.into()])
+}

@@ -1,0 +1,91 @@
+//! One call of a builtin, as a shape sees it.
+
+use llspv_ir::{Builder, Flags, FloatKind, Inst, Op, Type, Value};
+use llspv_spirv::{Capability, Extension, Opcode, OpenClStd, Target};
+
+use super::fallbacks;
+use crate::builtins::table::Class;
+use crate::mangle::Param;
+use crate::values::{TypesExt, pass_annotations};
+
+pub(crate) struct Call<'a, 'b> {
+    pub b: &'a mut Builder<'b>,
+    pub inst: Inst,
+    /// The result's type, even if the result goes through a pointer.
+    pub ty: Type,
+    /// The arguments, less any pointer for the result.
+    pub args: &'a [Value],
+    /// What the mangled name says of the parameters and, in a template, of the result.
+    pub params: &'a [Param<'a>],
+    pub result: Option<Param<'a>>,
+    pub target: &'a Target,
+    pub(super) capabilities: &'a mut Vec<Capability>,
+}
+
+impl<'a> Call<'a, '_> {
+    pub fn param(&self, index: usize) -> Option<Param<'a>> {
+        self.params.get(index).copied()
+    }
+
+    pub fn is_unsigned(&self, index: usize) -> bool {
+        self.param(index).is_some_and(Param::is_unsigned)
+    }
+
+    /// The class of `ty`, whose signedness is that of a parameter.
+    pub fn class(&self, index: usize, ty: Type) -> Class {
+        match self.is_unsigned(index) {
+            _ if self.b.module.types.has_floats(ty) => Class::Float,
+            true => Class::Unsigned,
+            false => Class::Signed,
+        }
+    }
+
+    /// What an argument points to, by its type if that says, or else by the mangled name.
+    pub fn pointee(&self, index: usize) -> Option<Type> {
+        let module = self.b.module;
+        let declared = module.types.pointee(self.b.type_of(*self.args.get(index)?))?;
+        if module.typed_pointers { Some(declared) } else { self.param(index)?.number_type(module) }
+    }
+
+    /// Declares a capability that the grammar does not ask for.
+    pub fn require(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    pub fn spirv(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
+        self.emit(Op::Spirv(opcode), ty, operands)
+    }
+
+    /// Builds the operation that the call stands for, which takes over its flags and metadata. If the
+    /// target lacks the operation, builds other code that does the same, where there is any.
+    pub fn emit(&mut self, mut op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        if let Op::Spirv(opcode) = op {
+            if let Some(value) = fallbacks::build(self.b, self.target, opcode, ty, operands) {
+                return Some(value);
+            }
+            self.require_by_types(opcode, ty, operands);
+        } else if op == Op::OpenCl(OpenClStd::Fma) && self.target.allows(Extension::KhrFma) {
+            op = Op::Spirv(Opcode::FmaKHR);
+        }
+        let flags = self.b.body[self.inst].flags & Flags::FAST;
+        let inst = self.b.add(op, flags, ty, operands);
+        pass_annotations(self.b.body, self.inst, inst);
+        Some(inst.into())
+    }
+
+    fn require_by_types(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) {
+        let types = &self.b.module.types;
+        if opcode == Opcode::Dot && types.float_kind(ty) == Some(FloatKind::BFloat) {
+            self.require(Capability::BFloat16DotProductKHR);
+        } else if let Some(&input) = operands.first().filter(|_| fallbacks::is_integer_dot(opcode)) {
+            let input = self.b.type_of(input);
+            self.require(match (types.scalar(input), types.lanes(input)) {
+                (_, None) => Capability::DotProductInput4x8BitPacked,
+                (Type::I8, Some(4)) => Capability::DotProductInput4x8Bit,
+                _ => Capability::DotProductInputAll,
+            });
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds the declarations that are builtins, and turns each call of one into what it does.
+
+mod accuracy;
+mod call;
+mod fallbacks;
+mod small_floats;
+pub(crate) mod variables;
+
+use bstr::ByteSlice;
+use llspv_ir::{Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
+use llspv_spirv::{Capability, Target};
+use smallvec::SmallVec;
+
+use crate::builtins::is_mangled;
+use crate::builtins::table::{Row, TABLE};
+use crate::friendly;
+use crate::mangle::{Demangled, demangle, plain_name};
+use crate::values::BuilderExt;
+pub(crate) use call::Call;
+
+/// A declaration that has a builtin's name. Whether it has its types shows when a call is lowered.
+pub(crate) struct Callee<'m> {
+    pub meaning: Meaning<'m>,
+    pub demangled: Option<Demangled<'m>>,
+    /// The type of the result, if the first parameter is where it goes.
+    pub struct_result: Option<Type>,
+}
+
+pub(crate) enum Meaning<'m> {
+    /// The rows with its name, each with what stands for the row's `*`.
+    Rows(SmallVec<[(&'static Row, &'m str); 2]>),
+    Friendly(friendly::Name<'m>),
+    SmallFloat(small_floats::Conversion),
+    Accurate(accuracy::Function),
+}
+
+impl<'m> Callee<'m> {
+    pub fn of(module: &'m Module, id: FuncId) -> Option<Self> {
+        let function = &module.functions[id];
+        (function.is_declaration() && !function.removed).then_some(())?;
+        let symbol = module.function_name(id).as_bytes();
+        let name = plain_name(symbol)?.to_str().ok()?;
+        let meaning = if let Some(rest) = name.strip_prefix("__spirv_") {
+            Meaning::Friendly(friendly::Name::read(rest)?)
+        } else if let Some(rest) = name.strip_prefix("__builtin_spirv_") {
+            Meaning::SmallFloat(small_floats::Conversion::read(rest)?)
+        } else if let Some(rest) = name.strip_prefix("llvm.fpbuiltin.") {
+            Meaning::Accurate(accuracy::Function::read(rest)?)
+        } else if name.len() < symbol.len() {
+            Meaning::rows(name)?
+        } else {
+            // LLVM tells two declarations of one name apart by a suffix such as `.1`.
+            let name =
+                name.split('.').next().filter(|&name| !is_mangled(name) || name == "get_default_queue")?;
+            Meaning::rows(name)?
+        };
+        let first = module.attributes(function.attributes).param(0);
+        let struct_result = first.pointee.filter(|_| first.flags.contains(ValueFlags::STRUCT_RETURN));
+        Some(Self { meaning, demangled: demangle(symbol), struct_result })
+    }
+
+    fn lower(&self, call: &mut Call) -> Option<Value> {
+        match &self.meaning {
+            Meaning::Rows(rows) => rows.iter().find_map(|(row, infix)| row.lower(call, infix)),
+            Meaning::Friendly(name) => name.lower(call),
+            Meaning::SmallFloat(conversion) => conversion.lower(call),
+            Meaning::Accurate(function) => function.lower(call),
+        }
+    }
+}
+
+impl<'m> Meaning<'m> {
+    fn rows(name: &'m str) -> Option<Self> {
+        let rows: SmallVec<_> = TABLE.iter().filter_map(|row| Some((row, row.infix(name)?))).collect();
+        (!rows.is_empty()).then_some(Self::Rows(rows))
+    }
+}
+
+pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
+    let mut capabilities = std::mem::take(&mut module.spirv.capabilities);
+    let result = crate::with_bodies(module, |module, bodies| {
+        let callees: TiVec<FuncId, _> =
+            module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
+        if callees.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        for (id, body) in bodies {
+            if body
+                .insts()
+                .any(|inst| body.callee(module, inst).is_some_and(|callee| callees[callee].is_some()))
+            {
+                let pass = |b: &mut Builder, inst| {
+                    let Some(id) = b.body.callee(module, inst) else { return Ok(Edit::Keep) };
+                    let Some(callee) = &callees[id] else { return Ok(Edit::Keep) };
+                    Ok(lower(b, inst, callee, target, &mut capabilities)
+                        .unwrap_or_else(|| keep_as_import(b, inst, id)))
+                };
+                body.rewrite(module, pass).map_err(|error| module.blame(*id, error))?;
+            }
+        }
+        Ok(())
+    });
+    module.spirv.capabilities = capabilities;
+    result
+}
+
+fn lower(
+    b: &mut Builder,
+    inst: Inst,
+    callee: &Callee,
+    target: &Target,
+    capabilities: &mut Vec<Capability>,
+) -> Option<Edit> {
+    let (operands, returned) = (b.operands(inst), b.body[inst].ty);
+    let (ty, result_at, args) = match (callee.struct_result, &operands[1..]) {
+        (Some(ty), &[pointer, ref args @ ..]) if b.is_pointer(pointer) && returned == Type::VOID => {
+            (ty, Some(pointer), args)
+        }
+        (_, args) => (returned, None, args),
+    };
+    let (params, result) =
+        callee.demangled.as_ref().map_or((&[][..], None), |name| (&name.params, name.result));
+    let value = callee.lower(&mut Call { b, inst, ty, args, params, result, target, capabilities })?;
+    if let Some(pointer) = result_at {
+        b.store_aligned(pointer, value);
+    }
+    Some(if returned == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
+}
+
+/// Recovery gave the call handles in the belief that it would go, and its callee still takes pointers.
+fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId) -> Edit {
+    let (module, ty) = (b.module, b.body[inst].ty);
+    let signature = module.signature(callee);
+    let was_recovered = |now: Type, declared: Type| now != declared && module.types.as_target(now).is_some();
+    let mut operands: Operands = b.operands(inst);
+    for (argument, &declared) in operands[1..].iter_mut().zip(&signature.params) {
+        if was_recovered(b.type_of(*argument), declared) {
+            *argument = b.bitcast(*argument, declared);
+        }
+    }
+    b.body.set_operands(inst, &operands);
+    if !was_recovered(ty, signature.result) {
+        return Edit::Keep;
+    }
+    let result = b.call(callee, &operands[1..]);
+    Edit::Replace(b.bitcast(result, ty))
+}

@@ -1,0 +1,196 @@
+//! Which functions are kernels, and their execution modes.
+
+use llspv_ir::{
+    Attachment, CallingConvention, Decorated, Error, FuncId, Literal, Md, Mode, Module, Result, Type,
+};
+use llspv_spirv::ExecutionMode::{self, *};
+use llspv_spirv::{Decoration, Extension, OperandKind, Target};
+
+use super::{add_named, literal_nodes, literals, word, words_node};
+use crate::Environment;
+
+/// The attachments that are a list of integers, as their modes are. One that only advises is left out where
+/// the target lacks its mode.
+const ATTRIBUTES: [(&str, ExecutionMode, Need); 8] = [
+    ("reqd_work_group_size", LocalSize, Need::Required),
+    ("work_group_size_hint", LocalSizeHint, Need::Advice),
+    ("intel_reqd_sub_group_size", SubgroupSize, Need::Required),
+    ("max_work_group_size", MaxWorkgroupSizeINTEL, Need::Advice),
+    ("max_global_work_dim", MaxWorkDimINTEL, Need::Advice),
+    ("no_global_work_offset", NoGlobalOffsetINTEL, Need::Advice),
+    ("num_simd_work_items", NumSIMDWorkitemsINTEL, Need::Advice),
+    ("scheduler_target_fmax_mhz", SchedulerTargetFmaxMhzINTEL, Need::Advice),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Required,
+    Advice,
+}
+
+/// The types that `VecTypeHint` numbers. The length is in the upper half of its word.
+const HINTED_TYPES: [Type; 7] =
+    [Type::I8, Type::I16, Type::I32, Type::I64, Type::HALF, Type::FLOAT, Type::DOUBLE];
+
+fn function_in(module: &Module, item: Option<Md>) -> Option<FuncId> {
+    module.as_function(module.strip_casts(module.md_constant(item?)?))
+}
+
+/// SPIR lists its kernels in `!opencl.kernels`, each with tuples that open with a name. Those become the
+/// attachments that later front ends write.
+pub(crate) fn mark_listed(module: &mut Module) {
+    for node in module.named_md("opencl.kernels").unwrap_or_default().to_vec() {
+        let Some(id) = function_in(module, module.md_item(node, 0)) else { continue };
+        let attachment = |&item: &Md| {
+            let (&name, rest) = module.md_items(item).split_first()?;
+            Some(Attachment {
+                kind: module.strings.intern(module.md_string(name?)?),
+                node: module.new_md_tuple(rest.iter().flatten().copied()),
+            })
+        };
+        let attachments: Vec<_> = module.md_items(node).iter().flatten().filter_map(attachment).collect();
+        module.functions[id].convention = CallingConvention::Kernel;
+        module.functions[id].attachments.extend(attachments);
+    }
+}
+
+fn add_mode(module: &mut Module, id: FuncId, mode: Mode) {
+    // The floating-point modes come once for each width.
+    let is_same = |old: &Mode| {
+        *old == mode || (old.kind == mode.kind && ATTRIBUTES.iter().any(|row| row.1 == mode.kind))
+    };
+    if !module.functions[id].modes.iter().any(is_same) {
+        module.functions[id].modes.push(mode);
+    }
+}
+
+fn is_wanted(target: &Target, kind: ExecutionMode) -> bool {
+    let is_advice = ATTRIBUTES.iter().any(|row| (row.1, row.2) == (kind, Need::Advice))
+        || matches!(kind, MaximumRegistersINTEL | MaximumRegistersIdINTEL | NamedMaximumRegistersINTEL);
+    !is_advice || target.supports_enumerant(OperandKind::ExecutionMode, kind as u32)
+}
+
+/// `!spirv.ExecutionMode` has a tuple for each mode: the kernel, the mode and its operands.
+pub(super) fn recognise_listed_modes(module: &mut Module, target: &Target) -> Result<()> {
+    for node in module.named_md("spirv.ExecutionMode").unwrap_or_default().to_vec() {
+        // An optimiser that removes a kernel leaves its entry with a hole.
+        let Some(id) = function_in(module, module.md_item(node, 0)) else { continue };
+        let kind = word(module, module.md_item(node, 1)).and_then(ExecutionMode::from_word);
+        let kind = kind.ok_or_else(|| {
+            module.blame(id, Error::unsupported("`!spirv.ExecutionMode` has an unknown mode"))
+        })?;
+        let operands = literals(module, kind.entry(), &module.md_items(node)[2..])
+            .map_err(|error| module.blame(id, error))?;
+        if is_wanted(target, kind) {
+            add_mode(module, id, Mode { kind, operands });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn recognise_modes(module: &mut Module, id: FuncId, target: &Target) -> Result<()> {
+    for Attachment { kind: name, node } in module.functions[id].attachments.clone() {
+        let name = &module.strings[name];
+        let malformed = || Error::invalid(format_args!("`!{name}` is malformed"));
+        let mode = if let Some(&(_, kind, _)) = ATTRIBUTES.iter().find(|row| name == row.0) {
+            let words: Option<Vec<u32>> =
+                module.md_items(node).iter().map(|&item| word(module, item)).collect();
+            let mut words = words.ok_or_else(malformed)?;
+            // SYCL leaves out the dimensions that a kernel does not have.
+            words.resize(kind.entry().parameters().len(), 1);
+            Mode::new(kind, &words)
+        } else if name == "vec_type_hint" {
+            Mode::new(VecTypeHint, &[hint_word(module, node).ok_or_else(malformed)?])
+        } else if name == "RegisterAllocMode" {
+            register_mode(module, id, node, target);
+            continue;
+        } else {
+            continue;
+        };
+        if is_wanted(target, mode.kind) {
+            add_mode(module, id, mode);
+        }
+    }
+    Ok(())
+}
+
+fn hint_word(module: &Module, node: Md) -> Option<u32> {
+    let ty = module.constant(module.md_constant(module.md_item(node, 0)?)?).ty;
+    let element = HINTED_TYPES.iter().position(|&element| element == module.types.scalar(ty))?;
+    Some(module.types.lanes(ty).unwrap_or(0) << 16 | element as u32)
+}
+
+/// With its extension, `!RegisterAllocMode` is a number of registers, one in a tuple, or `AutoINTEL`. Without
+/// it, it is one of three sizes, which Intel's driver reads from an annotation.
+fn register_mode(module: &mut Module, id: FuncId, node: Md, target: &Target) {
+    let Some(item) = module.md_item(node, 0) else { return };
+    let number = word(module, Some(item));
+    if target.allows(Extension::IntelMaximumRegisters) {
+        let mode = match (number, module.md_item(item, 0).and_then(|inner| module.md_constant(inner))) {
+            (Some(count), _) => Mode::new(MaximumRegistersINTEL, &[count]),
+            (_, Some(count)) => Mode {
+                kind: MaximumRegistersIdINTEL,
+                operands: [Literal::Constant(count)].into_iter().collect(),
+            },
+            _ => Mode::new(NamedMaximumRegistersINTEL, &[0]),
+        };
+        add_mode(module, id, mode);
+    } else if let Some(threads) = number.and_then(|size| [0, 8, 4].get(size as usize)) {
+        let text = module.strings.intern(format!("num-thread-per-eu {threads}"));
+        module.functions[id].decorations.push(Decorated::with_string(Decoration::UserSemantic, text));
+    }
+}
+
+pub(super) fn spell(module: &mut Module, kernels: &[FuncId], environment: Environment) {
+    let mut listed = Vec::new();
+    for &id in kernels {
+        for mode in std::mem::take(&mut module.functions[id].modes) {
+            if let Some(attachment) = attribute(module, &mode) {
+                module.functions[id].attachments.push(attachment);
+            } else {
+                let kernel = module.new_md_constant(module.functions[id].address());
+                listed.push(module.new_md_tuple([kernel].into_iter().chain(literal_nodes(
+                    module,
+                    mode.kind as u32,
+                    &mode.operands,
+                ))));
+            }
+        }
+    }
+    if !listed.is_empty() {
+        add_named(module, "spirv.ExecutionMode", listed);
+    }
+    if environment == Environment::Spir20 {
+        add_named(module, "opencl.kernels", kernels.iter().map(|&id| spir_entry(module, id)).collect());
+    }
+}
+
+fn attribute(module: &Module, mode: &Mode) -> Option<Attachment> {
+    let words = mode
+        .operands
+        .iter()
+        .filter_map(|operand| if let Literal::Word(word) = *operand { Some(word) } else { None });
+    if mode.kind != VecTypeHint {
+        let name = ATTRIBUTES.iter().find(|row| row.1 == mode.kind)?.0;
+        return Some(module.new_attachment(name, words_node(module, words)));
+    }
+    let word = words.next()?;
+    let element = *HINTED_TYPES.get(word as usize & 0xffff)?;
+    let ty = if matches!(word >> 16, 2..=16) { module.types.vector(element, word >> 16) } else { element };
+    let items = [module.undef(ty), module.i32(1)].map(|constant| module.new_md_constant(constant));
+    Some(module.new_attachment("vec_type_hint", module.new_md_tuple(items)))
+}
+
+fn spir_entry(module: &Module, id: FuncId) -> Md {
+    let function = &module.functions[id];
+    let lists =
+        function.attachments.iter().filter(|attachment| &module.strings[attachment.kind] != "dbg").map(
+            |attachment| {
+                let name = module.new_md_string(&module.strings[attachment.kind]);
+                module.new_md_tuple(
+                    [name].into_iter().chain(module.md_items(attachment.node).iter().flatten().copied()),
+                )
+            },
+        );
+    module.new_md_tuple([module.new_md_constant(function.address())].into_iter().chain(lists))
+}

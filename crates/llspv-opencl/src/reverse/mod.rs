@@ -1,0 +1,239 @@
+//! Turns each operation that only SPIR-V has into calls: of an OpenCL C builtin if the environment has one
+//! that fits, and otherwise of the instruction's `__spirv_*` function.
+
+mod library;
+mod operation;
+
+use llspv_ir::{
+    Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Operands,
+    Result, Type, Value,
+};
+use llspv_spirv::Opcode;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::builtins::spell_vector_cast;
+use crate::builtins::table::{Row, TABLE};
+use crate::values::{BuilderExt, TypesExt};
+use crate::{BuiltinFormat, Environment, SpellOptions, friendly};
+use library::Library;
+pub(crate) use operation::{Arg, Args, Operation, Style};
+
+struct Speller<'a> {
+    options: &'a SpellOptions,
+    library: Library,
+    rows: FxHashMap<Op, SmallVec<[&'static Row; 2]>>,
+    /// The instructions of this body that a user has taken into its own call.
+    folded: FxHashSet<Inst>,
+}
+
+pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<()> {
+    let constants = spirv_only_constants(module, options.environment)?;
+    let library = Library::new(module, options);
+    let mut speller = Speller { options, library, rows: FxHashMap::default(), folded: FxHashSet::default() };
+    module.for_each_body(|module, _, body| {
+        if !constants.is_empty() {
+            expand_constants(module, body, &constants);
+        }
+        speller.body(module, body)
+    })?;
+    if speller.library.has_convergent_functions() {
+        mark_convergent(module);
+    }
+    speller.library.move_definitions_aside(module);
+    Ok(())
+}
+
+fn is_handle_cast(module: &Module, op: Op, types: [Type; 2]) -> bool {
+    matches!(op, Op::Cast(_)) && types.iter().any(|&ty| module.types.as_target(ty).is_some())
+}
+
+/// The constants that only an instruction can make in LLVM.
+fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxHashSet<Const>> {
+    let mut found = FxHashSet::default();
+    for constant in (0..module.constant_count()).map(Const::new) {
+        let (parts, whole) = (module.constant_parts(constant), module.constant(constant));
+        let is_special = match (&whole.kind, parts.first()) {
+            (ConstKind::Expr(expr), Some(&first)) => match expr.op {
+                Op::Spirv(opcode) => opcode != Opcode::ConstantSampler || environment != Environment::Spir20,
+                op => is_handle_cast(module, op, [whole.ty, module.constant(first).ty]),
+            },
+            _ => false,
+        };
+        if is_special || (!found.is_empty() && parts.iter().any(|part| found.contains(part))) {
+            found.insert(constant);
+        }
+    }
+    match module
+        .live_globals()
+        .find(|(_, global)| global.initializer.is_some_and(|value| found.contains(&value)))
+    {
+        Some((id, global)) => {
+            let name = module.global_name(id);
+            Err(Error::unsupported(format_args!(
+                "LLVM has no constant for the handle that `@{name}` starts with"
+            ))
+            .at(global.pos))
+        }
+        None => Ok(found),
+    }
+}
+
+/// Makes each of `constants` that the body uses at the top of its entry block.
+fn expand_constants(module: &Module, body: &mut Body, constants: &FxHashSet<Const>) {
+    let is_special = |value: &Value| value.as_const().is_some_and(|constant| constants.contains(&constant));
+    let mut pending: Vec<Const> = body
+        .insts()
+        .flat_map(|inst| body.operands(inst))
+        .filter(|value| is_special(value))
+        .filter_map(|value| value.as_const())
+        .collect();
+    let Some(&entry) = body.layout.first().filter(|_| !pending.is_empty()) else { return };
+    pending.reverse();
+    let rest = std::mem::take(&mut body.blocks[entry]);
+    let mut made: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut b = Builder::at_end(module, body, entry);
+    while let Some(&constant) = pending.last() {
+        let parts = module.constant_parts(constant).iter().map(|&part| Value::from(part));
+        let parts: Operands = parts.map(|part| made.get(&part).copied().unwrap_or(part)).collect();
+        if parts.iter().any(is_special) {
+            pending.extend(parts.iter().filter(|part| is_special(part)).filter_map(|part| part.as_const()));
+            continue;
+        }
+        pending.pop();
+        let whole = module.constant(constant);
+        made.entry(constant.into()).or_insert_with(|| match &whole.kind {
+            ConstKind::Expr(expr) => b.add(expr.op, expr.flags, whole.ty, &parts).into(),
+            _ => b.compose(whole.ty, &parts),
+        });
+    }
+    drop(b);
+    body.blocks[entry].extend(rest);
+    body.all_operands_mut()
+        .iter_mut()
+        .for_each(|operand| *operand = made.get(operand).copied().unwrap_or(*operand));
+}
+
+impl Speller<'_> {
+    fn body(&mut self, module: &Module, body: &mut Body) -> Result<()> {
+        if !body.insts().any(|inst| self.needs_spelling(module, body, inst)) {
+            return Ok(());
+        }
+        // A user may take in what made its operand, so those wait until all users are spelled.
+        let mut some_wait = false;
+        body.rewrite(module, |b, inst| {
+            let waits = self.may_be_folded(module, b.body, inst);
+            some_wait |= waits;
+            if waits { Ok(Edit::Keep) } else { self.instruction(b, inst) }
+        })?;
+        if some_wait {
+            body.remove_unused(|_, inst| self.folded.contains(&inst));
+            self.folded.clear();
+            body.rewrite(module, |b, inst| {
+                if self.may_be_folded(module, b.body, inst) {
+                    self.instruction(b, inst)
+                } else {
+                    Ok(Edit::Keep)
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn is_opencl(&self) -> bool {
+        self.options.environment != Environment::SpirvFriendly
+    }
+
+    fn may_be_folded(&self, module: &Module, body: &Body, inst: Inst) -> bool {
+        match body[inst].op {
+            Op::BuiltIn(_) => {
+                module.types.lanes(body[inst].ty) == Some(3)
+                    && (self.is_opencl() || self.options.builtin_format == BuiltinFormat::Function)
+            }
+            Op::Spirv(Opcode::SampledImage) => self.is_opencl(),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn needs_spelling(&self, module: &Module, body: &Body, inst: Inst) -> bool {
+        let (op, ty) = (body[inst].op, body[inst].ty);
+        match op {
+            Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) => true,
+            Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast | CastOp::IntToPtr | CastOp::PtrToInt) => {
+                is_handle_cast(module, op, [ty, body.type_of(module, body.operands(inst)[0])])
+            }
+            Op::Cast(_) => {
+                self.is_opencl() && module.types.lanes(ty).is_some() && module.types.is_opencl_number(ty)
+            }
+            _ => false,
+        }
+    }
+
+    fn instruction(&mut self, b: &mut Builder, inst: Inst) -> Result<Edit> {
+        let (module, ty, mut op) = (b.module, b.body[inst].ty, b.body[inst].op);
+        let variable = (op == Op::ExtractElement).then(|| b.body.operands(inst)[0].as_inst()).flatten();
+        let variable = variable.filter(|&whole| self.may_be_folded(module, b.body, whole));
+        if variable.is_none() && !self.needs_spelling(module, b.body, inst) {
+            return Ok(Edit::Keep);
+        }
+        let mut operands = b.operands(inst);
+        if let Some(variable) = variable {
+            self.folded.insert(variable);
+            op = b.body[variable].op;
+            operands.remove(0);
+        }
+        let is_opencl = self.is_opencl();
+        let operation = &mut Operation {
+            b,
+            inst,
+            op,
+            ty,
+            operands: &operands,
+            library: &mut self.library,
+            folded: &mut self.folded,
+        };
+        let value = match op {
+            Op::Cast(_) if is_handle_cast(module, op, [ty, operation.b.type_of(operands[0])]) => {
+                reinterpret(operation.b, operands[0], ty)
+            }
+            Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
+            _ => {
+                let rows = self
+                    .rows
+                    .entry(op)
+                    .or_insert_with(|| TABLE.iter().filter(|row| row.has_operation(op)).collect());
+                let has_name = is_opencl || op == Op::Spirv(Opcode::ConstantSampler);
+                let named = rows.iter().filter(|_| has_name).find_map(|row| row.spell(operation));
+                let value = named.or_else(|| friendly::spell(operation));
+                value.ok_or_else(|| {
+                    Error::invalid(format_args!("the operands of {op:?} have the wrong types"))
+                })?
+            }
+        };
+        Ok(if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
+    }
+}
+
+/// LLVM has no cast to or from a target type, so the bits go through memory.
+fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
+    let value = if b.is_int(value) { b.resize_int(value, b.module.size_type()) } else { value };
+    let variable = b.spill(value);
+    let loaded = if b.module.types.is_int(ty) { b.module.size_type() } else { ty };
+    let result = b.load_aligned(loaded, variable);
+    b.zext_or_trunc(result, ty)
+}
+
+/// An optimiser must not make a barrier depend on more conditions, nor a call that may lead to one.
+fn mark_convergent(module: &mut Module) {
+    let mut marked: FxHashMap<Attrs, Attrs> = FxHashMap::default();
+    for id in module.functions.ids() {
+        let old = module.functions[id].attributes;
+        if !module.functions[id].is_declaration() {
+            let mark =
+                || module.edit_attributes(old, |attributes| attributes.function |= FunctionFlags::CONVERGENT);
+            let new = *marked.entry(old).or_insert_with(mark);
+            module.functions[id].attributes = new;
+        }
+    }
+}
