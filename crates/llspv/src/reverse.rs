@@ -1,14 +1,34 @@
 //! From SPIR-V to LLVM IR.
 
 use llspv_ir::{Error, Result};
+use llspv_opencl::{BuiltinFormat, SpellOptions};
 use llspv_spirv::Target;
 
-use crate::ToLlvm;
 use crate::lift::lift;
+use crate::{Environment, ToLlvm};
 
 pub fn translate(words: &[u32], options: &ToLlvm) -> Result<Vec<u8>> {
     let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
-    let module = lift(words, target, &options.spec_values)?;
+    let mut module = lift(words, target, &options.spec_values)?;
     llspv_ir::verify(&module)?;
+    llspv_opencl::spell(&mut module, &spell_options(options))?;
     Err(Error::unsupported("LLVM IR cannot be written yet"))
+}
+
+fn spell_options(options: &ToLlvm) -> SpellOptions {
+    SpellOptions {
+        environment: match options.environment {
+            Environment::OpenCl12 => llspv_opencl::Environment::OpenCl12,
+            Environment::OpenCl20 => llspv_opencl::Environment::OpenCl20,
+            Environment::SpirvFriendly => llspv_opencl::Environment::SpirvFriendly,
+            Environment::Spir20 => llspv_opencl::Environment::Spir20,
+        },
+        llvm_release: options.llvm_version.0,
+        builtin_format: if options.builtin_variables_as_globals {
+            BuiltinFormat::Global
+        } else {
+            BuiltinFormat::Function
+        },
+        kernel_arg_names: options.kernel_arg_names,
+    }
 }
