@@ -166,7 +166,7 @@ pub(super) fn spell(module: &mut Module, kernels: &[FuncId], environment: Enviro
 }
 
 fn attribute(module: &Module, mode: &Mode) -> Option<Attachment> {
-    let words = mode
+    let mut words = mode
         .operands
         .iter()
         .filter_map(|operand| if let Literal::Word(word) = *operand { Some(word) } else { None });
