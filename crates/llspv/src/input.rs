@@ -17,7 +17,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(input: &[u8]) -> Self {
-        if input.starts_with(b"BC\xc0\xde") || input.starts_with(b"\xde\xc0\x17\x0b") {
+        if llspv_llvm::is_bitcode(input) {
             return Self::Bitcode;
         }
         Format::detect(input).map_or(Self::LlvmText, Self::Spirv)
@@ -41,7 +41,8 @@ fn check_size(input: &[u8]) -> Result<()> {
 pub fn read_llvm(input: &[u8]) -> Result<Module> {
     check_size(input)?;
     match Kind::of(input) {
-        Kind::LlvmText | Kind::Bitcode => llspv_llvm::read_text(input),
+        Kind::LlvmText => llspv_llvm::read_text(input),
+        Kind::Bitcode => llspv_llvm::read_bitcode(input),
         Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
             .with_hint("pass -r to translate it to LLVM IR")),
     }
