@@ -1,6 +1,7 @@
 //! The command line. It is `llvm-spirv`'s, with a few options of our own.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
@@ -12,6 +13,7 @@ Examples:
   llspv kernel.bc -o kernel.spv                       LLVM text or bitcode to SPIR-V
   llspv kernel.ll -S -o - --spirv-max-version=1.2     the same, printed as text
   llspv -r kernel.spv -o kernel.bc --llvm-version=19  SPIR-V to bitcode for LLVM 19
+  llspv *.bc --out-dir=spirv                          many files in one process
   llspv --check kernel.spv                            check device-side enqueue operands
 
 Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
@@ -22,11 +24,23 @@ Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2
 pub struct Arguments {
     /// The input, recognised by its content; `-` is standard input
     #[arg(value_name = "INPUT", default_value = "-")]
-    pub input: PathBuf,
+    pub inputs: Vec<PathBuf>,
 
     /// The output; `-` is standard output [default: named after the input]
     #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
+
+    /// Translate several inputs into this folder, each output named after its input
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    pub out_dir: Option<PathBuf>,
+
+    /// Threads to use; never changes the output [default: all cores for large input]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Print where the time went
+    #[arg(long)]
+    pub time_passes: bool,
 
     /// Translate SPIR-V to LLVM IR
     #[arg(short, group = "mode")]
@@ -55,6 +69,14 @@ pub struct Arguments {
     /// List a SPIR-V module's version, capabilities and extensions
     #[arg(long, group = "mode", help_heading = "Other work")]
     pub spirv_print_report: bool,
+
+    /// Print a completion script
+    #[arg(long, value_name = "SHELL", group = "mode", hide_short_help = true, help_heading = "Other work")]
+    pub print_completions: Option<clap_complete::Shell>,
+
+    /// Print the manual page
+    #[arg(long, group = "mode", hide_short_help = true, help_heading = "Other work")]
+    pub print_man_page: bool,
 
     /// Print the version
     #[arg(long, short = 'V', help_heading = "Other work")]
@@ -104,6 +126,10 @@ pub struct Arguments {
     /// Has no effect: constant expressions are always lowered as SPIR-V needs
     #[arg(long, hide_short_help = true, help_heading = "From LLVM IR")]
     pub spirv_lower_const_expr: bool,
+
+    /// Has no effect: an intrinsic always becomes the OpenCL.std instruction that means the same
+    #[arg(long, value_name = "SET", value_parser = ["none", "OpenCL.std"], hide_short_help = true, help_heading = "From LLVM IR")]
+    pub spirv_ext_inst: Option<String>,
 
     /// The LLVM release to write for, 14 to 23 [default: N if the program is named llvm-spirv-N, else 17]
     #[arg(long, value_name = "N", help_heading = "To LLVM IR")]
@@ -174,6 +200,9 @@ impl Arguments {
             }
             _ => {}
         }
+        if arguments.inputs.len() > 1 && arguments.out_dir.is_none() {
+            command.error(clap::error::ErrorKind::TooManyValues, "several inputs need --out-dir").exit()
+        }
         arguments
     }
 
@@ -183,7 +212,7 @@ impl Arguments {
     }
 }
 
-fn command() -> Command {
+pub fn command() -> Command {
     // LLVM's tools let a switch have a value, as in `--spirv-lower-const-expr=false`.
     let with_optional_value = |arg: Arg| match (arg.get_action(), arg.get_long()) {
         (ArgAction::SetTrue, Some(_)) => {

@@ -9,13 +9,22 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Reads no more than it takes to know that the input is too large.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if !is_standard(path) {
-        return fs::read(path);
+    let most = llspv::MAX_INPUT_BYTES as u64;
+    let too_large = || io::Error::other(format!("the size of the input is over the limit of {most} bytes"));
+    let (source, size): (Box<dyn Read>, u64) = if is_standard(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    if size > most {
+        return Err(too_large());
     }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let mut bytes = Vec::with_capacity(size as usize);
+    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most { Err(too_large()) } else { Ok(bytes) }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,8 +1,10 @@
 //! The work that a command line asks for.
 
+use std::io::{IsTerminal, stderr};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use llspv::{Extensions, LlvmFormat, SpirvFormat, ToLlvm, ToSpirv};
+use llspv::{Extensions, LlvmFormat, SpirvFormat, Timings, ToLlvm, ToSpirv};
 
 use crate::arguments::{Arguments, BuiltinFormat, EnqueueOperands};
 use crate::files::{self, Content};
@@ -17,7 +19,7 @@ pub enum Job {
 }
 
 /// Why a job gave no output.
-pub enum Failure {
+enum Failure {
     Error(llspv::Error),
     Faults(llspv::EnqueueCheck),
 }
@@ -29,7 +31,7 @@ impl From<llspv::Error> for Failure {
 }
 
 impl Failure {
-    pub fn report(&self, input_name: &str, colour: bool) -> String {
+    fn report(&self, input_name: &str, colour: bool) -> String {
         match self {
             Self::Faults(check) => {
                 let faults = check.faults().iter().map(|fault| fault.report(input_name, colour));
@@ -41,7 +43,8 @@ impl Failure {
 }
 
 impl Job {
-    pub fn new(arguments: &Arguments) -> Self {
+    /// `jobs` is the number of threads for one input.
+    pub fn new(arguments: &Arguments, jobs: Option<NonZeroUsize>, timings: &Timings) -> Self {
         let suffix = arguments.output.as_deref().and_then(Path::extension);
         let is_text = arguments.text || suffix.is_some_and(|suffix| suffix == "ll" || suffix == "spvasm");
         let format = match arguments {
@@ -53,18 +56,32 @@ impl Job {
         match arguments {
             Arguments { reverse: true, .. } => {
                 let format = if is_text { LlvmFormat::Text } else { LlvmFormat::Bitcode };
-                Self::ToLlvm(to_llvm(arguments).format(format), format)
+                let options = to_llvm(arguments).format(format).timings(timings.clone());
+                Self::ToLlvm(jobs.into_iter().fold(options, ToLlvm::jobs), format)
             }
             Arguments { check: true, .. } => Self::Check,
             Arguments { spec_const_info: true, .. } => Self::ListSpecConstants,
             Arguments { spirv_print_report: true, .. } => Self::Describe,
             Arguments { to_text: true, .. } => Self::Convert(format),
             Arguments { to_binary: true, .. } => Self::Convert(SpirvFormat::Binary),
-            _ => Self::ToSpirv(to_spirv(arguments).format(format), format),
+            _ => {
+                let options = to_spirv(arguments).format(format).timings(timings.clone());
+                Self::ToSpirv(jobs.into_iter().fold(options, ToSpirv::jobs), format)
+            }
         }
     }
 
-    pub fn run(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
+    /// Does the job on one file, or gives back the report of its failure.
+    pub fn run_on_file(&self, input: &Path, output: &Path) -> Result<(), String> {
+        let bytes = files::read(input).map_err(|error| format!("error: cannot read {input:?}: {error}"))?;
+        let name = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
+        let colour = || stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let result = self.run(&bytes).map_err(|failure| failure.report(&name, colour()))?;
+        files::write(output, &result, self.content())
+            .map_err(|error| format!("error: cannot write {output:?}: {error}"))
+    }
+
+    fn run(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
         Ok(match self {
             Self::ToSpirv(options, _) => llspv::to_spirv(input, options)?,
             Self::ToLlvm(options, _) => llspv::to_llvm(input, options)?,
@@ -100,7 +117,7 @@ impl Job {
         })
     }
 
-    pub fn content(&self) -> Content {
+    fn content(&self) -> Content {
         if matches!(self.suffix(), Some("spv" | "bc")) { Content::Binary } else { Content::Text }
     }
 

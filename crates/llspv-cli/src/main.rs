@@ -1,42 +1,78 @@
 //! The `llspv` program.
 
 mod arguments;
+mod batch;
 mod files;
 mod job;
 
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{Write, stderr};
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::error::ErrorKind;
+use llspv::Timings;
 
 use arguments::Arguments;
+use files::Content;
 use job::Job;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::from_environment();
+    let start = Instant::now();
+    let (arguments, timings) = (Arguments::from_environment(), Timings::new());
+    let result = match about_the_program(&arguments) {
+        Some(text) => {
+            files::write(Path::new("-"), &text, Content::Text).map_err(|error| format!("error: {error}"))
+        }
+        None => work(&arguments, &timings),
+    };
+    let times = arguments.time_passes.then(|| time_table(&timings, start.elapsed()));
+    for message in result.as_ref().err().into_iter().chain(&times) {
+        // With standard error closed there is nobody to tell; the status still says it.
+        let _ = writeln!(stderr(), "{message}");
+    }
+    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn work(arguments: &Arguments, timings: &Timings) -> Result<(), String> {
+    // Several inputs share the threads among them.
+    let jobs_per_input = if arguments.inputs.len() > 1 { Some(NonZeroUsize::MIN) } else { arguments.jobs };
+    let job = Job::new(arguments, jobs_per_input, timings);
+    let Some(folder) = &arguments.out_dir else {
+        let input = &arguments.inputs[0];
+        return job.run_on_file(input, &arguments.output.clone().unwrap_or_else(|| job.output_for(input)));
+    };
+    let files = batch::plan(&job, &arguments.inputs, folder)
+        .unwrap_or_else(|fault| arguments::command().error(ErrorKind::ValueValidation, fault).exit());
+    batch::run(&job, &files, folder, arguments.jobs)
+}
+
+/// The version, the completions or the manual page, if one is asked for.
+fn about_the_program(arguments: &Arguments) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
     if arguments.version {
         // Build systems look for the second line to match a translator to their LLVM.
         let (own, llvm) = (env!("CARGO_PKG_VERSION"), arguments.llvm_version.unwrap_or_default());
-        let written = writeln!(stdout(), "llspv {own}\n  LLVM version {llvm}.0.0");
-        return if written.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        text = format!("llspv {own}\n  LLVM version {llvm}.0.0\n").into();
+    } else if arguments.print_man_page {
+        clap_mangen::Man::new(arguments::command()).render(&mut text).expect("a vector takes any write");
+    } else {
+        clap_complete::generate(arguments.print_completions?, &mut arguments::command(), "llspv", &mut text);
     }
-    let job = Job::new(&arguments);
-    let output = arguments.output.clone().unwrap_or_else(|| job.output_for(&arguments.input));
-    match translate(&job, &arguments.input, &output) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(report) => {
-            // With standard error closed there is nobody to tell; the status still says it.
-            let _ = writeln!(stderr(), "{report}");
-            ExitCode::FAILURE
-        }
-    }
+    Some(text)
 }
 
-/// Does the job on one file, or gives back the report of its failure.
-fn translate(job: &Job, input: &Path, output: &Path) -> Result<(), String> {
-    let bytes = files::read(input).map_err(|error| format!("error: cannot read {input:?}: {error}"))?;
-    let name = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
-    let colour = || stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    let result = job.run(&bytes).map_err(|error| error.report(&name, colour()))?;
-    files::write(output, &result, job.content())
-        .map_err(|error| format!("error: cannot write {output:?}: {error}"))
+fn time_table(timings: &Timings, total: Duration) -> String {
+    let row = |(stage, time): (&str, Duration)| {
+        format!("{:10.3} ms {:5.1}%  {stage}", time.as_secs_f64() * 1e3, 100.0 * time.div_duration_f64(total))
+    };
+    let stages = timings.stages();
+    let rest = total.saturating_sub(stages.iter().map(|stage| stage.1).sum());
+    stages
+        .into_iter()
+        .chain([("files and start-up", rest), ("total", total)])
+        .map(row)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

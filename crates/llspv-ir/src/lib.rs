@@ -47,6 +47,7 @@ mod remap;
 mod rewrite;
 mod spirv_facts;
 mod tables;
+mod threads;
 mod types;
 mod verify;
 
@@ -66,6 +67,7 @@ pub use module::{FuncId, Function, Global, GlobalId, GlobalKind, Linkage, Module
 pub use rewrite::Edit;
 pub use spirv_facts::{Decorated, Literal, Mode, SpirvFacts};
 pub use tables::{Strings, Symbol, Table};
+pub use threads::Threads;
 pub use typed_index_collections::TiVec;
 pub use types::{AddressSpace, FloatKind, Signature, Struct, TargetType, Type, TypeKind, Types};
 pub use verify::{verify, verify_body, verify_operations, verify_tables};

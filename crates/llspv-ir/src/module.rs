@@ -7,7 +7,7 @@ use crate::tables::{Interner, define_id};
 use crate::{
     AddressSpace, Align, Attachment, Attributes, Attrs, Body, CallingConvention, Const, ConstKind, Constant,
     DataLayout, Decorated, Error, Md, Metadata, Mode, Pos, Result, Signature, SpirvFacts, Strings, Symbol,
-    Table, Type, Types,
+    Table, Threads, Type, Types,
 };
 
 define_id! {
@@ -34,6 +34,8 @@ pub struct Module {
     pub functions: Table<FuncId, Function>,
     pub globals: Table<GlobalId, Global>,
     pub spirv: SpirvFacts,
+    /// How many threads passes over this module may use.
+    pub threads: Threads,
     pub(crate) constants: Interner<Const, Constant>,
     pub(crate) attribute_lists: Interner<Attrs, Attributes>,
 }
@@ -147,6 +149,7 @@ impl Default for Module {
             functions: Table::default(),
             globals: Table::default(),
             spirv: SpirvFacts::default(),
+            threads: Threads::ONE,
             constants: Interner::default(),
             attribute_lists: Interner::default(),
         };

@@ -1,8 +1,9 @@
 //! Tells inputs apart by their content, and names the mistake when one is of the wrong kind.
 
 use std::borrow::Cow;
+use std::num::NonZeroUsize;
 
-use llspv_ir::{Error, Module, Result, limits};
+use llspv_ir::{Error, Module, Result, Threads, limits};
 use llspv_spirv::Format;
 
 use crate::diagnostic::{explain, explain_words};
@@ -28,6 +29,16 @@ impl Kind {
     }
 }
 
+/// The threads to spend on an input.
+pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>) -> Threads {
+    /// Less than this is done in about the time that threads take to start and finish.
+    const BYTES_PER_THREAD: usize = 256 << 10;
+    const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+    let worthwhile = NonZeroUsize::new(input.len() / BYTES_PER_THREAD).filter(|count| count.get() > 1);
+    let by_default = || Some(worthwhile?.min(std::thread::available_parallelism().ok()?));
+    jobs.or_else(by_default).map_or(Threads::ONE, |count| Threads(count.min(MOST_THREADS)))
+}
+
 fn check_size(input: &[u8]) -> Result<()> {
     match input.len() {
         0 => Err(Error::invalid("the input is empty")),
@@ -38,14 +49,16 @@ fn check_size(input: &[u8]) -> Result<()> {
     }
 }
 
-pub fn read_llvm(input: &[u8]) -> Result<Module> {
+pub fn read_llvm(input: &[u8], threads: Threads) -> Result<Module> {
     check_size(input)?;
-    match Kind::of(input) {
+    let mut module = match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
         Kind::Bitcode => llspv_llvm::read_bitcode(input),
         Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
             .with_hint("pass -r to translate it to LLVM IR")),
-    }
+    }?;
+    module.threads = threads;
+    Ok(module)
 }
 
 pub fn read_spirv(input: &[u8]) -> Result<Cow<'_, [u32]>, crate::Error> {

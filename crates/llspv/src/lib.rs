@@ -23,6 +23,9 @@ pub use options::*;
 
 use diagnostic::{explain, explain_words};
 
+/// The size of the largest input. A larger one is an error.
+pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
+
 /// Translates LLVM text or bitcode, of any release, to SPIR-V.
 ///
 /// ```
@@ -37,9 +40,14 @@ use diagnostic::{explain, explain_words};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
-    let words = input::read_llvm(llvm).and_then(|module| lower::lower(module, options));
+    let threads = input::threads_for(llvm, options.jobs);
+    let module = options.timings.time("read", || input::read_llvm(llvm, threads));
+    let words = module.and_then(|module| lower::lower(module, options));
     let words = words.map_err(|error| explain(error, llvm))?;
-    write_spirv(&words, options.format).map_err(|error| explain(llspv_ir::Error::bug(error.message), llvm))
+    options
+        .timings
+        .time("write", || write_spirv(&words, options.format))
+        .map_err(|error| explain(llspv_ir::Error::bug(error.message), llvm))
 }
 
 /// Translates SPIR-V, in binary or as text, to LLVM IR.
@@ -62,7 +70,8 @@ pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
-    reverse::translate(&input::read_spirv(spirv)?, options).map_err(|error| explain(error, spirv))
+    let threads = input::threads_for(spirv, options.jobs);
+    reverse::translate(&input::read_spirv(spirv)?, options, threads).map_err(|error| explain(error, spirv))
 }
 
 /// Rewrites SPIR-V in another of its forms.

@@ -1,17 +1,19 @@
 //! From SPIR-V to LLVM IR.
 
-use llspv_ir::{Error, Result};
+use llspv_ir::{Error, Result, Threads};
 use llspv_opencl::{BuiltinFormat, SpellOptions};
 use llspv_spirv::Target;
 
 use crate::lift::lift;
 use crate::{Environment, ToLlvm};
 
-pub fn translate(words: &[u32], options: &ToLlvm) -> Result<Vec<u8>> {
+pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
     let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
-    let mut module = lift(words, target, &options.spec_values)?;
-    llspv_ir::verify(&module)?;
-    llspv_opencl::spell(&mut module, &spell_options(options))?;
+    let timings = &options.timings;
+    let mut module = timings.time("lift", || lift(words, target, &options.spec_values))?;
+    module.threads = threads;
+    timings.time("verify", || llspv_ir::verify(&module))?;
+    timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
     Err(Error::unsupported("LLVM IR cannot be written yet"))
 }
 

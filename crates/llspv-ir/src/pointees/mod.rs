@@ -17,12 +17,11 @@ use crate::{Body, FuncId, GlobalKind, Module, Result, Type};
 
 pub fn assign(module: &mut Module) -> Result<()> {
     assign_outside_bodies(module);
-    let mut assigner = BodyAssigner::default();
-    module.for_each_body(|module, id, body| assigner.assign(module, id, body))
+    module.for_each_body_in_parallel(BodyAssigner::default, BodyAssigner::assign)
 }
 
-/// The first half of [`assign`]: settles signatures and initialisers.
-pub fn assign_outside_bodies(module: &mut Module) {
+/// Settles signatures and initialisers.
+fn assign_outside_bodies(module: &mut Module) {
     let mut inference = Inference::default();
     for id in module.functions.ids() {
         if !module.functions[id].removed {
@@ -42,9 +41,9 @@ pub fn assign_outside_bodies(module: &mut Module) {
     }
 }
 
-/// The second half of [`assign`], which works on one body at a time and keeps scratch space between them.
+/// Works on one body at a time and keeps scratch space between them.
 #[derive(Default)]
-pub struct BodyAssigner {
+struct BodyAssigner {
     inference: Inference,
     constants: TypedConstants,
     /// Each instruction's type as it came.
@@ -52,7 +51,7 @@ pub struct BodyAssigner {
 }
 
 impl BodyAssigner {
-    pub fn assign(&mut self, module: &Module, id: FuncId, body: &mut Body) -> Result<()> {
+    fn assign(&mut self, module: &Module, id: FuncId, body: &mut Body) -> Result<()> {
         self.declared.clear();
         self.declared.extend(body.all_instructions_mut().iter().map(|instruction| instruction.ty));
         let inference = (!module.typed_pointers).then(|| {

@@ -21,9 +21,9 @@ use crate::{
 
 pub fn verify(module: &Module) -> Result<()> {
     verify_tables(module)?;
-    module
-        .bodies()
-        .try_for_each(|(id, body)| verify_body(module, id, body).map_err(|error| module.blame(id, error)))
+    let verify =
+        |(): &mut (), (id, body)| verify_body(module, id, body).map_err(|error| module.blame(id, error));
+    module.threads.map(module.bodies().collect(), || (), verify, Ok)
 }
 
 /// Checks everything outside the bodies.

@@ -4,11 +4,14 @@
 
 use llspv_ir::{Body, Builder, CastOp, Edit, Module, Op, Result, Type, Value};
 
-pub fn has_handles(module: &Module) -> bool {
-    module.types.ids().any(|ty| module.types.as_target(ty).is_some())
+pub fn run(module: &mut Module) -> Result<()> {
+    if !module.types.ids().any(|ty| module.types.as_target(ty).is_some()) {
+        return Ok(());
+    }
+    module.for_each_body_in_parallel(|| (), |(), module, _, body| in_body(module, body))
 }
 
-pub fn run(module: &Module, body: &mut Body) -> Result<()> {
+fn in_body(module: &Module, body: &mut Body) -> Result<()> {
     let is_handle = |ty| module.types.as_target(ty).is_some();
     let touches_handle = |body: &Body, inst| {
         matches!(body[inst].op, Op::Cast(_) | Op::ICmp(_))

@@ -14,14 +14,17 @@ use legalise::LegaliseOptions;
 
 pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
     let target = target::settle(&mut module, options)?;
-    llspv_ir::verify(&module)?;
-    let preserve_kernel_arg_types = options.kernel_arg_types_as_strings;
-    llspv_opencl::recognise(&mut module, &RecogniseOptions { target, preserve_kernel_arg_types })?;
-    let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);
-    legalise::run(&mut module, &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad })?;
-    if handle_casts::has_handles(&module) {
-        module.for_each_body(|module, _, body| handle_casts::run(module, body))?;
-    }
-    pointees::assign(&mut module)?;
-    emit::emit(&module, &EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers })
+    let timings = &options.timings;
+    timings.time("verify", || llspv_ir::verify(&module))?;
+    let recognise_options =
+        RecogniseOptions { target, preserve_kernel_arg_types: options.kernel_arg_types_as_strings };
+    timings.time("recognise builtins", || llspv_opencl::recognise(&mut module, &recognise_options))?;
+    timings.time("legalise", || {
+        let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);
+        legalise::run(&mut module, &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad })?;
+        handle_casts::run(&mut module)
+    })?;
+    timings.time("type pointers", || pointees::assign(&mut module))?;
+    let emit_options = EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers };
+    timings.time("emit", || emit::emit(module, &emit_options))
 }

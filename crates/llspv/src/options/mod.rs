@@ -1,11 +1,13 @@
 //! What a caller can ask of a translation.
 
 mod spec_value;
+mod timings;
 mod to_llvm;
 mod to_spirv;
 mod values;
 
 pub use spec_value::SpecValue;
+pub use timings::Timings;
 pub use to_llvm::{Environment, LlvmFormat, LlvmVersion, ToLlvm};
 pub use to_spirv::ToSpirv;
 pub use values::{AddressSpaces, Extensions, ParseError, SpirvFormat, SpirvVersion, Triple};

@@ -4,7 +4,9 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Extensions, ParseError, SpecValue, SpirvVersion};
+use std::num::NonZeroUsize;
+
+use super::{Extensions, ParseError, SpecValue, SpirvVersion, Timings};
 
 /// Options for [`to_llvm`](crate::to_llvm).
 #[derive(Clone, Debug)]
@@ -13,6 +15,8 @@ pub struct ToLlvm {
     pub(crate) format: LlvmFormat,
     pub(crate) llvm_version: LlvmVersion,
     pub(crate) environment: Environment,
+    pub(crate) jobs: Option<NonZeroUsize>,
+    pub(crate) timings: Timings,
     pub(crate) max_version: SpirvVersion,
     pub(crate) extensions: Extensions,
     pub(crate) spec_values: Vec<SpecValue>,
@@ -26,6 +30,8 @@ impl Default for ToLlvm {
             format: LlvmFormat::default(),
             llvm_version: LlvmVersion::default(),
             environment: Environment::default(),
+            jobs: None,
+            timings: Timings::default(),
             max_version: SpirvVersion::default(),
             extensions: Extensions::all(),
             spec_values: Vec::new(),
@@ -39,6 +45,17 @@ impl ToLlvm {
     /// Bitcode for LLVM 17 and later that calls OpenCL C 1.2's builtins, from any module.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// How many threads to use, which never changes the output. By default, a large input gets one for
+    /// each core and a small one starts none.
+    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
+        Self { jobs: Some(jobs), ..self }
+    }
+
+    /// Records in `timings` how long each stage takes.
+    pub fn timings(self, timings: Timings) -> Self {
+        Self { timings, ..self }
     }
 
     /// The form of the output.

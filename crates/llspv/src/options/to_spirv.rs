@@ -1,12 +1,16 @@
 //! Options for the way from LLVM IR to SPIR-V.
 
-use super::{AddressSpaces, Extensions, SpirvFormat, SpirvVersion, Triple};
+use std::num::NonZeroUsize;
+
+use super::{AddressSpaces, Extensions, SpirvFormat, SpirvVersion, Timings, Triple};
 
 /// Options for [`to_spirv`](crate::to_spirv).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ToSpirv {
     pub(crate) format: SpirvFormat,
+    pub(crate) jobs: Option<NonZeroUsize>,
+    pub(crate) timings: Timings,
     pub(crate) max_version: SpirvVersion,
     pub(crate) extensions: Extensions,
     pub(crate) triple: Option<Triple>,
@@ -21,6 +25,8 @@ impl Default for ToSpirv {
     fn default() -> Self {
         Self {
             format: SpirvFormat::Binary,
+            jobs: None,
+            timings: Timings::default(),
             max_version: SpirvVersion::default(),
             extensions: Extensions::none(),
             triple: None,
@@ -37,6 +43,17 @@ impl ToSpirv {
     /// Binary output of any version, with no extension.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// How many threads to use, which never changes the output. By default, a large input gets one for
+    /// each core and a small one starts none.
+    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
+        Self { jobs: Some(jobs), ..self }
+    }
+
+    /// Records in `timings` how long each stage takes.
+    pub fn timings(self, timings: Timings) -> Self {
+        Self { timings, ..self }
     }
 
     /// The form of the output.

@@ -67,11 +67,10 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn clear(&mut self) {
-        self.words.clear();
-        self.instructions.clear();
-        self.arrays.clear();
-        (self.local_count, self.traits) = (0, Traits::empty());
+    /// Code whose first `locals` local ids are taken.
+    pub fn new(locals: usize) -> Self {
+        let (words, instructions) = (Vec::with_capacity(6 * locals + 16), Vec::with_capacity(2 * locals + 4));
+        Self { words, instructions, local_count: locals as u32, ..Self::default() }
     }
 
     /// Starts an instruction, which takes the words that are added until the next starts.

@@ -21,31 +21,16 @@ pub struct FunctionWriter<'a> {
     pub code: &'a mut Code,
 }
 
-/// Replaces `code` with that of a function, which is an import if it has no `body`.
-pub fn write(
-    module: &Module,
-    options: &EmitOptions,
-    id: FuncId,
-    body: Option<&Body>,
-    code: &mut Code,
-) -> Result<()> {
-    let no_blocks;
-    let body = match body {
-        Some(body) => body,
-        None => {
-            no_blocks = Body::new(&module.signature(id).params);
-            &no_blocks
-        }
-    };
-    code.clear();
-    code.local_count = (body.inst_count() + body.blocks.len()) as u32;
+/// The code of a function. The body of an import has no blocks.
+pub fn write(module: &Module, options: &EmitOptions, id: FuncId, body: &Body) -> Result<Code> {
+    let mut code = Code::new(body.inst_count() + body.blocks.len());
     code.pos = module.functions[id].pos;
-    let mut writer = FunctionWriter { module, options, body, code };
+    let mut writer = FunctionWriter { module, options, body, code: &mut code };
     writer.header(id)?;
     let typed_params = writer.parameters(id);
     writer.blocks(&typed_params)?;
     writer.code.start(Opcode::FunctionEnd, &[]);
-    Ok(())
+    Ok(code)
 }
 
 impl FunctionWriter<'_> {

@@ -1,6 +1,6 @@
 //! Turns symbols into ids, and keeps the module's sections.
 
-use llspv_ir::{AddressSpace, Const, Decorated, Error, FuncId, Md, Module, Result, Symbol, Type};
+use llspv_ir::{AddressSpace, Body, Const, Decorated, Error, FuncId, Md, Module, Result, Symbol, Type};
 use llspv_spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, Extension, Header, MemoryModel, Opcode, OperandKind,
     Requirements, first_word,
@@ -297,10 +297,9 @@ impl<'m> Linker<'m> {
     /// Writes what depends on the whole module, and joins the sections.
     pub fn finish(mut self) -> Result<Vec<u32>> {
         let module = self.module;
-        let mut code = Code::default();
         for id in std::mem::take(&mut self.imports) {
-            super::function::write(module, self.options, id, None, &mut code)
-                .and_then(|()| self.link(id, &code))
+            super::function::write(module, self.options, id, &Body::new(&module.signature(id).params))
+                .and_then(|code| self.link(id, &code))
                 .map_err(|error| module.blame(id, error))?;
         }
         self.write_member_decorations()?;

@@ -21,7 +21,6 @@ mod types;
 use llspv_ir::{Module, Result};
 use llspv_spirv::Target;
 
-use code::Code;
 use linker::Linker;
 
 #[derive(Clone, Copy)]
@@ -31,14 +30,18 @@ pub struct EmitOptions {
     pub untyped_pointers: bool,
 }
 
-pub fn emit(module: &Module, options: &EmitOptions) -> Result<Vec<u32>> {
+pub fn emit(mut module: Module, options: &EmitOptions) -> Result<Vec<u32>> {
+    // Each body is dropped as soon as it is written.
+    let bodies = module.take_bodies();
+    let module = &module;
     let mut linker = Linker::new(module, options)?;
     linker.declare_globals()?;
-    let mut code = Code::default();
-    for (id, body) in module.bodies() {
-        function::write(module, options, id, Some(body), &mut code)
-            .and_then(|()| linker.link(id, &code))
-            .map_err(|error| module.blame(id, error))?;
-    }
+    let write = |(): &mut (), (id, body)| {
+        function::write(module, options, id, &body)
+            .map(|code| (id, code))
+            .map_err(|error| module.blame(id, error))
+    };
+    let link = |(id, code)| linker.link(id, &code).map_err(|error| module.blame(id, error));
+    module.threads.map(bodies, || (), write, link)?;
     linker.finish()
 }
