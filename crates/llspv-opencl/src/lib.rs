@@ -4,7 +4,9 @@
 //! [`recognise`] turns all of that into the IR's one form, which is SPIR-V's: operations, handle types,
 //! execution modes and decorations. [`spell`] turns that form into what a driver links against.
 
+mod annotations;
 mod builtins;
+mod enqueue;
 mod evidence;
 mod forward;
 mod friendly;
@@ -17,9 +19,13 @@ mod values;
 use llspv_ir::{Body, FuncId, Module, Result};
 use llspv_spirv::Target;
 
+use enqueue::CallForm;
+pub use enqueue::EnqueueOperands;
+
 #[derive(Clone, Debug, Default)]
 pub struct RecogniseOptions {
     pub target: Target,
+    pub enqueue_operands: EnqueueOperands,
     /// Keep `kernel_arg_type` and `kernel_arg_type_qual` as `OpString`s, which [`spell`] reads.
     pub preserve_kernel_arg_types: bool,
 }
@@ -56,18 +62,24 @@ pub enum BuiltinFormat {
 
 /// Brings a verified module from any front end to the canonical form.
 pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
+    annotations::recognise(module, options.target)?;
     metadata::kernels::mark_listed(module);
     handles::structs::to_target_types(module);
     handles::recover::run(module)?;
     handles::structs::settle_vague(module);
     metadata::recognise(module, options)?;
     evidence::state_pointees(module);
+    enqueue::recognise(module, options.target, options.enqueue_operands)?;
     forward::calls(module, &options.target)?;
     forward::variables::run(module)
 }
 
 /// Turns a module in the canonical form into plain LLVM IR.
 pub fn spell(module: &mut Module, options: &SpellOptions) -> Result<()> {
+    enqueue::spell(
+        module,
+        if options.environment == Environment::Spir20 { CallForm::Spir2 } else { CallForm::Clang },
+    )?;
     reverse::operations(module, options)?;
     metadata::spell(module, options);
     handles::structs::from_target_types(module, options);
@@ -76,12 +88,7 @@ pub fn spell(module: &mut Module, options: &SpellOptions) -> Result<()> {
 
 /// Lends `pass` all bodies at once, so that it can keep what it borrows from the module between them.
 fn with_bodies<T>(module: &mut Module, pass: impl FnOnce(&Module, &mut [(FuncId, Body)]) -> T) -> T {
-    let ids = module.functions.ids();
-    let take = |id| {
-        let function = &mut module.functions[id];
-        Some((id, std::mem::take(function.body.as_mut().filter(|_| !function.removed)?)))
-    };
-    let mut bodies: Vec<_> = ids.filter_map(take).collect();
+    let mut bodies = module.take_bodies();
     let result = pass(module, &mut bodies);
     for (id, body) in bodies {
         module.functions[id].body = Some(body);

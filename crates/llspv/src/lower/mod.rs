@@ -6,7 +6,7 @@ mod legalise;
 mod target;
 
 use llspv_ir::{Module, Result, pointees};
-use llspv_opencl::RecogniseOptions;
+use llspv_opencl::{EnqueueOperands, RecogniseOptions};
 
 use crate::ToSpirv;
 use emit::EmitOptions;
@@ -16,8 +16,13 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
     let target = target::settle(&mut module, options)?;
     let timings = &options.timings;
     timings.time("verify", || llspv_ir::verify(&module))?;
-    let recognise_options =
-        RecogniseOptions { target, preserve_kernel_arg_types: options.kernel_arg_types_as_strings };
+    let enqueue_operands =
+        if options.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
+    let recognise_options = RecogniseOptions {
+        target,
+        enqueue_operands,
+        preserve_kernel_arg_types: options.kernel_arg_types_as_strings,
+    };
     timings.time("recognise builtins", || llspv_opencl::recognise(&mut module, &recognise_options))?;
     timings.time("legalise", || {
         let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);

@@ -179,7 +179,10 @@ impl Linker<'_> {
 
     pub fn typed_pointer(&mut self, ty: Type) -> Result<Id> {
         let TypeKind::Pointer { space, pointee } = self.module.types[ty] else { return self.ty(ty) };
-        let pointee = self.ty(pointee)?;
+        // Clang 5 types a block as a pointer to a function, though it is never called as one.
+        let is_nominal = self.module.types.as_signature(pointee).is_some()
+            && !self.options.target.supports_capability(Capability::FunctionPointersINTEL);
+        let pointee = self.ty(if is_nominal { Type::I8 } else { pointee })?;
         self.pointer_to(pointee, space)
     }
 

@@ -1,0 +1,13 @@
+// Blocks that are only called leave no function address behind, unless function pointers are allowed.
+// EXPECT: 0x3c6ef362 3
+// RUN:
+// CHECK-NOT: FunctionPointer
+// RUN: --spirv-ext=+SPV_INTEL_function_pointers
+// CHECK: OpConstantFunctionPointerINTEL
+int (^const next)(int) = ^(int x) { return x + 1; };
+
+kernel void test(global uint *in, global uint *out) {
+  uint (^read)(int) = ^(int i) { return in[i]; };
+  out[0] = read(1);
+  out[1] = next(2);
+}

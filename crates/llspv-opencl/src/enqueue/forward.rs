@@ -1,0 +1,90 @@
+//! Turns calls that take a block into `OpEnqueueKernel` and the kernel queries, and calls of a block into
+//! direct calls.
+
+use bstr::ByteSlice;
+use llspv_ir::{Body, Edit, FuncId, Inst, Module, Result};
+use llspv_spirv::{Extension, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::addresses;
+use super::block::EntryPoints;
+use super::calls::{Callee, Callees, sort_operands};
+use super::operands::Writer;
+use super::sites::{ReadySite, Survey};
+use crate::values::BuilderExt;
+
+/// How `OpEnqueueKernel` takes ND Range and Local Size.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum EnqueueOperands {
+    /// As pointers, which is what drivers run.
+    #[default]
+    Pointers,
+    /// As values, which is what the specification says.
+    Values,
+}
+
+pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> Result<()> {
+    let declarations = module.live_functions().filter(|(_, function)| function.is_declaration());
+    let callees: Callees =
+        declarations.filter_map(|(id, _)| Some((id, Callee::named(module.function_name(id))?))).collect();
+    let invoke_name = bstr::Finder::new("_block_invoke");
+    let mut block_functions: FxHashSet<FuncId> = module
+        .bodies()
+        .map(|(id, _)| id)
+        .filter(|&id| invoke_name.find(module.function_name(id).as_bytes()).is_some())
+        .collect();
+    if callees.is_empty() && block_functions.is_empty() {
+        return Ok(());
+    }
+    let mut entry_points = EntryPoints::new(module);
+    for id in module.functions.ids() {
+        module.with_body(id, |module, body| {
+            let Survey { sites, direct_calls } = Survey::of(module, body, &callees, &mut block_functions)?;
+            for (call, callee) in direct_calls {
+                body.operands_mut(call)[0] = module.functions[callee].address().into();
+            }
+            let mut ready = FxHashMap::default();
+            for (call, site) in sites {
+                ready.insert(
+                    call,
+                    site.prepare(module, body, &mut entry_points)
+                        .map_err(|error| error.at(body[call].pos))?,
+                );
+            }
+            replace_calls(module, body, &callees, &ready, form)
+        })?;
+    }
+    addresses::remove(module, &block_functions, target.allows(Extension::IntelFunctionPointers))
+}
+
+fn replace_calls(
+    module: &Module,
+    body: &mut Body,
+    callees: &Callees,
+    sites: &FxHashMap<Inst, ReadySite>,
+    form: EnqueueOperands,
+) -> Result<()> {
+    let callee = |body: &Body, inst| callees.get(&body.callee(module, inst)?).copied();
+    if !body.insts().any(|inst| callee(body, inst).is_some()) {
+        return Ok(());
+    }
+    body.rewrite(module, |builder, inst| {
+        let Some(callee) = callee(builder.body, inst) else { return Ok(Edit::Keep) };
+        let (operands, ty) = (builder.operands(inst), builder.body[inst].ty);
+        let passes_on = |pointer| module.types.is_pointer(ty) && builder.is_pointer(pointer);
+        Ok(Edit::Replace(match (callee, &operands[1..]) {
+            (Callee::Site(opcode, generation), _) => {
+                let arguments = sort_operands(module, builder.body, &operands[1..], opcode, generation)?;
+                Writer { builder, opcode, form, site: &sites[&inst] }.write(&arguments, ty)?
+            }
+            // With its function known wherever it is used, a SPIR 2.0 block is only its context.
+            (Callee::Bind, &[_, _, _, context]) | (Callee::ContextOfBlock, &[context])
+                if passes_on(context) =>
+            {
+                builder.move_to_space(context, module.types.space(ty).unwrap_or_default())
+            }
+            (Callee::InvokeOfBlock, &[block]) if passes_on(block) => builder.undef(ty),
+            _ => return Ok(Edit::Keep),
+        }))
+    })
+}

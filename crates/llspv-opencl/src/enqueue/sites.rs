@@ -1,0 +1,185 @@
+//! Finds out, for each call in a body, which block it takes or calls.
+
+use llspv_ir::{Align, Body, Error, FuncId, Inst, Module, Op, Result, Type, Value};
+use llspv_spirv::Opcode;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::block::{Captures, EntryPoints, Extent, realign};
+use super::calls::{Callee, Callees, Generation, sort_operands};
+use super::resolve::Resolver;
+
+/// What is known of one call's block.
+pub struct Site {
+    /// The functions that it may run. An optimiser that merges two calls leaves more than one.
+    functions: SmallVec<[FuncId; 1]>,
+    captures: Captures,
+    /// The variables and globals that its literal may be in, with their types.
+    allocations: SmallVec<[(Value, Type); 1]>,
+    /// Whether the literal is known to be the whole of the one allocation.
+    is_whole_allocation: bool,
+    range_type: Option<Type>,
+}
+
+/// A [`Site`] whose functions have their entry points.
+pub struct ReadySite {
+    /// Each function that the call may name, and its entry point.
+    pub kernels: SmallVec<[(FuncId, FuncId); 1]>,
+    pub captures: Captures,
+    pub range_type: Option<Type>,
+}
+
+impl Site {
+    pub fn prepare(
+        self,
+        module: &mut Module,
+        body: &mut Body,
+        entry_points: &mut EntryPoints,
+    ) -> Result<ReadySite> {
+        let mut captures = self.captures;
+        for &(allocation, ty) in &self.allocations {
+            let align = realign(module, body, allocation, ty);
+            if self.is_whole_allocation {
+                captures = Captures::Literal(Some(Extent::new(module.store_size_of(ty), align)?));
+            }
+        }
+        let kernels = self
+            .functions
+            .iter()
+            .map(|&function| Ok((function, entry_points.of(module, function, captures)?)));
+        Ok(ReadySite { kernels: kernels.collect::<Result<_>>()?, captures, range_type: self.range_type })
+    }
+}
+
+/// Traces the blocks of one body.
+pub struct Survey {
+    pub sites: Vec<(Inst, Site)>,
+    /// Calls through a block's invoke pointer, with the function that each reaches.
+    pub direct_calls: Vec<(Inst, FuncId)>,
+}
+
+struct Tracer<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    callees: &'a Callees,
+    resolver: Resolver<'a>,
+}
+
+impl Survey {
+    pub fn of(
+        module: &Module,
+        body: &Body,
+        callees: &Callees,
+        block_functions: &mut FxHashSet<FuncId>,
+    ) -> Result<Self> {
+        let mut survey = Self { sites: Vec::new(), direct_calls: Vec::new() };
+        let mut tracer = None;
+        for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })) {
+            let known = match body.callee(module, call) {
+                Some(callee) if !callees.contains_key(&callee) => continue,
+                callee => callee.map(|callee| callees[&callee]),
+            };
+            let tracer = tracer.get_or_insert_with(|| Tracer {
+                module,
+                body,
+                callees,
+                resolver: Resolver::new(module, body),
+            });
+            match known {
+                None => survey
+                    .direct_calls
+                    .extend(tracer.called_function(body.operands(call)[0]).map(|callee| (call, callee))),
+                Some(Callee::Site(opcode, generation)) => {
+                    let site =
+                        tracer.site(call, opcode, generation).map_err(|error| error.at(body[call].pos))?;
+                    block_functions.extend(&site.functions);
+                    block_functions.extend(
+                        site.allocations
+                            .iter()
+                            .filter_map(|&(literal, _)| tracer.resolver.function_in(literal)),
+                    );
+                    survey.sites.push((call, site));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(survey)
+    }
+}
+
+impl Tracer<'_> {
+    fn function(&self, pointer: Value) -> Option<FuncId> {
+        self.module.as_function(self.resolver.only_source(pointer)?.as_const()?)
+    }
+
+    /// The arguments of the call of `wanted` that `value` is the result of.
+    fn result_of(&self, value: Value, wanted: Callee) -> Option<&[Value]> {
+        let call = self.resolver.only_source(value)?.as_inst()?;
+        (self.callees.get(&self.body.callee(self.module, call)?) == Some(&wanted))
+            .then(|| &self.body.operands(call)[1..])
+    }
+
+    fn called_function(&self, callee: Value) -> Option<FuncId> {
+        match self.result_of(callee, Callee::InvokeOfBlock) {
+            Some(&[block]) => self.function(*self.result_of(block, Callee::Bind)?.first()?),
+            _ => self.function(callee),
+        }
+    }
+
+    fn site(&self, call: Inst, opcode: Opcode, generation: Generation) -> Result<Site> {
+        let Self { module, body, resolver, .. } = self;
+        let arguments = sort_operands(module, body, &body.operands(call)[1..], opcode, generation)?;
+        let untraceable = || {
+            Error::unsupported("the block's function is not known where it is used, and SPIR-V must name it")
+                .with_hint("pass the block itself, or a variable of this function that is set once")
+        };
+        let allocated = |pointer| resolver.allocated_type(resolver.only_source(pointer)?);
+        let range_type = arguments.range.and_then(|range| {
+            let candidates = [allocated(range), module.types.pointee(body.type_of(module, range))];
+            candidates
+                .into_iter()
+                .flatten()
+                .find(|&ty| module.types.as_struct(ty).is_some_and(|made| !made.is_opaque()))
+        });
+        let Some(kernel) = arguments.kernel else {
+            let (invoke, size, align) = self.bare_block(arguments.block).ok_or_else(untraceable)?;
+            let captures = Captures::Bare(Extent::new(size, align)?);
+            return Ok(Site {
+                functions: [invoke].into(),
+                captures,
+                allocations: SmallVec::new(),
+                is_whole_allocation: false,
+                range_type,
+            });
+        };
+        let functions = resolver.sources(kernel).into_iter().map(|place| resolver.function(place));
+        let literals = resolver.sources(arguments.block).into_iter();
+        Ok(Site {
+            functions: functions
+                .collect::<Option<SmallVec<_>>>()
+                .filter(|found| !found.is_empty())
+                .ok_or_else(untraceable)?,
+            captures: Captures::Literal(None),
+            allocations: literals
+                .filter_map(|place| Some((place.base, resolver.allocated_type(place.base)?)))
+                .collect(),
+            is_whole_allocation: allocated(arguments.block).is_some(),
+            range_type,
+        })
+    }
+
+    /// The invoke function of a block that comes without a kernel, and its captures' size and alignment.
+    fn bare_block(&self, block: Value) -> Option<(FuncId, u64, Align)> {
+        let number = |value: Value| self.module.as_int(value.as_const()?);
+        if let Some(&[invoke, size, align, context]) = self.result_of(block, Callee::Bind) {
+            let is_empty = context.as_const().is_some_and(|context| self.module.is_null(context));
+            let align = Align::new(number(align)?.max(1))?;
+            return Some((self.function(invoke)?, if is_empty { 0 } else { number(size)? }, align));
+        }
+        let literal = self.resolver.only_source(block)?;
+        let ty = self.resolver.allocated_type(literal)?;
+        // The literal is packed, so only its members say how it is aligned.
+        let align = self.module.types.parts(ty).map(|member| self.module.align_of(member)).max()?;
+        Some((self.resolver.function_in(literal)?, self.module.store_size_of(ty), align))
+    }
+}
