@@ -55,7 +55,10 @@ impl<'m> Callee<'m> {
             Meaning::rows(name)?
         };
         let first = module.attributes(function.attributes).param(0);
-        let struct_result = first.pointee.filter(|_| first.flags.contains(ValueFlags::STRUCT_RETURN));
+        // A typed pointer says what it points to, whatever type its attribute names.
+        let typed = module.types.parts(function.ty()).nth(1).filter(|_| module.typed_pointers);
+        let pointee = typed.map_or(first.pointee, |ty| module.types.pointee(ty));
+        let struct_result = pointee.filter(|_| first.flags.contains(ValueFlags::STRUCT_RETURN));
         Some(Self { meaning, demangled: demangle(symbol), struct_result })
     }
 
