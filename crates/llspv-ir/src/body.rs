@@ -343,6 +343,10 @@ impl Body {
         self.name_bytes[start as usize..end as usize].as_bstr()
     }
 
+    pub fn has_names(&self) -> bool {
+        !self.name_bytes.is_empty()
+    }
+
     pub fn set_name(&mut self, value: impl Into<Value>, name: &[u8]) {
         let start = self.name_bytes.len() as u32;
         self.name_bytes.extend_from_slice(name);

@@ -2,6 +2,8 @@
 
 use llspv_ir::{Align, Attributes, Error, FunctionFlags, Module, Result, Type, ValueAttributes, ValueFlags};
 
+use crate::Release;
+
 /// A keyword attribute, by its number in bitcode.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) struct Kind(pub u64);
@@ -57,13 +59,19 @@ impl Kind {
     pub(crate) const MEMORY: Self = Self(86);
     pub(crate) const CAPTURES: Self = Self(102);
 
+    fn is_in(self, release: Release) -> bool {
+        /// The highest number in each release from 14 to 22.
+        const HIGHEST: [u64; 9] = [78, 84, 86, 87, 91, 95, 101, 103, 105];
+        HIGHEST.get(release.0.saturating_sub(14) as usize).is_none_or(|&highest| self.0 <= highest)
+    }
+
     /// Whether it is a bare keyword in some releases, and an argument or part of `memory` in others.
     fn changed_form(self) -> bool {
         matches!(self.0, 33 | 45 | 49 | 50 | 52)
     }
 }
 
-pub(crate) const FUNCTION_FLAGS: [(Kind, FunctionFlags); 9] = [
+const FUNCTION_FLAGS: [(Kind, FunctionFlags); 9] = [
     (Kind(2), FunctionFlags::ALWAYS_INLINE),
     (Kind(43), FunctionFlags::CONVERGENT),
     (Kind(14), FunctionFlags::NO_INLINE),
@@ -75,7 +83,7 @@ pub(crate) const FUNCTION_FLAGS: [(Kind, FunctionFlags); 9] = [
     (Kind(61), FunctionFlags::WILL_RETURN),
 ];
 
-pub(crate) const VALUE_FLAGS: [(Kind, ValueFlags); 9] = [
+const VALUE_FLAGS: [(Kind, ValueFlags); 9] = [
     (Kind(9), ValueFlags::NO_ALIAS),
     (Kind::NO_CAPTURE, ValueFlags::NO_CAPTURE),
     (Kind::READ_NONE, ValueFlags::READ_NONE),
@@ -129,6 +137,47 @@ pub(crate) fn add_to_value(attributes: &mut ValueAttributes, kind: Kind, argumen
         _ => {}
     }
     Ok(())
+}
+
+/// A function's or call's keyword attributes that the release has, in the form of LLVM 14.
+pub(crate) fn of_function(module: &Module, attributes: &Attributes, release: Release) -> Vec<Kind> {
+    // LLVM's verifier refuses these combinations, which SPIR-V allows.
+    let mut flags = attributes.function;
+    if flags.contains(FunctionFlags::OPT_NONE) {
+        flags |= FunctionFlags::NO_INLINE;
+    }
+    if flags.contains(FunctionFlags::NO_INLINE) {
+        flags -= FunctionFlags::ALWAYS_INLINE;
+    }
+    if flags.contains(FunctionFlags::READ_NONE) {
+        flags -= FunctionFlags::READ_ONLY;
+    }
+    let flagged = FUNCTION_FLAGS.iter().filter(|entry| flags.contains(entry.1)).map(|entry| entry.0);
+    let named =
+        attributes.keywords.iter().filter_map(|&keyword| Kind::from_keyword(&module.strings[keyword]));
+    let mut kinds: Vec<_> = flagged.chain(named).filter(|kind| kind.is_in(release)).collect();
+    kinds.sort_by_key(|kind| kind.keyword());
+    kinds.dedup();
+    kinds
+}
+
+/// The attributes of a parameter, argument or result, in the form of LLVM 14.
+pub(crate) fn of_value(attributes: ValueAttributes) -> impl Iterator<Item = (Kind, Argument)> {
+    let ValueAttributes { mut flags, align, pointee, dereferenceable } = attributes;
+    if flags.contains(ValueFlags::READ_NONE) {
+        flags -= ValueFlags::READ_ONLY;
+    }
+    let flagged =
+        VALUE_FLAGS.iter().filter(move |entry| flags.contains(entry.1)).filter_map(move |&(kind, flag)| {
+            Some((
+                kind,
+                if ValueFlags::TYPED.contains(flag) { Argument::Type(pointee?) } else { Argument::None },
+            ))
+        });
+    let numbers = [(Kind::ALIGN, align.map_or(0, Align::bytes)), (Kind::DEREFERENCEABLE, dereferenceable)];
+    flagged.chain(
+        numbers.into_iter().filter(|entry| entry.1 != 0).map(|(kind, number)| (kind, Argument::Int(number))),
+    )
 }
 
 /// Whether it is a `byval` or `sret` from a release in which those named no type.

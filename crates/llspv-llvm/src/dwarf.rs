@@ -37,6 +37,20 @@ impl Names {
         named.map(|(number, name)| (if self.are_bits { 1 << number } else { number }, name))
     }
 
+    /// The name of a value, with its prefix, if every release from 14 on knows it by that name.
+    pub(crate) fn name(&self, value: u64) -> Option<impl std::fmt::Display> {
+        let is_recent = match self.prefix {
+            "DW_LANG_" => value > 0x25,
+            "DW_TAG_" => value >= 0x4300,
+            "DW_CC_" => value == 0xc7,
+            "DW_OP_" => value > 0x1005,
+            "DIFlag" => value == 1 << 4 || value == 1 << 21,
+            _ => false,
+        };
+        let (_, name) = self.entries().find(|entry| entry.0 == value && entry.1 != "Apple" && !is_recent)?;
+        Some(std::fmt::from_fn(move |f| write!(f, "{}{name}", self.prefix)))
+    }
+
     pub(crate) fn value(&self, word: &[u8]) -> Option<u64> {
         let name = word.strip_prefix(self.prefix.as_bytes())?;
         match name {
@@ -182,6 +196,15 @@ pub(crate) const OPERATIONS: Names = Names::values(
 /// The number of a name in an expression, where an encoding is an argument of `DW_OP_LLVM_convert`.
 pub(crate) fn expression_value(word: &[u8]) -> Option<u64> {
     OPERATIONS.value(word).or_else(|| ENCODINGS.value(word))
+}
+
+/// How many arguments follow an operation in an expression.
+pub(crate) fn argument_count(operation: u64) -> usize {
+    match operation {
+        0x92 | 0x9d | 0x1000 | 0x1001 | 0x1006 | 0x1007 => 2,
+        0x10 | 0x11 | 0x15 | 0x23 | 0x70..=0x90 | 0x94 | 0x95 | 0x1002 | 0x1003 | 0x1005 => 1,
+        _ => 0,
+    }
 }
 
 #[test]

@@ -10,8 +10,11 @@ mod attributes;
 mod bitcode;
 mod dwarf;
 mod intrinsics;
+mod prepare;
+mod release;
 mod results;
 mod text;
 
-pub use bitcode::{is_bitcode, read_bitcode};
-pub use text::{print_type, read_text};
+pub use bitcode::{is_bitcode, read_bitcode, write_bitcode};
+pub use release::Release;
+pub use text::{print_block, print_instruction, print_type, read_text, write_text};

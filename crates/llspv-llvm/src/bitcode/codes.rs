@@ -1,6 +1,6 @@
 //! The numbers that bitcode gives its blocks, records, operations and flags.
 
-use llspv_ir::{BinaryOp, Flags, FloatKind, Linkage};
+use llspv_ir::{Align, BinaryOp, CallingConvention, Flags, FloatKind, Linkage};
 
 /// Defines a module of named numbers.
 macro_rules! numbers {
@@ -51,6 +51,8 @@ numbers! {
     }
     /// Bits beside a call's convention, and beside an alloca's alignment.
     bit { CALL_HAS_TYPE = 0x8000, CALL_HAS_FLAGS = 0x2_0000, ALLOCA_HAS_TYPE = 0x40 }
+    /// The only record of the blocks of strings and of synchronisation scopes.
+    sole { RECORD = 1 }
     name { VALUE = 1, BLOCK = 2, FUNCTION = 3 }
     metadata {
         OLD_STRING = 1, VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, LOCATION = 7, OLD_TUPLE = 8,
@@ -140,4 +142,40 @@ pub(super) fn decode_signed(bits: u64) -> i64 {
         _ if bits & 1 == 1 => -((bits >> 1) as i64),
         _ => (bits >> 1) as i64,
     }
+}
+
+pub(super) fn encode_signed(value: i64) -> u64 {
+    value.unsigned_abs() << 1 | u64::from(value < 0)
+}
+
+/// The bits of the flags that one operation can have.
+#[inline]
+pub(super) fn flag_bits(flags: Flags) -> u64 {
+    let lowest = flags.intersects(Flags::NO_UNSIGNED_WRAP | Flags::EXACT | Flags::IN_BOUNDS);
+    let fast_math = (flags & Flags::FAST).bits() >> FAST_MATH_SHIFT;
+    u64::from(lowest) | u64::from(flags.contains(Flags::NO_SIGNED_WRAP)) << 1 | u64::from(fast_math)
+}
+
+#[inline]
+pub(super) fn binary_op_number(op: BinaryOp) -> u64 {
+    BINARY_OPS.iter().take_while(|&&(int, float)| int != op && float != Some(op)).count() as u64
+}
+
+pub(super) fn convention_number(convention: CallingConvention) -> u64 {
+    match convention {
+        CallingConvention::C => 0,
+        CallingConvention::Function => 75,
+        CallingConvention::Kernel => 76,
+    }
+}
+
+/// An alignment is held as its logarithm plus one, and none as zero.
+#[inline]
+pub(super) fn alignment_number(align: Option<Align>) -> u64 {
+    align.map_or(0, |align| u64::from(align.log2()) + 1)
+}
+
+#[inline]
+pub(super) fn alignment(number: u64) -> Option<Align> {
+    number.checked_sub(1).map(|log2| Align::from_log2(log2.min(64) as u32))
 }

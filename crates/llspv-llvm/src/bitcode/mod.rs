@@ -3,8 +3,10 @@
 mod codes;
 mod debug_layout;
 mod read;
+mod write;
 
 pub use read::{is_bitcode, read_bitcode};
+pub use write::write_bitcode;
 
 const MAGIC: &[u8; 4] = b"BC\xc0\xde";
 

@@ -5,7 +5,7 @@ mod read;
 mod write;
 
 pub use read::read_text;
-pub use write::print_type;
+pub use write::{print_block, print_instruction, print_type, write_text};
 
 use llspv_ir::FloatKind;
 

@@ -1,10 +1,8 @@
 //! A function's block: the numbering of its values, and all in it that is not an instruction.
 
 use llspv_ir::{
-    Attachment, Block, Body, Flags, FuncId, Inst, Location, Md, Metadata, Module, Op, Pos, Result, Type,
-    Value,
+    Attachment, Block, Body, Flags, FuncId, Inst, Location, Md, Module, Op, Pos, Result, Type, Value,
 };
-use rustc_hash::FxHashMap;
 
 use super::attributes::Resolved;
 use super::metadata::{NodeReader, Nodes};
@@ -36,7 +34,7 @@ pub(super) struct BodyReader<'r> {
     pub ordinals: Vec<Option<Inst>>,
     uses_later_values: bool,
     last_location: Option<Md>,
-    locations: FxHashMap<Location, Md>,
+
     constants: constants::Reader,
     still_called: Vec<FuncId>,
     record: Record<'r>,
@@ -58,7 +56,7 @@ impl<'r> BodyReader<'r> {
             ordinals: Vec::new(),
             uses_later_values: false,
             last_location: None,
-            locations: FxHashMap::default(),
+
             constants: constants::Reader::default(),
             still_called: Vec::new(),
             record: Record::default(),
@@ -199,11 +197,8 @@ impl<'r> BodyReader<'r> {
             let mut node = || fields.next()?.checked_sub(1).map(|index| self.nodes.get(index)).transpose();
             let (scope, inlined_at) = (node()?, node()?);
             self.last_location = scope.map(|scope| {
-                let location = Location { line, column, distinct: false, scope, inlined_at };
-                *self
-                    .locations
-                    .entry(location)
-                    .or_insert_with(|| self.module.metadata.push(Metadata::Location(location)))
+                self.nodes
+                    .location(self.module, Location { line, column, distinct: false, scope, inlined_at })
             });
         }
         if let Some(&Some(inst)) = self.ordinals.last() {

@@ -2,15 +2,15 @@
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Align, Body, Const, DataLayout, FuncId, GlobalId, GlobalKind, Linkage, Module, Result,
-    Symbol, Type,
+    AddressSpace, Body, Const, DataLayout, FuncId, GlobalId, GlobalKind, Linkage, Module, Result, Symbol,
+    Type,
 };
 
 use super::attributes::Resolved;
 use super::stream::{Fields, RawBlock, Record, damaged, lookup};
 use super::types::address_space;
 use super::{Tables, Typed, constants, unknown};
-use crate::bitcode::codes::{self, LINKAGES, name};
+use crate::bitcode::codes::{self, LINKAGES, alignment, name};
 use crate::results::{calling_convention, not_for_kernels, pointee};
 
 /// What has to wait for the constants and the bodies.
@@ -80,12 +80,6 @@ pub(super) fn read_names(module: &mut Module, tables: &Tables, block: RawBlock) 
         }
         Ok(())
     })
-}
-
-/// An alignment is held as its logarithm plus one.
-#[inline]
-pub(super) fn alignment(number: u64) -> Option<Align> {
-    number.checked_sub(1).map(|log2| Align::from_log2(log2.min(64) as u32))
 }
 
 fn linkage(number: u64) -> Result<Linkage> {

@@ -4,11 +4,10 @@ use llspv_ir::{Access, CastOp, Error, Flags, Op, Ordering, Result, RmwOp, SyncSc
 
 use super::body::BodyReader;
 use super::constants::{binary_op, cast_op, comparison, lookup_constant, wide_integer};
-use super::globals::alignment;
 use super::stream::{Fields, damaged, lookup};
 use super::types::address_space;
 use super::unknown;
-use crate::bitcode::codes::{binary_flags, bit, decode_signed, fast_math_flags, inst};
+use crate::bitcode::codes::{alignment, binary_flags, bit, decode_signed, fast_math_flags, inst};
 use crate::results::{self, exception_handling, not_for_kernels};
 
 /// An instruction but for its operands, which the reader has collected.

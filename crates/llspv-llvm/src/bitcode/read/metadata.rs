@@ -27,11 +27,13 @@ pub(super) struct Nodes {
     awaited: FxHashMap<u64, Md>,
     /// What belongs in placeholders. It waits here because a shared module cannot be changed.
     filled: Vec<(Md, Metadata)>,
+    /// An instruction states its location in full, even if an equal one is a node.
+    locations: FxHashMap<Location, Md>,
 }
 
 impl Nodes {
-    pub(super) fn fill_placeholders(self, module: &mut Module) {
-        for (placeholder, contents) in self.filled {
+    pub(super) fn fill_placeholders(&mut self, module: &mut Module) {
+        for (placeholder, contents) in self.filled.drain(..) {
             module.metadata[placeholder] = contents;
         }
     }
@@ -43,6 +45,10 @@ impl Nodes {
             Item::Node(node) => Ok(node),
             _ => Err(missing("metadata node", index)),
         }
+    }
+
+    pub(super) fn location(&mut self, module: &Module, location: Location) -> Md {
+        *self.locations.entry(location).or_insert_with(|| module.metadata.push(Metadata::Location(location)))
     }
 
     pub(super) fn check_complete(&self) -> Result<()> {
@@ -91,7 +97,7 @@ pub(super) fn read_module_block(module: &mut Module, tables: &mut Tables, block:
         Ok(())
     })?;
     nodes.check_complete()?;
-    Nodes { filled: std::mem::take(&mut nodes.filled), ..Nodes::default() }.fill_placeholders(module);
+    nodes.fill_placeholders(module);
     tables.kinds.extend(kinds);
     tables.nodes = nodes;
     Ok(())
@@ -158,6 +164,7 @@ impl NodeReader<'_> {
     }
 
     fn add(&mut self, contents: Metadata) {
+        let location = if let Metadata::Location(location) = contents { Some(location) } else { None };
         let node = match self.nodes.awaited.remove(&(self.nodes.items.len() as u64)) {
             Some(placeholder) => {
                 self.nodes.filled.push((placeholder, contents));
@@ -165,6 +172,7 @@ impl NodeReader<'_> {
             }
             None => self.module.metadata.push(contents),
         };
+        self.nodes.locations.extend(location.map(|location| (location, node)));
         self.nodes.items.push(Item::Node(node));
     }
 

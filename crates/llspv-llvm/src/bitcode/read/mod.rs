@@ -209,7 +209,7 @@ fn read_bodies(module: &mut Module, tables: &Tables) -> Result<()> {
     for &(id, block) in &tables.bodies {
         read.push(reader.read(id, block).map_err(|error| module.blame(id, error))?);
     }
-    let (nodes, still_called) = reader.finish();
+    let (mut nodes, still_called) = reader.finish();
     nodes.fill_placeholders(module);
     for (&(id, _), (body, attachments)) in tables.bodies.iter().zip(read) {
         module.functions[id].body = Some(body);

@@ -1,0 +1,185 @@
+//! A function's block: the numbering of its values, and all in it that is not an instruction.
+
+use llspv_ir::{Body, Function, Inst, Md, Metadata, Op, Type, Value, ValueKind};
+
+use super::Writer;
+use crate::bitcode::codes::{bit, block, inst, metadata, name};
+
+/// Writes one body after another, with the same buffers.
+pub(super) struct BodyWriter<'w, 'p> {
+    pub writer: &'w mut Writer<'p>,
+    /// The number of each instruction's result, and of each block.
+    values: Vec<u32>,
+    blocks: Vec<u32>,
+    /// The number that the result of the instruction being written has, or would have.
+    pub next_value: u64,
+    /// The record being made.
+    pub numbers: Vec<u64>,
+    /// The metadata number of what each debug instruction describes, the last first.
+    described: Vec<u64>,
+}
+
+impl<'w, 'p> BodyWriter<'w, 'p> {
+    pub(super) fn new(writer: &'w mut Writer<'p>) -> Self {
+        let (values, blocks, numbers, described) = Default::default();
+        Self { writer, values, blocks, next_value: 0, numbers, described }
+    }
+
+    /// The number of a value or a block.
+    #[inline]
+    pub(super) fn number(&self, value: Value) -> u64 {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.values[inst.index()].into(),
+            ValueKind::Const(constant) => self.writer.constant(constant),
+            ValueKind::Block(block) => self.blocks[block.index()].into(),
+        }
+    }
+
+    pub(super) fn write(&mut self, function: &Function, body: &Body) {
+        let has_debug = self.number_values(body);
+        self.writer.out.begin_block(block::FUNCTION);
+        self.writer.out.record(inst::BLOCK_COUNT, &[body.layout.len() as u64]);
+        if has_debug {
+            self.described_values(body);
+        }
+        let mut last_location = None;
+        for &block in &body.layout {
+            let mut insts = &body.blocks[block][..];
+            while let Some(count) = insts.iter().position(|&inst| !has_debug || !self.is_record(body, inst)) {
+                let (records, inst) = (&insts[..count], insts[count]);
+                self.instruction(body, inst);
+                self.next_value += u64::from(body[inst].ty != Type::VOID);
+                if let Some(location) = body[inst].location {
+                    self.location(location, last_location.replace(location));
+                }
+                // A record follows the instruction that it comes before.
+                records.iter().for_each(|&record| self.debug_record(body, record));
+                insts = &insts[count + 1..];
+            }
+        }
+        self.names(body);
+        self.attachments(function, body);
+        self.writer.out.end_block();
+    }
+
+    fn is_record(&self, body: &Body, inst: Inst) -> bool {
+        body[inst].op.is_debug() && self.writer.prepared.release.has_debug_records()
+    }
+
+    /// Returns whether there is any debug instruction.
+    fn number_values(&mut self, body: &Body) -> bool {
+        self.values.resize(body.inst_count(), 0);
+        self.blocks.resize(body.blocks.len(), 0);
+        let mut next = self.writer.prepared.inventory.constants.items.len() as u32;
+        self.next_value = u64::from(next) + body.params().len() as u64;
+        let mut has_debug = false;
+        body.params().chain(body.insts()).for_each(|inst| {
+            self.values[inst.index()] = next;
+            next += u32::from(body[inst].ty != Type::VOID);
+            has_debug |= body[inst].op.is_debug();
+        });
+        (0..).zip(&body.layout).for_each(|(number, block)| self.blocks[block.index()] = number);
+        has_debug
+    }
+
+    /// The function's own metadata, which wraps the values that debug instructions describe.
+    fn described_values(&mut self, body: &Body) {
+        let empty = self.writer.empty_tuple();
+        let mut next = empty + u64::from(self.writer.prepared.inventory.has_valueless_debug);
+        self.writer.out.begin_block(block::METADATA);
+        for inst in body.insts().filter(|&inst| body[inst].op.is_debug()) {
+            let (values, first) = (&body.operands(inst)[2..], next);
+            for &value in values {
+                let numbers = [self.writer.ty(body.type_of(self.writer.module, value)), self.number(value)];
+                self.writer.out.record(metadata::VALUE, &numbers);
+                next += 1;
+            }
+            if values.len() > 1 {
+                self.writer.out.record(metadata::ARGUMENTS, &(first..next).collect::<Vec<_>>());
+                next += 1;
+            }
+            self.described.push(if values.is_empty() { empty } else { next - 1 });
+        }
+        self.described.reverse();
+        self.writer.out.end_block();
+    }
+
+    /// The metadata numbers of the next debug instruction's values, variable and expression.
+    fn debug_operands(&mut self, body: &Body, inst: Inst) -> [u64; 3] {
+        let node = |index: usize| {
+            let operand = body.operands(inst)[index].as_const();
+            operand
+                .and_then(|operand| self.writer.module.as_metadata(operand))
+                .map_or(0, |node| self.writer.node(node))
+        };
+        let (variable, expression) = (node(0), node(1));
+        [self.described.pop().unwrap_or_default(), variable, expression]
+    }
+
+    fn debug_record(&mut self, body: &Body, record: Inst) {
+        let [values, variable, expression] = self.debug_operands(body, record);
+        let location = body[record].location.map_or(0, |location| self.writer.node(location));
+        let code = if body[record].op == Op::DebugValue { inst::DEBUG_VALUE } else { inst::DEBUG_DECLARE };
+        self.writer.out.record(code, &[location, variable, expression, values]);
+    }
+
+    /// Makes the record of a call of `llvm.dbg.declare` or `llvm.dbg.value`.
+    pub(super) fn debug_call(&mut self, body: &Body, call: Inst) {
+        let Some(callee) = self.writer.prepared.debug_function(body[call].op) else { return };
+        let callee = &self.writer.module.functions[callee];
+        self.numbers.extend([0, bit::CALL_HAS_TYPE, self.writer.ty(callee.ty())]);
+        self.push_relative(self.writer.constant(callee.address()));
+        self.debug_operands(body, call).into_iter().for_each(|number| self.push_relative(number));
+    }
+
+    /// LLVM subtracts in 32 bits.
+    #[inline]
+    pub(super) fn push_relative(&mut self, number: u64) {
+        self.numbers.push((self.next_value.wrapping_sub(number) as u32).into());
+    }
+
+    fn location(&mut self, location: Md, last: Option<Md>) {
+        let writer = &mut *self.writer;
+        if last == Some(location) {
+            writer.out.record(inst::SAME_LOCATION, &[]);
+        } else if let Metadata::Location(at) = writer.module.metadata[location] {
+            let (scope, inlined_at) =
+                (writer.optional_node(Some(at.scope)), writer.optional_node(at.inlined_at));
+            writer.out.record(inst::LOCATION, &[at.line.into(), at.column.into(), scope, inlined_at, 0]);
+        }
+    }
+
+    /// LLVM makes them unique as it reads them.
+    fn names(&mut self, body: &Body) {
+        if !body.has_names() {
+            return;
+        }
+        self.writer.out.begin_block(block::NAMES);
+        self.writer.out.abbreviate_names();
+        let results = body.params().chain(body.insts()).filter(|&inst| body[inst].ty != Type::VOID);
+        let blocks = body.layout.iter().map(|&block| (name::BLOCK, block.into()));
+        results.map(|inst| (name::VALUE, Value::from(inst))).chain(blocks).for_each(|(code, value)| {
+            if !body.name(value).is_empty() {
+                let number = self.number(value);
+                self.writer.out.name(code, number, body.name(value));
+            }
+        });
+        self.writer.out.end_block();
+    }
+
+    fn attachments(&mut self, function: &Function, body: &Body) {
+        if function.attachments.is_empty() && !body.has_attachments() {
+            return;
+        }
+        self.writer.out.begin_block(block::ATTACHMENTS);
+        self.writer.attachments(metadata::ATTACHMENT, None, &function.attachments);
+        let mut ordinal = 0;
+        for inst in body.insts().take_while(|_| body.has_attachments()) {
+            if !self.is_record(body, inst) {
+                self.writer.attachments(metadata::ATTACHMENT, Some(ordinal), body.attachments(inst));
+                ordinal += 1;
+            }
+        }
+        self.writer.out.end_block();
+    }
+}

@@ -1,0 +1,130 @@
+//! The container: bits, blocks and records.
+//!
+//! Only text and blobs are abbreviated. Other records are a little larger for it, and quick to write.
+
+use crate::bitcode::MAGIC;
+use crate::bitcode::codes::entry;
+
+/// The width of an entry's id in every block: enough for one abbreviation.
+const WIDTH: u32 = 3;
+const OUTERMOST_WIDTH: u32 = 2;
+
+#[derive(Default)]
+pub(super) struct Stream {
+    bytes: Vec<u8>,
+    /// Fewer than 32 bits that wait for the rest of their word.
+    pending: u64,
+    pending_bits: u32,
+    /// Where each open block's length belongs.
+    lengths: Vec<usize>,
+}
+
+impl Stream {
+    pub(super) fn with_magic() -> Self {
+        Self { bytes: MAGIC.to_vec(), ..Self::default() }
+    }
+
+    pub(super) fn into_bytes(mut self) -> Vec<u8> {
+        self.align();
+        self.bytes
+    }
+
+    /// `width` is at most 32, and `value` fits in it.
+    #[inline(always)]
+    fn fixed(&mut self, value: u64, width: u32) {
+        self.pending |= value << self.pending_bits;
+        self.pending_bits += width;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn variable(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed(value & (more - 1) | more, width);
+            value >>= width - 1;
+        }
+        self.fixed(value, width);
+    }
+
+    fn align(&mut self) {
+        self.fixed(0, (32 - self.pending_bits) % 32);
+    }
+
+    pub(super) fn begin_block(&mut self, id: u64) {
+        self.fixed(entry::BLOCK, if self.lengths.is_empty() { OUTERMOST_WIDTH } else { WIDTH });
+        self.variable(id, 8);
+        self.variable(WIDTH.into(), 4);
+        self.align();
+        self.lengths.push(self.bytes.len());
+        self.fixed(0, 32);
+    }
+
+    pub(super) fn end_block(&mut self) {
+        self.fixed(entry::END, WIDTH);
+        self.align();
+        let start = self.lengths.pop().expect("a block is open") + 4;
+        let words = (self.bytes.len() - start) / 4;
+        self.bytes[start - 4..start].copy_from_slice(&(words as u32).to_le_bytes());
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, code: u64, numbers: &[u64]) {
+        self.fixed(entry::RECORD, WIDTH);
+        self.variable(code, 6);
+        self.variable(numbers.len() as u64, 6);
+        for &number in numbers {
+            self.variable(number, 6);
+        }
+    }
+
+    /// A record of some numbers and then bytes.
+    pub(super) fn text_record(&mut self, code: u64, numbers: &[u64], text: &[u8]) {
+        let all: smallvec::SmallVec<[u64; 64]> =
+            numbers.iter().copied().chain(text.iter().map(|&byte| byte.into())).collect();
+        self.record(code, &all);
+    }
+
+    /// Defines the block's abbreviation: a code and `count` numbers, and then the given encodings.
+    fn abbreviation(&mut self, count: usize, tail: &[(u64, Option<u64>)]) {
+        const VARIABLE: (u64, Option<u64>) = (2, Some(6));
+        self.fixed(entry::ABBREVIATION, WIDTH);
+        self.variable((1 + count + tail.len()) as u64, 5);
+        for &(encoding, width) in std::iter::repeat_n(&VARIABLE, 1 + count).chain(tail) {
+            self.fixed(encoding << 1, 4);
+            width.into_iter().for_each(|width| self.variable(width, 5));
+        }
+    }
+
+    #[inline]
+    fn abbreviated(&mut self, code: u64, numbers: &[u64], len: usize) {
+        self.fixed(entry::FIRST_ABBREVIATED, WIDTH);
+        [code].iter().chain(numbers).chain(&[len as u64]).for_each(|&number| self.variable(number, 6));
+    }
+
+    /// Prepares a block for [`name`](Self::name).
+    pub(super) fn abbreviate_names(&mut self) {
+        const ARRAY_OF_BYTES: [(u64, Option<u64>); 2] = [(3, None), (1, Some(8))];
+        self.abbreviation(1, &ARRAY_OF_BYTES);
+    }
+
+    #[inline]
+    pub(super) fn name(&mut self, code: u64, number: u64, name: &[u8]) {
+        self.abbreviated(code, &[number], name.len());
+        name.iter().for_each(|&byte| self.fixed(byte.into(), 8));
+    }
+
+    /// A block can have one such record.
+    pub(super) fn blob_record(&mut self, code: u64, numbers: &[u64], blob: &[u8]) {
+        const BLOB: (u64, Option<u64>) = (5, None);
+        self.abbreviation(numbers.len(), &[BLOB]);
+        self.abbreviated(code, numbers, blob.len());
+        self.align();
+        self.bytes.extend_from_slice(blob);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+    }
+}

@@ -1,0 +1,108 @@
+//! Constant expressions. LLVM has dropped most of them, release by release.
+
+use llspv_ir::{
+    BinaryOp, Body, Builder, CastOp, Const, ConstKind, Error, Inst, Module, Op, Operands, Result, TiVec,
+    Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::Release;
+
+/// Whether an operation is a cast that only changes a pointee, in output whose pointers have none.
+pub(super) fn is_idle_cast(module: &Module, op: Op, from: Type, to: Type) -> bool {
+    op == Op::Cast(CastOp::Bitcast)
+        && !module.typed_pointers
+        && module.types.space(to).is_some()
+        && module.types.agree(from, to)
+}
+
+/// What is under any such casts.
+pub(crate) fn without_idle_casts(module: &Module, mut constant: Const) -> Const {
+    while let ConstKind::Expr(expr) = &module.constant(constant).kind
+        && let [operand] = *expr.operands
+        && is_idle_cast(module, expr.op, module.constant(operand).ty, module.constant(constant).ty)
+    {
+        constant = operand;
+    }
+    constant
+}
+
+/// The first release in which `op` cannot be a constant.
+fn removed_in(op: Op) -> Option<u32> {
+    use {BinaryOp::*, CastOp::*};
+    match op {
+        Op::Gep { .. } | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => None,
+        Op::Binary(Add | Sub | Xor) | Op::Cast(Trunc | PtrToInt | IntToPtr | Bitcast | AddrSpaceCast) => None,
+        Op::Binary(Mul) => Some(21),
+        Op::Binary(Shl) | Op::ICmp(_) | Op::FCmp(_) => Some(19),
+        Op::Binary(And | Or | LShr | AShr) | Op::Cast(_) => Some(18),
+        Op::Select => Some(17),
+        Op::FNeg => Some(16),
+        Op::Binary(_) => Some(15),
+        _ => Some(0),
+    }
+}
+
+/// Says for each constant whether the release lacks an operation in it; empty if it lacks none.
+pub(super) struct Removed(TiVec<Const, bool>);
+
+impl Removed {
+    /// It is an error if an initialiser has such a constant, since only in a body can instructions stand in.
+    pub(super) fn find(module: &Module, release: Release) -> Result<Self> {
+        let mut removed: TiVec<Const, bool> = TiVec::with_capacity(module.constant_count());
+        for constant in (0..module.constant_count()).map(Const::new) {
+            let own = matches!(&module.constant(constant).kind,
+                ConstKind::Expr(expr) if removed_in(expr.op).is_some_and(|since| release.0 >= since));
+            removed.push(own || module.constant_parts(constant).iter().any(|&part| removed[part]));
+        }
+        if let Some((id, global)) =
+            module.live_globals().find(|(_, global)| global.initializer.is_some_and(|value| removed[value]))
+        {
+            let (name, release) = (module.global_name(id), release.0);
+            let message = format_args!(
+                "the value of `@{name}` needs an operation that is no constant in LLVM {release}"
+            );
+            return Err(Error::unsupported(message)
+                .with_hint("pass an earlier --llvm-version")
+                .at(global.pos));
+        }
+        Ok(Self(if removed.contains(&true) { removed } else { TiVec::new() }))
+    }
+
+    fn contains(&self, value: Value) -> Option<Const> {
+        value.as_const().filter(|&constant| self.0.get(constant) == Some(&true))
+    }
+
+    /// Computes each such constant that a body uses at its start.
+    pub(super) fn expand(&self, module: &Module, body: &mut Body) {
+        let Some(&entry) = body.layout.first().filter(|_| !self.0.is_empty()) else { return };
+        let insts: Vec<Inst> = body.insts().collect();
+        let rest = std::mem::take(&mut body.blocks[entry]);
+        let mut builder = Builder::at_end(module, body, entry);
+        let mut made = FxHashMap::default();
+        for inst in insts {
+            let mut operands = builder.operands(inst);
+            operands
+                .iter_mut()
+                .for_each(|operand| *operand = self.compute(&mut builder, *operand, &mut made));
+            builder.body.set_operands(inst, &operands);
+        }
+        builder.body.blocks[entry].extend(rest);
+    }
+
+    fn compute(&self, builder: &mut Builder, value: Value, made: &mut FxHashMap<Const, Value>) -> Value {
+        let Some(constant) = self.contains(value) else { return value };
+        if let Some(&known) = made.get(&constant) {
+            return known;
+        }
+        let (module, ty) = (builder.module, builder.type_of(value));
+        let parts = module.constant_parts(constant).iter();
+        let parts: Operands = parts.map(|&part| self.compute(builder, part.into(), made)).collect();
+        let computed = match &module.constant(constant).kind {
+            ConstKind::Expr(expr) => builder.add(expr.op, expr.flags, ty, &parts).into(),
+            _ => builder.compose(ty, &parts),
+        };
+        made.insert(constant, computed);
+        computed
+    }
+}

@@ -1,0 +1,187 @@
+//! Where the IR's instructions are freer than LLVM's.
+
+use llspv_ir::cfg::Predecessors;
+use llspv_ir::{
+    Align, BinaryOp, Body, Builder, CallingConvention, CastOp, ConstKind, Edit, Error, Flags, Inst,
+    Instruction, Module, Op, Operands, Result, RmwOp, TiVec, Type, Value,
+};
+use smallvec::SmallVec;
+
+use super::DebugFunctions;
+use super::expressions::is_idle_cast;
+use crate::Release;
+use crate::intrinsics::Speller;
+
+pub(super) fn adapt(
+    module: &Module,
+    body: &mut Body,
+    release: Release,
+    speller: &mut Speller,
+    debug_functions: &mut DebugFunctions,
+) -> Result<()> {
+    if body.insts().any(|inst| needs_change(module, body, inst)) {
+        body.rewrite(module, |builder, inst| {
+            let op = builder.body[inst].op;
+            if op.is_debug() && !release.has_debug_records() {
+                let name = if op == Op::DebugValue { "llvm.dbg.value" } else { "llvm.dbg.declare" };
+                debug_functions[usize::from(op == Op::DebugValue)]
+                    .get_or_insert_with(|| speller.declare(module, name, Type::VOID, &[Type::METADATA; 3]));
+            }
+            speller.spell(builder, inst)?;
+            change(builder, inst, release)
+        })?;
+    }
+    repeat_phi_entries(body);
+    Ok(())
+}
+
+/// Most bodies have no instruction that [`change`] or the speller must see.
+#[inline]
+fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
+    let Instruction { op, ty, .. } = body[inst];
+    match op {
+        Op::Load(access) | Op::Store(access) => access.is_atomic(),
+        Op::Cast(CastOp::Bitcast) => {
+            let from = body.type_of(module, body.operands(inst)[0]);
+            is_idle_cast(module, op, from, ty) || is_handle_cast(module, from, ty)
+        }
+        Op::Call { convention: CallingConvention::Kernel, .. } => true,
+        Op::Call { .. } => assembly(module, body.operands(inst)[0]).is_some(),
+        Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_) | Op::AtomicRmw(..) => {
+            true
+        }
+        Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) | Op::DebugDeclare | Op::DebugValue => true,
+        _ => false,
+    }
+}
+
+fn is_handle_cast(module: &Module, from: Type, to: Type) -> bool {
+    from != to && module.types.as_target(from).or(module.types.as_target(to)).is_some()
+}
+
+fn assembly(module: &Module, callee: Value) -> Option<&ConstKind> {
+    Some(&module.constant(callee.as_const()?).kind).filter(|kind| matches!(kind, ConstKind::InlineAsm(_)))
+}
+
+fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
+    let module = builder.module;
+    let Instruction { op, ty, location, .. } = builder.body[inst];
+    match op {
+        Op::Cast(CastOp::Bitcast) => {
+            let value = builder.body.operands(inst)[0];
+            let from = builder.type_of(value);
+            if is_idle_cast(module, op, from, ty) {
+                // With its operand's type, the replacement needs no cast.
+                builder.body[inst].ty = from;
+                return Ok(Edit::Replace(value));
+            }
+            if is_handle_cast(module, from, ty) {
+                // LLVM has no such cast, but lets memory hold a handle.
+                let larger = if module.size_of(from) > module.size_of(ty) { from } else { ty };
+                let slot = builder.local(larger, Align::EIGHT);
+                builder.store(slot, value, Align::EIGHT);
+                return Ok(Edit::Replace(builder.load(ty, slot, Align::EIGHT)));
+            }
+        }
+        Op::Load(access) | Op::Store(access) if access.is_atomic() && access.align.is_none() => {
+            let accessed = builder.body.operands(inst).get(1).map_or(ty, |&value| builder.type_of(value));
+            if let Op::Load(access) | Op::Store(access) = &mut builder.body[inst].op {
+                access.align = Align::new(module.store_size_of(accessed).next_power_of_two());
+            }
+        }
+        Op::AtomicRmw(op, _) => {
+            release.require(rmw_since(op), format_args!("`atomicrmw {}`", op.keyword()))?
+        }
+        Op::Call { convention: CallingConvention::Kernel, .. } if release.0 >= 21 => {
+            let error =
+                Error::unsupported(format_args!("LLVM {} does not allow a call of a kernel", release.0));
+            return Err(error.with_hint("pass --llvm-version=20 or earlier"));
+        }
+        // In bitcode, assembly states its own signature.
+        Op::Call { .. } if let Some(kind) = assembly(module, builder.body.operands(inst)[0]) => {
+            let pointer =
+                module.types.pointer_to(call_signature(module, builder.body, inst), Default::default());
+            builder.body.operands_mut(inst)[0] = module.intern_constant(pointer, kind.clone()).into();
+        }
+        Op::DebugDeclare | Op::DebugValue if location.is_none() => {
+            return Err(Error::invalid("a debug instruction has no location"));
+        }
+        Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) => {
+            return Err(Error::unsupported(format_args!("`{op:?}` has no form in LLVM IR")));
+        }
+        _ => {}
+    }
+    Ok(Edit::Keep)
+}
+
+fn rmw_since(op: RmwOp) -> u32 {
+    match op {
+        RmwOp::FMax | RmwOp::FMin => 15,
+        RmwOp::UIncWrap | RmwOp::UDecWrap => 16,
+        RmwOp::USubCond | RmwOp::USubSat => 20,
+        RmwOp::FMaximum | RmwOp::FMinimum => 21,
+        RmwOp::FMaximumNum | RmwOp::FMinimumNum => 23,
+        _ => 14,
+    }
+}
+
+/// LLVM wants an entry for each edge, where the IR needs only one for each predecessor.
+fn repeat_phi_entries(body: &mut Body) {
+    let may_repeat_edge = |&block: &_| {
+        body.terminator(block).is_some_and(|last| match (body[last].op, body.operands(last)) {
+            (Op::Branch, [_, if_true, if_false]) => if_true == if_false,
+            (op, _) => op == Op::Switch,
+        })
+    };
+    if !body.layout.iter().any(may_repeat_edge) {
+        return;
+    }
+    let predecessors = Predecessors::new(body);
+    let mut incoming: TiVec<_, Option<Value>> = body.blocks.iter().map(|_| None).collect();
+    for block in body.layout.clone() {
+        let edges = predecessors.of(block);
+        let phis: Vec<Inst> =
+            body.phis(block).filter(|&phi| body.operands(phi).len() != 2 * edges.len()).collect();
+        for phi in phis {
+            body.incoming(phi).for_each(|(value, from)| incoming[from] = Some(value));
+            let entries = edges.iter().filter_map(|&from| Some([incoming[from]?, Value::from(from)]));
+            body.set_operands(phi, &entries.flatten().collect::<Operands>());
+        }
+    }
+}
+
+/// The function type that a call states.
+#[inline]
+pub(crate) fn call_signature(module: &Module, body: &Body, call: Inst) -> Type {
+    let (types, operands) = (&module.types, body.operands(call));
+    let arguments = || operands[1..].iter().map(|&argument| body.type_of(module, argument));
+    let fits = |&ty: &Type| {
+        types.as_signature(ty).is_some_and(|signature| {
+            let (params, count) = (&signature.params, operands.len() - 1);
+            (params.len() == count || signature.variadic && params.len() < count)
+                && types.agree(signature.result, body[call].ty)
+                && params.iter().zip(arguments()).all(|(&param, argument)| types.agree(param, argument))
+        })
+    };
+    let own = types.pointee(body.type_of(module, operands[0])).filter(fits);
+    own.unwrap_or_else(|| types.function(body[call].ty, &arguments().collect::<SmallVec<[_; 8]>>(), false))
+}
+
+/// Those of `flags` that the release allows on the operation.
+#[inline]
+pub(crate) fn written_flags(module: &Module, release: Release, op: Op, ty: Type, flags: Flags) -> Flags {
+    use BinaryOp::*;
+    flags
+        & match op {
+            _ if flags.is_empty() => flags,
+            Op::Binary(Add | Sub | Mul | Shl) => Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP,
+            Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+            Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::FNeg | Op::FCmp(_) => Flags::FAST,
+            Op::Cast(CastOp::FpTrunc | CastOp::FpExt) if release.0 >= 20 => Flags::FAST,
+            Op::Call { .. } | Op::Phi | Op::Select if module.types.float_kind(ty).is_some() => Flags::FAST,
+            Op::Gep { .. } => Flags::IN_BOUNDS,
+            Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) => Flags::VOLATILE,
+            Op::CmpXchg { .. } => Flags::VOLATILE | Flags::WEAK,
+            _ => Flags::empty(),
+        }
+}

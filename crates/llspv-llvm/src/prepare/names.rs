@@ -1,0 +1,101 @@
+//! Names need not differ in the IR, but must in LLVM.
+
+use std::borrow::Cow;
+
+use llspv_ir::{CastOp, Const, Flags, Linkage, Module, Op, Symbol, Type};
+use rustc_hash::FxHashMap;
+
+/// Hands out names, adding a number to one that is taken.
+#[derive(Default)]
+pub(crate) struct UniqueNames<'a> {
+    /// Each name that is taken, with the last number tried after it.
+    taken: FxHashMap<Cow<'a, [u8]>, u32>,
+}
+
+impl<'a> UniqueNames<'a> {
+    pub(crate) fn claim(&mut self, wanted: &'a [u8]) -> Cow<'a, [u8]> {
+        let mut name = Cow::Borrowed(wanted);
+        while self.taken.contains_key(&name) {
+            let number = self.taken.entry(Cow::Borrowed(wanted)).or_default();
+            *number += 1;
+            name = [wanted, format!(".{number}").as_bytes()].concat().into();
+        }
+        self.taken.insert(name.clone(), 0);
+        name
+    }
+
+    /// A new symbol, if the name cannot stay as it is.
+    fn rename(&mut self, module: &'a Module, name: Symbol) -> Option<Symbol> {
+        match self.claim(&module.strings[name]) {
+            Cow::Owned(new) if name != Symbol::EMPTY => Some(module.strings.intern(new)),
+            _ => None,
+        }
+    }
+}
+
+/// A function or global, as a linker sees it.
+#[derive(Clone, Copy)]
+struct Linked {
+    address: Const,
+    name: Symbol,
+    linkage: Linkage,
+    is_declaration: bool,
+}
+
+/// Makes a declaration one with whatever else other modules know by its name, and renames the other
+/// duplicates. What other modules can see has the first claim to a name.
+pub(super) fn link_globals(module: &mut Module) {
+    let functions = module.live_functions().map(|(_, function)| Linked {
+        address: function.address(),
+        name: function.name,
+        linkage: function.linkage,
+        is_declaration: function.is_declaration(),
+    });
+    let globals = module.live_globals().map(|(_, global)| Linked {
+        address: global.address(),
+        name: global.name,
+        linkage: global.linkage,
+        is_declaration: global.initializer.is_none(),
+    });
+    let mut all: Vec<_> = functions.chain(globals).filter(|linked| linked.name != Symbol::EMPTY).collect();
+    all.sort_by_key(|linked| (linked.linkage.is_local() && !linked.is_declaration, linked.is_declaration));
+    let mut owners = FxHashMap::default();
+    all.retain(|linked| *owners.entry(linked.name).or_insert(linked.address) != linked.address);
+    if all.is_empty() {
+        return;
+    }
+
+    let mut names = UniqueNames::default();
+    names.taken.extend(owners.keys().map(|&name| (Cow::Borrowed(&*module.strings[name]), 0)));
+    let changes: Vec<_> = all.iter().map(|linked| names.rename(module, linked.name)).collect();
+    let mut merged = FxHashMap::default();
+    for (linked, renamed) in all.iter().zip(changes) {
+        let name = renamed.unwrap_or(linked.name);
+        if linked.is_declaration {
+            merged.insert(linked.address, owners[&linked.name]);
+        }
+        if let Some(id) = module.as_function(linked.address) {
+            (module.functions[id].name, module.functions[id].removed) = (name, linked.is_declaration);
+        } else if let Some(id) = module.as_global(linked.address) {
+            (module.globals[id].name, module.globals[id].removed) = (name, linked.is_declaration);
+        }
+    }
+    if !merged.is_empty() {
+        module.map_constants(|module, old| Some(cast(module, *merged.get(&old)?, module.constant(old).ty)));
+    }
+}
+
+fn cast(module: &Module, address: Const, ty: Type) -> Const {
+    let own = module.constant(address).ty;
+    let op = if module.types.agree(own, ty) { CastOp::Bitcast } else { CastOp::AddrSpaceCast };
+    if own == ty { address } else { module.expr(Op::Cast(op), Flags::empty(), ty, &[address]) }
+}
+
+pub(super) fn make_struct_names_unique(module: &mut Module, types: &[Type]) {
+    let mut names = UniqueNames::default();
+    let renamed = |&ty: &Type| Some((ty, names.rename(module, module.types.as_struct(ty)?.name?)?));
+    let renamed: Vec<_> = types.iter().filter_map(renamed).collect();
+    for (ty, name) in renamed {
+        module.types.rename_struct(ty, name);
+    }
+}
