@@ -4,6 +4,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use bstr::ByteSlice;
+use llspv_llvm::{print_block, print_instruction};
 
 use crate::error::{Details, Line};
 use crate::input::Kind;
@@ -31,7 +32,10 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
     match (Kind::of(input), error.pos().offset()) {
         (_, None) => {}
         (Kind::LlvmText, Some(offset)) => details.line = Some(line_at(input, offset)),
-        (Kind::Bitcode, Some(ordinal)) => details.notes.push(format!("at its instruction number {ordinal}")),
+        (Kind::Bitcode, Some(ordinal)) => {
+            let place = bitcode_instruction(input, &error);
+            details.notes.push(place.unwrap_or_else(|| format!("at its instruction number {ordinal}")));
+        }
         (Kind::Spirv(_), Some(offset)) => details.notes.push(spirv_instruction(input, offset)),
     }
     Error(Box::new(details))
@@ -48,6 +52,19 @@ pub fn explain_words(error: llspv_spirv::Error, input: &[u8]) -> Error {
             error
         }
     }
+}
+
+/// The block and the text of the instruction that an error is at, as they were before any pass.
+fn bitcode_instruction(input: &[u8], error: &llspv_ir::Error) -> Option<String> {
+    let module = llspv_llvm::read_bitcode(input).ok()?;
+    let (id, body) =
+        module.bodies().find(|&(id, _)| error.function().is_some_and(|blamed| blamed.0 == id))?;
+    let insts =
+        body.layout.iter().flat_map(|&block| body.blocks[block].iter().map(move |&inst| (block, inst)));
+    // A debug record has the position of the instruction after it.
+    let (block, inst) = insts.rev().find(|&(_, inst)| body[inst].pos == error.pos())?;
+    let (block, inst) = (print_block(&module, id, block), print_instruction(&module, id, inst));
+    Some(printable(&format!("in the block `{block}`, at: {inst}")))
 }
 
 fn spirv_instruction(input: &[u8], offset: usize) -> String {

@@ -1,11 +1,12 @@
 //! From SPIR-V to LLVM IR.
 
-use llspv_ir::{Error, Result, Threads};
+use llspv_ir::{Result, Threads};
+use llspv_llvm::Release;
 use llspv_opencl::{BuiltinFormat, SpellOptions};
 use llspv_spirv::Target;
 
 use crate::lift::lift;
-use crate::{Environment, ToLlvm};
+use crate::{Environment, LlvmFormat, ToLlvm};
 
 pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
     let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
@@ -14,7 +15,14 @@ pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Ve
     module.threads = threads;
     timings.time("verify", || llspv_ir::verify(&module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
-    Err(Error::unsupported("LLVM IR cannot be written yet"))
+    let release = Release(options.llvm_version.0);
+    if release.has_typed_pointers() {
+        timings.time("type pointers", || llspv_ir::pointees::assign(&mut module))?;
+    }
+    timings.time("write", || match options.format {
+        LlvmFormat::Bitcode => llspv_llvm::write_bitcode(module, release),
+        LlvmFormat::Text => llspv_llvm::write_text(module, release),
+    })
 }
 
 fn spell_options(options: &ToLlvm) -> SpellOptions {
