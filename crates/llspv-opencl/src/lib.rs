@@ -14,6 +14,7 @@ pub mod handles;
 pub mod mangle;
 mod metadata;
 mod reverse;
+mod small_floats;
 mod values;
 
 use llspv_ir::{Body, FuncId, Module, Result};

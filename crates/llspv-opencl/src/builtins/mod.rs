@@ -30,7 +30,7 @@ use table::Row;
 
 /// Whether OpenCL C's compilers mangle the name of this builtin.
 pub(crate) fn is_mangled(name: &str) -> bool {
-    name != "printf" && !name.starts_with("__")
+    name != "printf" && (!name.starts_with("__") || name.starts_with("__builtin_spirv_"))
 }
 
 #[derive(Clone, Copy)]

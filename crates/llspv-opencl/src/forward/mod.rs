@@ -3,7 +3,6 @@
 mod accuracy;
 mod call;
 mod fallbacks;
-mod small_floats;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
@@ -15,6 +14,7 @@ use crate::builtins::is_mangled;
 use crate::builtins::table::{Row, TABLE};
 use crate::friendly;
 use crate::mangle::{Demangled, demangle, plain_name};
+use crate::small_floats;
 use crate::values::BuilderExt;
 pub(crate) use call::Call;
 

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use crate::builtins::spell_vector_cast;
 use crate::builtins::table::{Row, TABLE};
 use crate::values::{BuilderExt, TypesExt};
-use crate::{BuiltinFormat, Environment, SpellOptions, friendly};
+use crate::{BuiltinFormat, Environment, SpellOptions, friendly, small_floats};
 use library::Library;
 pub(crate) use operation::{Arg, Args, Operation, Style};
 
@@ -198,6 +198,7 @@ impl Speller<'_> {
                 reinterpret(operation.b, operands[0], ty)
             }
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
+            _ if let Some(value) = small_floats::spell(operation)? => value,
             _ => {
                 let rows = self
                     .rows

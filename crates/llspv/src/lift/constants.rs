@@ -124,12 +124,12 @@ impl<'w> Lifter<'w> {
         })
         .map_err(word_error)?;
         for id in ids {
-            if let def @ Def::PendingLocal(_) = self.resolve(id)? {
+            if let def @ Def::Local(_) = self.resolve(id)? {
                 return Err(def.misused(id, "a constant"));
             }
         }
         self.decorations_of(instruction.result)?;
-        let (scratch, result) = body::lift_operation(&self.module, &mut self.source, &operation)?;
+        let (scratch, result) = body::lift_operation(&self.module, &self.source, &operation)?;
         let mut folded: Vec<Option<Const>> = vec![None; scratch.inst_count()];
         let constant_of = |folded: &[Option<Const>], value: llspv_ir::Value| {
             value

@@ -87,7 +87,7 @@ impl<'w> Lifter<'w> {
         (forwards && has_same_type && inner.nth(parameters.len())?.opcode == Opcode::Label).then_some(callee)
     }
 
-    fn function_id(&mut self, id: u32) -> Result<FuncId> {
+    pub(super) fn function_id(&mut self, id: u32) -> Result<FuncId> {
         let address = self.constant_at(id)?;
         self.module.as_function(address).ok_or_else(|| Def::Const(address).misused(id, "a function"))
     }

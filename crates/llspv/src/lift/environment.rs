@@ -8,6 +8,7 @@ use llspv_spirv::{
 
 use super::{exactly, leading};
 
+#[derive(Clone)]
 pub struct Environment {
     target: Target,
     /// What the module has used so far, out of all that llspv implements.
@@ -19,6 +20,7 @@ pub struct Environment {
     graphics: Option<Capability>,
     pointer_bits: Option<u32>,
     pub has_untyped_pointers: bool,
+    pub has_int4: bool,
 }
 
 pub fn shader_error(evidence: impl std::fmt::Display) -> Error {
@@ -48,6 +50,7 @@ impl Environment {
             graphics: None,
             pointer_bits: None,
             has_untyped_pointers: false,
+            has_int4: false,
         })
     }
 
@@ -56,6 +59,7 @@ impl Environment {
         match instruction.opcode {
             Opcode::Capability => match Capability::from_word(leading::<1>(instruction)?.0[0]) {
                 Some(Capability::Kernel) => self.is_kernel = true,
+                Some(Capability::Int4TypeINTEL) => self.has_int4 = true,
                 Some(capability) if implies_shader(capability) => {
                     self.graphics = self.graphics.or(Some(capability))
                 }

@@ -1,6 +1,6 @@
 //! What each id stands for.
 
-use llspv_ir::{Const, Error, Md, Result, Symbol, Type, Value};
+use llspv_ir::{Const, Error, Md, Result, Symbol, Type};
 use llspv_spirv::ExtInstSet;
 use rustc_hash::FxHashMap;
 
@@ -10,17 +10,13 @@ pub enum Def {
     Undefined,
     /// Defined outside bodies by the instruction at this offset, which is not lifted yet.
     Pending(u32),
-    /// Defined inside a body by the instruction at this offset, which is not lifted yet.
-    PendingLocal(u32),
+    /// Defined inside a function by the instruction at this offset. That function's lifter has its value.
+    Local(u32),
     Type(Type),
     /// A constant, or the address of a variable or function.
     Const(Const),
     /// A constant in [`Source::computed`](super::Source::computed).
     Computed(Const),
-    /// A value or block of the function being lifted.
-    Local(Value),
-    /// A value or block of a function that has ended.
-    OutOfScope,
     String(Symbol),
     Set(Set),
     Metadata(Md),
@@ -53,7 +49,6 @@ impl Def {
     pub fn misused(self, id: u32, wanted: &str) -> Error {
         Error::invalid(match self {
             Self::Undefined => format!("%{id} is never defined"),
-            Self::OutOfScope => format!("%{id} belongs to another function"),
             _ => format!("%{id} is not {wanted}"),
         })
     }
@@ -99,7 +94,6 @@ impl Ids {
         self.slot(id).def
     }
 
-    #[inline]
     pub fn set(&mut self, id: u32, def: Def) {
         self.slot_mut(id).def = def;
     }

@@ -19,8 +19,8 @@ mod symbols;
 mod types;
 
 use llspv_ir::limits::NESTING;
-use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol};
-use llspv_spirv::{BuiltIn, Instruction, Instructions, Location, Opcode, Target, split_string};
+use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol, Threads};
+use llspv_spirv::{BuiltIn, FpEncoding, Instruction, Instructions, Location, Opcode, Target, split_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use decorations::Decorations;
@@ -32,9 +32,10 @@ pub use spec_constants::{SpecConstant, spec_constants};
 use crate::SpecValue;
 
 /// `target` has the versions and extensions that the module may declare.
-pub fn lift(words: &[u32], target: Target, spec_values: &[SpecValue]) -> Result<Module> {
+pub fn lift(words: &[u32], target: Target, spec_values: &[SpecValue], threads: Threads) -> Result<Module> {
     let (source, outline) = scan::scan(words, target)?;
     let mut module = Module::default();
+    module.threads = threads;
     let pointer_bits = source.environment.pointer_bits()?;
     module.triple =
         if pointer_bits == 32 { "spir-unknown-unknown" } else { "spir64-unknown-unknown" }.to_owned();
@@ -62,8 +63,8 @@ struct Source<'w> {
     built_ins: FxHashMap<Const, BuiltIn>,
     /// Constants that LLVM cannot state, and that each function therefore computes.
     computed: FxHashSet<Const>,
-    /// The mask for each list of components that `OpVectorShuffle` has had. Few differ.
-    masks: FxHashMap<&'w [u32], Const>,
+    /// The encoding of each type of 8-bit or smaller floats, and of each value of such a type.
+    small_floats: FxHashMap<u32, FpEncoding>,
 }
 
 impl<'w> Source<'w> {
@@ -165,10 +166,24 @@ impl<'w> Lifter<'w> {
             self.note(instruction).map_err(at(instruction))?;
         }
         self.name_local_symbols();
-        for function in outline.functions.iter().filter(|function| function.has_body) {
-            let Some(id) = self.function_to_define(function)? else { continue };
-            let body = body::lift_function(&self.module, &mut self.source, id, function);
-            self.module.functions[id].body = Some(body.map_err(|error| self.module.blame(id, error))?);
+        self.lift_bodies(outline)
+    }
+
+    fn lift_bodies(&mut self, outline: &Outline) -> Result<()> {
+        let functions = self.functions_to_define(outline)?;
+        let (module, source) = (&self.module, &self.source);
+        let mut bodies = Vec::with_capacity(functions.len());
+        let lift = |scratch: &mut _, (id, outline)| {
+            let body = body::lift_function(module, source, scratch, id, outline);
+            Ok((id, body.map_err(|error| module.blame(id, error))?))
+        };
+        let keep = |body| {
+            bodies.push(body);
+            Ok(())
+        };
+        module.threads.map(functions, || body::Scratch::new(source), lift, keep)?;
+        for (id, body) in bodies {
+            self.module.functions[id].body = Some(body);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use llspv_ir::limits::SPIRV_ID_BOUND;
 use llspv_ir::{Error, Pos, Result};
-use llspv_spirv::{Class, Header, Instruction, Opcode, Target, instructions, split_string};
+use llspv_spirv::{Class, FpEncoding, Header, Instruction, Opcode, Target, instructions, split_string};
 
 use super::decorations::Decorations;
 use super::environment::Environment;
@@ -41,7 +41,7 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         environment: Environment::new(header.version, target)?,
         built_ins: Default::default(),
         computed: Default::default(),
-        masks: Default::default(),
+        small_floats: Default::default(),
     };
     let mut scanner = Scanner { source, outline: Outline::default(), function: None };
     for instruction in instructions(words) {
@@ -68,6 +68,9 @@ impl<'w> Scanner<'w> {
     #[inline]
     fn instruction(&mut self, instruction: &Instruction<'w>) -> Result<()> {
         let Instruction { opcode, offset, result, .. } = *instruction;
+        if opcode == Opcode::TypeFloat || !self.source.small_floats.is_empty() {
+            self.note_small_floats(instruction);
+        }
         let Some(function) = &mut self.function else { return self.outside_functions(instruction) };
         function.instructions += 1;
         match opcode {
@@ -84,9 +87,23 @@ impl<'w> Scanner<'w> {
             _ => {}
         }
         if opcode.has_result() {
-            self.source.ids.declare(result, Def::PendingLocal(offset as u32))?;
+            self.source.ids.declare(result, Def::Local(offset as u32))?;
         }
         Ok(())
+    }
+
+    /// LLVM holds these in integers, so their encoding must be remembered until they are converted.
+    fn note_small_floats(&mut self, instruction: &Instruction) {
+        let small_floats = &mut self.source.small_floats;
+        let encoding = match (instruction.opcode, instruction.operands) {
+            (Opcode::TypeFloat, &[..=8, encoding]) => FpEncoding::from_word(encoding),
+            (
+                Opcode::TypeVector | Opcode::TypeVectorIdEXT | Opcode::TypeCooperativeMatrixKHR,
+                [element, ..],
+            ) => small_floats.get(element).copied(),
+            _ => small_floats.get(&instruction.result_type).copied(),
+        };
+        small_floats.extend(encoding.map(|encoding| (instruction.result, encoding)));
     }
 
     fn outside_functions(&mut self, instruction: &Instruction<'w>) -> Result<()> {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decorations::{RawDecoration, alignment};
 use super::ids::Def;
-use super::scan::FunctionOutline;
+use super::scan::{FunctionOutline, Outline};
 use super::{Lifter, exactly, leading, string};
 
 #[derive(Default)]
@@ -134,18 +134,23 @@ impl<'w> Lifter<'w> {
         Ok(function.address())
     }
 
-    /// The function that gets this body; none if it is a wrapper, which the function that it calls replaces.
-    pub(super) fn function_to_define(&mut self, outline: &FunctionOutline) -> Result<Option<FuncId>> {
-        let address = self.constant_at(outline.id)?;
-        let id = self
-            .module
-            .as_function(address)
-            .filter(|_| !self.tables.symbols.wrapped.contains_key(&outline.id));
-        if let Some(id) = id.filter(|&id| self.module.functions[id].body.is_some()) {
-            let message = format!("two functions are named {:?}", self.module.function_name(id));
-            return Err(Error::invalid(message).at(Pos::new(outline.start)));
+    /// Pairs each body with its function. A wrapper has none, since the function that it calls replaces it.
+    pub(super) fn functions_to_define<'o>(
+        &mut self,
+        outline: &'o Outline,
+    ) -> Result<Vec<(FuncId, &'o FunctionOutline)>> {
+        let (mut functions, mut defined) = (Vec::new(), FxHashSet::default());
+        for function in &outline.functions {
+            if function.has_body && !self.tables.symbols.wrapped.contains_key(&function.id) {
+                let id = self.function_id(function.id)?;
+                if !defined.insert(id) {
+                    let message = format!("two functions are named {:?}", self.module.function_name(id));
+                    return Err(Error::invalid(message).at(Pos::new(function.start)));
+                }
+                functions.push((id, function));
+            }
         }
-        Ok(id)
+        Ok(functions)
     }
 
     fn function_flags(&mut self, control: u32) -> Result<FunctionFlags> {

@@ -105,6 +105,7 @@ impl<'w> Lifter<'w> {
             (16, Some(Some(FpEncoding::BFloat16KHR))) => {
                 Ok(self.module.types.intern(TypeKind::Float(FloatKind::BFloat)))
             }
+            (4 | 6 | 8, Some(Some(_))) => Ok(self.module.types.int(bits)),
             (_, Some(Some(encoding))) => Err(Error::unsupported(format_args!(
                 "LLVM has no {bits}-bit floating-point type encoded as {encoding}"
             ))),

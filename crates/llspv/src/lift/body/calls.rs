@@ -52,13 +52,20 @@ impl BodyLifter<'_, '_> {
     pub(super) fn builtin(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
         use Class::*;
         let opcode = instruction.opcode;
-        self.source.environment.admit(opcode)?;
+        self.scratch.environment.admit(opcode)?;
         if matches!(
             opcode.class(),
             Debug | Annotation | Extension | ModeSetting | TypeDeclaration | ConstantCreation
         ) || opcode.has_result() != opcode.has_result_type()
         {
             return Err(Error::invalid(format_args!("{opcode} is inside a function")));
+        }
+        if opcode.class() == Arithmetic
+            && instruction.operands.iter().take(3).any(|id| self.source.small_floats.contains_key(id))
+        {
+            return Err(Error::unsupported(format_args!(
+                "{opcode} on floats of 8 bits or fewer has no form in LLVM"
+            )));
         }
         let mut operands = self.grammar_operands(instruction, None)?;
         if opcode == Opcode::AssumeTrueKHR {

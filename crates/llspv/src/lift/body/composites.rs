@@ -120,7 +120,7 @@ impl<'w> BodyLifter<'_, 'w> {
             return Err(Error::invalid("the components of OpVectorShuffle do not fit its vectors"));
         }
         if first_len == second_len {
-            let mask = *self.source.masks.entry(components).or_insert_with(|| {
+            let mask = *self.scratch.masks.entry(components).or_insert_with(|| {
                 b.module.shuffle_mask(components.iter().map(|&lane| (lane != UNDEFINED_LANE).then_some(lane)))
             });
             return Ok(b.push(Op::ShuffleVector, ty, &[vectors[0], vectors[1], mask.into()]));

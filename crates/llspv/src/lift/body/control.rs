@@ -14,7 +14,7 @@ impl BodyLifter<'_, '_> {
         }
         let block = self.block(id)?;
         self.b.start_block(block);
-        self.b.body.blocks[block] = std::mem::take(&mut self.spare);
+        self.b.body.blocks[block] = std::mem::take(&mut self.scratch.spare);
         self.begun.resize(self.b.body.blocks.len(), false);
         self.begun[block.index()] = true;
         if let Some(name) = self.source.name(id) {
@@ -59,8 +59,8 @@ impl BodyLifter<'_, '_> {
         let inst = self.b.add(op, Flags::empty(), Type::VOID, &operands);
         self.is_in_block = false;
         let block = self.b.block();
-        self.spare = std::mem::take(&mut self.b.body.blocks[block]);
-        self.b.body.blocks[block] = self.spare.drain(..).collect();
+        self.scratch.spare = std::mem::take(&mut self.b.body.blocks[block]);
+        self.b.body.blocks[block] = self.scratch.spare.drain(..).collect();
         let module = self.b.module;
         if let [if_true, if_false] = *weights {
             let weights = [if_true, if_false].map(|weight| module.new_md_constant(module.i32(weight)));
@@ -123,7 +123,7 @@ impl BodyLifter<'_, '_> {
     /// The `llvm.loop` node for a mask and its parameters. Bounds on the number of iterations have no form in LLVM.
     fn loop_hints(&mut self, words: &[u32]) -> Result<Option<Md>> {
         let Some((&mask, parameters)) = words.split_first() else { return Ok(None) };
-        self.source.environment.admit_enumerant(OperandKind::LoopControl, mask)?;
+        self.scratch.environment.admit_enumerant(OperandKind::LoopControl, mask)?;
         let module = self.b.module;
         let mut parameters = parameters.iter();
         let mut hints = Vec::new();

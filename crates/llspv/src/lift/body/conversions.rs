@@ -46,6 +46,36 @@ impl BodyLifter<'_, '_> {
         Ok(Some(b.push(Op::Cast(op), ty, &[value])))
     }
 
+    /// Whether a conversion is from or to floats of 8 bits or fewer, or between `SPV_INTEL_int4`'s integers and floats
+    /// of 16 bits. Drivers have builtins for these.
+    #[inline]
+    pub(super) fn has_small_numbers(&mut self, instruction: &Instruction, ty: Type) -> bool {
+        let (source, types) = (self.source, &self.b.module.types);
+        let &[operand] = instruction.operands else { return false };
+        let is_int4 = |ints, floats| {
+            types.int_bits(ints) == Some(4) && types.float_kind(floats).is_some_and(|it| it.bits() == 16)
+        };
+        [operand, instruction.result].iter().any(|id| source.small_floats.contains_key(id))
+            || source.environment.has_int4
+                && self.value(operand).is_ok_and(|value| match instruction.opcode {
+                    Opcode::ConvertSToF => is_int4(self.b.type_of(value), ty),
+                    Opcode::ConvertFToS => is_int4(ty, self.b.type_of(value)),
+                    _ => false,
+                })
+    }
+
+    /// The conversion on integers that hold the bits, with the encodings from and to as further operands.
+    pub(super) fn convert_small(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
+        let [value] = self.values(instruction)?;
+        let [from, to] = [instruction.operands[0], instruction.result].map(|id| {
+            self.source
+                .small_floats
+                .get(&id)
+                .map_or(self.b.undef(Type::I32), |&encoding| self.b.i32(encoding as u32))
+        });
+        Ok(self.b.spirv(instruction.opcode, ty, &[value, from, to]))
+    }
+
     fn convert_float(&mut self, mut value: Value, ty: Type) -> Value {
         let types = &self.b.module.types;
         let [from, to] = [self.b.type_of(value), ty].map(|ty| types.float_kind(ty));

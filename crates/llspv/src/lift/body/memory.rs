@@ -99,7 +99,7 @@ impl BodyLifter<'_, '_> {
         let Some(&mask) = words.split_off_first() else { return Ok(MemoryOperand::default()) };
         let mask = MemoryAccess::from_bits_retain(mask);
         if !(MemoryAccess::VOLATILE | MemoryAccess::ALIGNED).contains(mask) {
-            self.source.environment.admit_enumerant(OperandKind::MemoryAccess, mask.bits())?;
+            self.scratch.environment.admit_enumerant(OperandKind::MemoryAccess, mask.bits())?;
         }
         let mut parameter = |bit: MemoryAccess| {
             let missing = || Error::invalid("a memory operand lacks a parameter");

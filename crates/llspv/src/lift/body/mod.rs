@@ -14,32 +14,52 @@ use llspv_ir::{Block, Body, Builder, Const, Error, FuncId, Inst, Md, Module, Op,
 use llspv_spirv::{Class, Instruction, Instructions, Opcode};
 use rustc_hash::FxHashMap;
 
-use super::ids::Def;
+use super::environment::Environment;
 use super::scan::FunctionOutline;
 use super::{Source, continues};
 pub use results::fits;
 
-pub fn lift_function(
+/// What a thread keeps from one function to the next, to save work.
+pub struct Scratch<'w> {
+    /// Remembers what has been admitted.
+    environment: Environment,
+    /// The mask for each list of components that `OpVectorShuffle` has had. Few differ.
+    masks: FxHashMap<&'w [u32], Const>,
+    /// The value or block of each result of this function, by half its offset in the function.
+    locals: Vec<Option<Value>>,
+    /// Holds the instructions of the block being built, so that each block allocates only once.
+    spare: Vec<Inst>,
+}
+
+impl Scratch<'_> {
+    pub fn new(source: &Source) -> Self {
+        let environment = source.environment.clone();
+        Self { environment, masks: FxHashMap::default(), locals: Vec::new(), spare: Vec::new() }
+    }
+}
+
+pub fn lift_function<'w>(
     module: &Module,
-    source: &mut Source,
+    source: &Source<'w>,
+    scratch: &mut Scratch<'w>,
     id: FuncId,
     outline: &FunctionOutline,
 ) -> Result<Body> {
+    scratch.locals.clear();
+    scratch.locals.resize(outline.words / 2, None);
     let mut body = Body::with_capacity(&module.signature(id).params, outline.instructions, outline.words / 2);
     let mut params = body.params();
-    let extent = outline.start..outline.start + outline.words;
-    let mut instructions = Instructions::at(&source.words[..extent.end], extent.start);
+    let mut instructions = Instructions::at(&source.words[..outline.start + outline.words], outline.start);
     instructions.next();
     let prologue = body.add_block();
-    let mut lifter = BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, Some(prologue));
-    lifter.extent = extent;
-    lifter.locals.reserve(outline.instructions);
-    lifter.spare.reserve(outline.instructions);
+    let mut lifter =
+        BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, scratch, Some(prologue));
+    lifter.start = outline.start;
     while let Some(Ok(instruction)) = instructions.next() {
         lifter.b.pos = Pos::new(instruction.offset);
         let lifted = match instruction.opcode {
             Opcode::FunctionParameter => match params.next() {
-                Some(param) => lifter.bind(instruction.result, param.into(), true),
+                Some(param) => lifter.bind(&instruction, param.into(), true),
                 None => Err(Error::invalid("a parameter is out of place")),
             },
             _ => lifter.instruction(&instruction),
@@ -53,11 +73,12 @@ pub fn lift_function(
 /// Lifts the operation of an `OpSpecConstantOp` into a body of its own, and gives its result.
 pub fn lift_operation<'w>(
     module: &Module,
-    source: &mut Source<'w>,
+    source: &Source<'w>,
     operation: &Instruction<'w>,
 ) -> Result<(Body, Value)> {
     let mut body = Body::default();
-    let mut lifter = BodyLifter::new(Builder::new(module, &mut body), source, None);
+    let mut scratch = Scratch::new(source);
+    let mut lifter = BodyLifter::new(Builder::new(module, &mut body), source, &mut scratch, None);
     let ty = lifter.type_at(operation.result_type)?;
     let result = lifter.operation(operation, ty)?;
     if let Some(inst) = result.as_inst() {
@@ -69,11 +90,10 @@ pub fn lift_operation<'w>(
 
 struct BodyLifter<'a, 'w> {
     b: Builder<'a>,
-    source: &'a mut Source<'w>,
-    /// The offsets of the function's words.
-    extent: std::ops::Range<usize>,
-    /// The ids that this function has defined or referred forward to.
-    locals: Vec<u32>,
+    source: &'a Source<'w>,
+    scratch: &'a mut Scratch<'w>,
+    /// The offset of the function's first word.
+    start: usize,
     /// Whether a block has begun and not ended.
     is_in_block: bool,
     /// Collects what goes before the entry block's own instructions. A constant operation has none.
@@ -84,8 +104,6 @@ struct BodyLifter<'a, 'w> {
     forward: FxHashMap<Inst, Option<Value>>,
     /// The `llvm.loop` node of each loop that has one, by its header.
     loops: FxHashMap<Block, Md>,
-    /// Holds the instructions of the block being built, so that each block allocates only once.
-    spare: Vec<Inst>,
     /// Whether each block has begun.
     begun: Vec<bool>,
     /// Whether some lifetime marker is not on a whole variable.
@@ -93,18 +111,22 @@ struct BodyLifter<'a, 'w> {
 }
 
 impl<'a, 'w> BodyLifter<'a, 'w> {
-    fn new(b: Builder<'a>, source: &'a mut Source<'w>, prologue: Option<Block>) -> Self {
+    fn new(
+        b: Builder<'a>,
+        source: &'a Source<'w>,
+        scratch: &'a mut Scratch<'w>,
+        prologue: Option<Block>,
+    ) -> Self {
         Self {
             b,
             source,
-            extent: 0..0,
-            locals: Vec::new(),
+            scratch,
+            start: 0,
             is_in_block: false,
             prologue,
             computed: FxHashMap::default(),
             forward: FxHashMap::default(),
             loops: FxHashMap::default(),
-            spare: Vec::new(),
             begun: Vec::new(),
             has_partial_lifetimes: false,
         }
@@ -119,10 +141,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
                 Ok(())
             }
             Label => self.begin_block(instruction.result),
-            ExtInst | ExtInstWithForwardRefsKHR if self.is_non_semantic(instruction) => {
-                self.source.ids.set(instruction.result, Def::Inert);
-                Ok(())
-            }
+            ExtInst | ExtInstWithForwardRefsKHR if self.is_non_semantic(instruction) => Ok(()),
             _ if !self.is_in_block => Err(Error::invalid(format_args!("{opcode} is outside any block"))),
             _ if continues(opcode) => Ok(()),
             _ if opcode.has_result_type() => {
@@ -151,8 +170,13 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             (FunctionCall | FunctionPointerCallINTEL | AsmCallINTEL, _) => Some(self.call(instruction, ty)?),
             (ExtInst, _) => Some(self.opencl(instruction, ty)?),
             (SizeOf, _) | (_, Class::Memory) => self.memory(instruction, ty)?,
-            // Cooperative matrices have no plain operations.
             (CopyObject | Select | Bitcast, _) | (_, Class::Composite) => self.composite(instruction, ty)?,
+            (FConvert | ConvertSToF | ConvertUToF | ConvertFToS | ConvertFToU, _)
+                if self.has_small_numbers(instruction, ty) =>
+            {
+                Some(self.convert_small(instruction, ty)?)
+            }
+            // Cooperative matrices have no plain operations.
             _ if self.b.module.types.as_target(ty).is_some() => None,
             (CrossWorkgroupCastToPtrALTERA | PtrCastToCrossWorkgroupALTERA, _) | (_, Class::Conversion) => {
                 self.conversion(instruction, ty)?
@@ -174,9 +198,6 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         let first = std::mem::take(&mut body.blocks[prologue]);
         if let Some(&entry) = body.layout.first().filter(|_| !first.is_empty()) {
             body.blocks[entry].splice(0..0, first);
-        }
-        for &id in &self.locals {
-            self.source.ids.set(id, Def::OutOfScope);
         }
         Ok(())
     }

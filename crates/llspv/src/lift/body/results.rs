@@ -25,7 +25,7 @@ impl BodyLifter<'_, '_> {
         if let Some(inst) = new.filter(|_| self.source.ids.latest_decoration(instruction.result).is_some()) {
             self.decorate(instruction.result, inst)?;
         }
-        self.bind(instruction.result, value, new.is_some())
+        self.bind(instruction, value, new.is_some())
     }
 
     pub(super) fn decorate(&mut self, id: u32, inst: Inst) -> Result<()> {

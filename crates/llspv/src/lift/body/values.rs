@@ -19,7 +19,12 @@ impl BodyLifter<'_, '_> {
     #[inline]
     pub(super) fn value(&mut self, id: u32) -> Result<Value> {
         match self.source.ids.get(id) {
-            Def::Local(value) if value.as_block().is_none() => Ok(value),
+            Def::Local(offset)
+                if let Some(&mut Some(value)) = self.local(offset)
+                    && value.as_block().is_none() =>
+            {
+                Ok(value)
+            }
             Def::Const(constant) => Ok(constant.into()),
             def => self.unusual_value(id, def),
         }
@@ -43,29 +48,23 @@ impl BodyLifter<'_, '_> {
         Ok(values)
     }
 
-    pub(super) fn block(&mut self, id: u32) -> Result<Block> {
-        match self.source.ids.get(id) {
-            Def::Local(value) if let Some(block) = value.as_block() => Ok(block),
-            def => match self.later_definition(def) {
-                Some(label) if label.opcode == Opcode::Label => {
-                    let block = self.b.body.add_block();
-                    self.set_local(id, block.into());
-                    Ok(block)
-                }
-                _ => Err(def.misused(id, "a block of this function")),
-            },
-        }
-    }
-
+    /// Where the result of the instruction at `offset` is kept, if it is in this function.
     #[inline]
-    pub(super) fn set_local(&mut self, id: u32, value: Value) {
-        self.source.ids.set(id, Def::Local(value));
-        self.locals.push(id);
+    fn local(&mut self, offset: u32) -> Option<&mut Option<Value>> {
+        self.scratch.locals.get_mut((offset as usize).wrapping_sub(self.start) / 2)
     }
 
-    fn later_definition(&self, def: Def) -> Option<Instruction<'_>> {
-        let Def::PendingLocal(offset) = def else { return None };
-        self.extent.contains(&(offset as usize)).then(|| self.source.instruction_at(offset as usize))
+    pub(super) fn block(&mut self, id: u32) -> Result<Block> {
+        let def = self.source.ids.get(id);
+        if let Def::Local(offset) = def
+            && self.source.words[offset as usize] as u16 == Opcode::Label as u16
+            && let Some(&mut known) = self.local(offset)
+        {
+            let block = known.and_then(Value::as_block).unwrap_or_else(|| self.b.body.add_block());
+            self.local(offset).into_iter().for_each(|slot| *slot = Some(block.into()));
+            return Ok(block);
+        }
+        Err(def.misused(id, "a block of this function"))
     }
 
     fn unusual_value(&mut self, id: u32, def: Def) -> Result<Value> {
@@ -75,27 +74,35 @@ impl BodyLifter<'_, '_> {
             b.pos = self.b.pos;
             return Ok(compute(&mut b, self.source, &mut self.computed, constant));
         }
-        let later = self.later_definition(def).filter(|later| later.opcode.has_result_type());
-        let ty =
-            self.type_at(later.ok_or_else(|| def.misused(id, "a value of this function"))?.result_type)?;
-        let stand_in = self.b.body.add_inst(Op::Freeze, ty, &[]);
+        let Def::Local(offset) = def else { return Err(def.misused(id, "a value")) };
+        let later = self.source.instruction_at(offset as usize);
+        if !later.opcode.has_result_type() {
+            return Err(def.misused(id, "a value"));
+        }
+        let stand_in = self.b.body.add_inst(Op::Freeze, self.type_at(later.result_type)?, &[]);
+        let slot = self
+            .local(offset)
+            .ok_or_else(|| Error::invalid(format_args!("%{id} belongs to another function")))?;
+        *slot = Some(stand_in.into());
         self.forward.insert(stand_in, None);
-        self.set_local(id, stand_in.into());
         Ok(stand_in.into())
     }
 
-    /// Makes `id` stand for `value`, which takes the id's name if it `is_new`.
+    /// Makes `value` the result of `instruction`, whose name it takes if it `is_new`.
     #[inline]
-    pub(super) fn bind(&mut self, id: u32, mut value: Value, is_new: bool) -> Result<()> {
-        if let Def::Local(stand_in) = self.source.ids.get(id) {
+    pub(super) fn bind(&mut self, instruction: &Instruction, mut value: Value, is_new: bool) -> Result<()> {
+        let slot = (instruction.offset - self.start) / 2;
+        if let Some(stand_in) = self.scratch.locals[slot] {
             // A stand-in must lead straight to a real value, even where copies form a ring.
             if value.as_inst().is_some_and(|inst| self.forward.contains_key(&inst)) {
                 value = self.b.push(Op::Freeze, self.b.type_of(value), &[value]);
             }
             self.forward.extend(stand_in.as_inst().map(|stand_in| (stand_in, Some(value))));
         }
-        self.set_local(id, value);
-        if let Some(name) = self.source.name(id).filter(|_| is_new && self.b.type_of(value) != Type::VOID) {
+        self.scratch.locals[slot] = Some(value);
+        if let Some(name) =
+            self.source.name(instruction.result).filter(|_| is_new && self.b.type_of(value) != Type::VOID)
+        {
             self.b.body.set_name(value, &name);
         }
         Ok(())

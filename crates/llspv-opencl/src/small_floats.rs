@@ -1,11 +1,15 @@
 //! `__builtin_spirv_ConvertE4M3ToFP16EXT` and its kin. LLVM has no floats of 4 or 8 bits, so these take
 //! and give their bits in integers, perhaps packed. In between, a value has a target type that is named for
 //! its SPIR-V type, as a handle's is.
+//!
+//! In reverse such floats are integers from the start, and a conversion of them has two more operands: the encodings
+//! that it is from and to, or `undef` for an ordinary number.
 
-use llspv_ir::{Decorated, FloatKind, Module, Type, TypeKind, Value};
+use llspv_ir::{Decorated, Error, FloatKind, Module, Op, Result, Type, TypeKind, Value};
 use llspv_spirv::{Capability, Decoration, FpEncoding, Opcode};
 
-use super::Call;
+use crate::forward::Call;
+use crate::reverse::Operation;
 use crate::values::TypesExt;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +72,7 @@ impl Format {
 }
 
 impl Conversion {
-    pub(super) fn read(name: &str) -> Option<Self> {
+    pub(crate) fn read(name: &str) -> Option<Self> {
         let unclamped = name.strip_prefix("Clamp");
         let name = unclamped.unwrap_or(name).strip_prefix("Convert")?;
         let (from, to) = name.strip_suffix("EXT").or_else(|| name.strip_suffix("INTEL"))?.split_once("To")?;
@@ -76,7 +80,7 @@ impl Conversion {
         (from != to).then_some(Self { from: from?, to: to?, clamps: unclamped.is_some() })
     }
 
-    pub(super) fn lower(&self, call: &mut Call) -> Option<Value> {
+    pub(crate) fn lower(&self, call: &mut Call) -> Option<Value> {
         let (&[value], module) = (call.args, call.b.module) else { return None };
         let (from, count) = self.from.held_in(module, call.b.type_of(value))?;
         let (to, _) = self.to.held_in(module, call.ty).filter(|to| to.1 == count)?;
@@ -103,4 +107,56 @@ impl Conversion {
         }
         Some(reinterpret(call, converted, call.ty))
     }
+}
+
+/// The call for a conversion that has encodings; `None` for any other operation.
+pub(crate) fn spell(operation: &mut Operation) -> Result<Option<Value>> {
+    use Opcode::{ConvertFToS, ConvertFToU, ConvertSToF, ConvertUToF, FConvert};
+    let (
+        Op::Spirv(opcode @ (FConvert | ConvertSToF | ConvertFToS | ConvertUToF | ConvertFToU)),
+        &[value, from, to],
+    ) = (operation.op, operation.operands)
+    else {
+        return Ok(None);
+    };
+    let (b, ty) = (&mut *operation.b, operation.ty);
+    let name_of = |ty: Type, encoding: Value| {
+        let (types, encoding) = (&b.module.types, b.as_int(encoding));
+        let element =
+            types.as_target(ty).and_then(|matrix| matrix.types.first().copied()).unwrap_or(types.scalar(ty));
+        let fits = |format: Format| match format {
+            Format::Small(_, own) => encoding == Some(own as u64),
+            Format::Int4 if matches!(opcode, ConvertUToF | ConvertFToU) => false,
+            _ => encoding.is_none() && format.element(b.module) == element,
+        };
+        FORMATS.iter().find(|row| fits(row.1)).map(|row| row.0)
+    };
+    let (from, to) = (name_of(b.type_of(value), from), name_of(ty, to));
+    let mut decorations = b.body.take_decorations(operation.inst);
+    let is_clamp = |it: &mut Decorated| {
+        matches!(
+            it.kind,
+            Decoration::SaturatedToLargestFloat8NormalConversionEXT | Decoration::SaturatedConversion
+        )
+    };
+    let clamp = if decorations.extract_if(.., is_clamp).count() > 0 { "Clamp" } else { "" };
+    decorations.into_iter().for_each(|decoration| b.body.decorate(operation.inst, decoration));
+    // A `half` holds every smaller float, so it leads on to the wider ones.
+    let is_wide = matches!(b.module.types.scalar(ty), Type::FLOAT | Type::DOUBLE);
+    let (to, result) =
+        if is_wide { (Some("FP16"), b.module.types.shaped_like(ty, Type::HALF)) } else { (to, ty) };
+    let is_rounded =
+        b.body.decorations(operation.inst).iter().any(|it| it.kind == Decoration::FPRoundingMode);
+    let converted = from.zip(to).filter(|_| !is_rounded).and_then(|(from, to)| {
+        let vendor = if [from, to].contains(&"Int4") { "INTEL" } else { "EXT" };
+        operation.call(
+            format_args!("__builtin_spirv_{clamp}Convert{from}To{to}{vendor}"),
+            result,
+            &[value.into()],
+        )
+    });
+    let converted = converted.ok_or_else(|| {
+        Error::unsupported(format_args!("no builtin is known for this {opcode} of small floats"))
+    })?;
+    Ok(Some(operation.b.cast(llspv_ir::CastOp::FpExt, converted, ty)))
 }
