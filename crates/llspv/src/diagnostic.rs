@@ -56,7 +56,7 @@ pub fn explain_words(error: llspv_spirv::Error, input: &[u8]) -> Error {
 
 /// The block and the text of the instruction that an error is at, as they were before any pass.
 fn bitcode_instruction(input: &[u8], error: &llspv_ir::Error) -> Option<String> {
-    let module = llspv_llvm::read_bitcode(input).ok()?;
+    let module = llspv_llvm::read_bitcode(input, llspv_ir::Threads::ONE).ok()?;
     let (id, body) =
         module.bodies().find(|&(id, _)| error.function().is_some_and(|blamed| blamed.0 == id))?;
     let insts =

@@ -53,7 +53,7 @@ pub fn read_llvm(input: &[u8], threads: Threads) -> Result<Module> {
     check_size(input)?;
     let mut module = match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
-        Kind::Bitcode => llspv_llvm::read_bitcode(input),
+        Kind::Bitcode => llspv_llvm::read_bitcode(input, threads),
         Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
             .with_hint("pass -r to translate it to LLVM IR")),
     }?;

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use llspv_ir::{
-    Align, Attributes, Attrs, Builder, CallingConvention, Flags, FloatKind, FuncId, Inst, Intrinsic, Module,
-    Op, Operands, Overload, Result, Symbol, Type, TypeKind, Value,
+    Align, Attributes, Attrs, Builder, CallingConvention, CastOp, Flags, FloatKind, FuncId, Inst, Intrinsic,
+    Module, Op, Operands, Overload, Result, Symbol, Type, TypeKind, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -180,6 +180,8 @@ fn memory(builder: &Builder, inst: Inst, name: &'static str, aligns: &[Align]) -
 
 /// The size for a lifetime marker. Minus one stands for the whole object, whatever its size.
 fn object_size(builder: &Builder, pointer: Value) -> Value {
+    let cast = pointer.as_inst().filter(|&inst| builder.body[inst].op == Op::Cast(CastOp::Bitcast));
+    let pointer = cast.map_or(pointer, |cast| builder.body.operands(cast)[0]);
     let single = pointer.as_inst().filter(|&inst| builder.body.operands(inst).is_empty());
     match single.map(|inst| builder.body[inst].op) {
         Some(Op::Alloca { ty, .. }) => builder.int(Type::I64, builder.module.size_of(ty)),

@@ -1,7 +1,8 @@
 //! A function's block: the numbering of its values, and all in it that is not an instruction.
 
 use llspv_ir::{
-    Attachment, Block, Body, Flags, FuncId, Inst, Location, Md, Module, Op, Pos, Result, Type, Value,
+    Attachment, Block, Body, Flags, FuncId, Inst, Location, Md, Metadata, Module, Op, Pos, Result, Type,
+    Value,
 };
 
 use super::attributes::Resolved;
@@ -14,6 +15,16 @@ use crate::intrinsics::Recogniser;
 
 /// Until the body ends, a value that comes later is held as the instruction with this index plus its number.
 const LATER: usize = 1 << 29;
+
+/// What a function's block holds.
+pub(super) struct ReadBody {
+    pub body: Body,
+    pub attachments: Vec<Attachment>,
+    /// What belongs in the placeholders of its metadata.
+    pub filled: Vec<(Md, Metadata)>,
+    /// The intrinsics that must stay declared.
+    pub still_called: Vec<FuncId>,
+}
 
 /// Reads one body after another, with the same buffers.
 pub(super) struct BodyReader<'r> {
@@ -36,7 +47,6 @@ pub(super) struct BodyReader<'r> {
     last_location: Option<Md>,
 
     constants: constants::Reader,
-    still_called: Vec<FuncId>,
     record: Record<'r>,
 }
 
@@ -58,21 +68,15 @@ impl<'r> BodyReader<'r> {
             last_location: None,
 
             constants: constants::Reader::default(),
-            still_called: Vec::new(),
+
             record: Record::default(),
         }
     }
 
-    /// What the module is still owed: the contents of placeholders, and the intrinsics that stay declared.
-    pub(super) fn finish(self) -> (Nodes, Vec<FuncId>) {
-        (self.nodes, self.still_called)
-    }
-
-    /// A function's body and its attachments.
-    pub(super) fn read(&mut self, id: FuncId, block: RawBlock<'r>) -> Result<(Body, Vec<Attachment>)> {
+    pub(super) fn read(&mut self, id: FuncId, block: RawBlock<'r>) -> Result<ReadBody> {
         self.values.truncate(self.tables.values.len());
-        self.nodes.items.truncate(self.tables.nodes.items.len());
-        self.nodes.arguments.truncate(self.tables.nodes.arguments.len());
+        self.nodes.reset_to(&self.tables.nodes);
+        self.last_location = None;
         self.order.clear();
         self.ordinals.clear();
         for &ty in &self.module.signature(id).params {
@@ -98,8 +102,10 @@ impl<'r> BodyReader<'r> {
         self.record = record;
         self.fill_blocks()?;
         self.resolve_later_values()?;
-        self.recogniser.convert(self.module, &mut self.body, &mut self.still_called);
-        Ok((self.body.take_compact(), attachments))
+        let mut still_called = Vec::new();
+        self.recogniser.convert(self.module, &mut self.body, &mut still_called);
+        let filled = std::mem::take(&mut self.nodes.filled);
+        Ok(ReadBody { body: self.body.take_compact(), attachments, filled, still_called })
     }
 
     fn add_blocks(&mut self, count: u64, remaining_bits: usize) -> Result<()> {
@@ -197,8 +203,11 @@ impl<'r> BodyReader<'r> {
             let mut node = || fields.next()?.checked_sub(1).map(|index| self.nodes.get(index)).transpose();
             let (scope, inlined_at) = (node()?, node()?);
             self.last_location = scope.map(|scope| {
-                self.nodes
-                    .location(self.module, Location { line, column, distinct: false, scope, inlined_at })
+                self.nodes.location(
+                    self.module,
+                    self.tables,
+                    Location { line, column, distinct: false, scope, inlined_at },
+                )
             });
         }
         if let Some(&Some(inst)) = self.ordinals.last() {

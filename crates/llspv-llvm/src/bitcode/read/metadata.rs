@@ -26,16 +26,23 @@ pub(super) struct Nodes {
     /// The placeholders of nodes that are used before their record.
     awaited: FxHashMap<u64, Md>,
     /// What belongs in placeholders. It waits here because a shared module cannot be changed.
-    filled: Vec<(Md, Metadata)>,
+    pub filled: Vec<(Md, Metadata)>,
     /// An instruction states its location in full, even if an equal one is a node.
     locations: FxHashMap<Location, Md>,
 }
 
+pub(super) fn fill_placeholders(module: &mut Module, filled: Vec<(Md, Metadata)>) {
+    for (placeholder, contents) in filled {
+        module.metadata[placeholder] = contents;
+    }
+}
+
 impl Nodes {
-    pub(super) fn fill_placeholders(&mut self, module: &mut Module) {
-        for (placeholder, contents) in self.filled.drain(..) {
-            module.metadata[placeholder] = contents;
-        }
+    /// Forgets what a function added to the module's nodes.
+    pub(super) fn reset_to(&mut self, module: &Self) {
+        self.items.truncate(module.items.len());
+        self.arguments.truncate(module.arguments.len());
+        self.locations = FxHashMap::default();
     }
 
     /// A node whose record has been read.
@@ -47,8 +54,10 @@ impl Nodes {
         }
     }
 
-    pub(super) fn location(&mut self, module: &Module, location: Location) -> Md {
-        *self.locations.entry(location).or_insert_with(|| module.metadata.push(Metadata::Location(location)))
+    pub(super) fn location(&mut self, module: &Module, tables: &Tables, location: Location) -> Md {
+        let new = || module.metadata.push(Metadata::Location(location));
+        let outside = tables.nodes.locations.get(&location).copied();
+        outside.unwrap_or_else(|| *self.locations.entry(location).or_insert_with(new))
     }
 
     pub(super) fn check_complete(&self) -> Result<()> {
@@ -97,7 +106,7 @@ pub(super) fn read_module_block(module: &mut Module, tables: &mut Tables, block:
         Ok(())
     })?;
     nodes.check_complete()?;
-    nodes.fill_placeholders(module);
+    fill_placeholders(module, std::mem::take(&mut nodes.filled));
     tables.kinds.extend(kinds);
     tables.nodes = nodes;
     Ok(())

@@ -15,7 +15,7 @@ mod stream;
 mod types;
 
 use bstr::ByteSlice;
-use llspv_ir::{Error, FuncId, Module, Result, Symbol, SyncScope, Type, Value, limits};
+use llspv_ir::{Error, FuncId, Module, Result, Symbol, SyncScope, Threads, Type, Value, limits};
 use rustc_hash::FxHashMap;
 
 use self::attributes::AttributeLists;
@@ -34,12 +34,13 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 }
 
 /// Reads a module from bitcode. An instruction's position is its number in its function, from zero.
-pub fn read_bitcode(bytes: &[u8]) -> Result<Module> {
+pub fn read_bitcode(bytes: &[u8], threads: Threads) -> Result<Module> {
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Error::limit("the size of the input in bytes", limits::INPUT_BYTES));
     }
     let file = File::read(unwrapped(bytes)?)?;
     let mut module = Module::default();
+    module.threads = threads;
     let tables = Tables::read(&mut module, file)?;
     read_bodies(&mut module, &tables)?;
     Ok(module)
@@ -204,16 +205,22 @@ impl<'a> Tables<'a> {
 
 fn read_bodies(module: &mut Module, tables: &Tables) -> Result<()> {
     let recogniser = Recogniser::new(module);
-    let mut reader = BodyReader::new(module, tables, &recogniser);
-    let mut read = Vec::with_capacity(tables.bodies.len());
-    for &(id, block) in &tables.bodies {
-        read.push(reader.read(id, block).map_err(|error| module.blame(id, error))?);
-    }
-    let (mut nodes, still_called) = reader.finish();
-    nodes.fill_placeholders(module);
-    for (&(id, _), (body, attachments)) in tables.bodies.iter().zip(read) {
-        module.functions[id].body = Some(body);
-        module.functions[id].attachments.extend(attachments);
+    let (shared, mut all) = (&*module, Vec::with_capacity(tables.bodies.len()));
+    shared.threads.map(
+        tables.bodies.iter().collect(),
+        || BodyReader::new(shared, tables, &recogniser),
+        |reader, &(id, block)| reader.read(id, block).map_err(|error| shared.blame(id, error)),
+        |read| {
+            all.push(read);
+            Ok(())
+        },
+    )?;
+    let mut still_called = Vec::new();
+    for (&(id, _), read) in tables.bodies.iter().zip(all) {
+        module.functions[id].body = Some(read.body);
+        module.functions[id].attachments.extend(read.attachments);
+        metadata::fill_placeholders(module, read.filled);
+        still_called.extend(read.still_called);
     }
     recogniser.remove_declarations(module, &still_called);
     Ok(())

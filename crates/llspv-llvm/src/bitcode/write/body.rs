@@ -3,11 +3,13 @@
 use llspv_ir::{Body, Function, Inst, Md, Metadata, Op, Type, Value, ValueKind};
 
 use super::Writer;
+use super::stream::Stream;
 use crate::bitcode::codes::{bit, block, inst, metadata, name};
+use crate::prepare::Prepared;
 
 /// Writes one body after another, with the same buffers.
-pub(super) struct BodyWriter<'w, 'p> {
-    pub writer: &'w mut Writer<'p>,
+pub(super) struct BodyWriter<'p> {
+    pub writer: Writer<'p>,
     /// The number of each instruction's result, and of each block.
     values: Vec<u32>,
     blocks: Vec<u32>,
@@ -19,8 +21,9 @@ pub(super) struct BodyWriter<'w, 'p> {
     described: Vec<u64>,
 }
 
-impl<'w, 'p> BodyWriter<'w, 'p> {
-    pub(super) fn new(writer: &'w mut Writer<'p>) -> Self {
+impl<'p> BodyWriter<'p> {
+    pub(super) fn new(prepared: &'p Prepared) -> Self {
+        let writer = Writer { prepared, module: &prepared.module, out: Stream::default() };
         let (values, blocks, numbers, described) = Default::default();
         Self { writer, values, blocks, next_value: 0, numbers, described }
     }
@@ -35,7 +38,7 @@ impl<'w, 'p> BodyWriter<'w, 'p> {
         }
     }
 
-    pub(super) fn write(&mut self, function: &Function, body: &Body) {
+    pub(super) fn write(&mut self, function: &Function, body: &Body) -> Vec<u8> {
         let has_debug = self.number_values(body);
         self.writer.out.begin_block(block::FUNCTION);
         self.writer.out.record(inst::BLOCK_COUNT, &[body.layout.len() as u64]);
@@ -60,6 +63,7 @@ impl<'w, 'p> BodyWriter<'w, 'p> {
         self.names(body);
         self.attachments(function, body);
         self.writer.out.end_block();
+        self.writer.out.take_blocks()
     }
 
     fn is_record(&self, body: &Body, inst: Inst) -> bool {
@@ -139,7 +143,7 @@ impl<'w, 'p> BodyWriter<'w, 'p> {
     }
 
     fn location(&mut self, location: Md, last: Option<Md>) {
-        let writer = &mut *self.writer;
+        let writer = &mut self.writer;
         if last == Some(location) {
             writer.out.record(inst::SAME_LOCATION, &[]);
         } else if let Metadata::Location(at) = writer.module.metadata[location] {

@@ -9,7 +9,7 @@ use crate::bitcode::codes::{
 };
 use crate::prepare::{call_signature, written_flags};
 
-impl BodyWriter<'_, '_> {
+impl BodyWriter<'_> {
     #[inline]
     fn push(&mut self, value: Value) {
         self.push_relative(self.number(value));

@@ -26,7 +26,7 @@ pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
     writer.out.text_record(identification::PRODUCER, &[], b"llspv");
     writer.out.record(identification::EPOCH, &[0]);
     writer.out.end_block();
-    let names = writer.module_block();
+    let names = writer.module_block()?;
     writer.out.begin_block(block::STRINGS);
     writer.out.blob_record(sole::RECORD, &[], &names);
     writer.out.end_block();
@@ -55,7 +55,7 @@ impl Writer<'_> {
     }
 
     /// Returns the string table.
-    fn module_block(&mut self) -> Vec<u8> {
+    fn module_block(&mut self) -> Result<Vec<u8>> {
         let module = self.module;
         self.out.begin_block(block::MODULE);
         self.out.record(module::VERSION, &[2]);
@@ -74,12 +74,17 @@ impl Writer<'_> {
             self.out.text_record(sole::RECORD, &[], scope.keyword().as_bytes());
         }
         self.out.end_block();
-        let mut bodies = BodyWriter::new(self);
-        for (id, body) in module.bodies() {
-            bodies.write(&module.functions[id], body);
-        }
+        module.threads.map(
+            module.bodies().collect(),
+            || BodyWriter::new(self.prepared),
+            |writer, (id, body)| Ok(writer.write(&module.functions[id], body)),
+            |block| {
+                self.out.add_blocks(&block);
+                Ok(())
+            },
+        )?;
         self.out.end_block();
-        names
+        Ok(names)
     }
 
     /// Returns the string table, and how many addresses there are.

@@ -17,16 +17,29 @@ pub(super) struct Stream {
     pending_bits: u32,
     /// Where each open block's length belongs.
     lengths: Vec<usize>,
+    /// Whether it is the file, and not a part of a block.
+    is_file: bool,
 }
 
 impl Stream {
     pub(super) fn with_magic() -> Self {
-        Self { bytes: MAGIC.to_vec(), ..Self::default() }
+        Self { bytes: MAGIC.to_vec(), is_file: true, ..Self::default() }
     }
 
     pub(super) fn into_bytes(mut self) -> Vec<u8> {
         self.align();
         self.bytes
+    }
+
+    /// Takes the whole blocks written so far.
+    pub(super) fn take_blocks(&mut self) -> Vec<u8> {
+        self.bytes.drain(..).as_slice().to_vec()
+    }
+
+    /// Adds what another stream wrote. It must follow a block, since only those end on a word.
+    pub(super) fn add_blocks(&mut self, blocks: &[u8]) {
+        debug_assert_eq!(self.pending_bits, 0);
+        self.bytes.extend_from_slice(blocks);
     }
 
     /// `width` is at most 32, and `value` fits in it.
@@ -56,7 +69,10 @@ impl Stream {
     }
 
     pub(super) fn begin_block(&mut self, id: u64) {
-        self.fixed(entry::BLOCK, if self.lengths.is_empty() { OUTERMOST_WIDTH } else { WIDTH });
+        self.fixed(
+            entry::BLOCK,
+            if self.is_file && self.lengths.is_empty() { OUTERMOST_WIDTH } else { WIDTH },
+        );
         self.variable(id, 8);
         self.variable(WIDTH.into(), 4);
         self.align();
