@@ -3,7 +3,10 @@
 //! SPIR-V forbids calling an entry point, so producers wrap a kernel in a second function of the same name. The two
 //! become one kernel again.
 
-use llspv_ir::{Body, Builder, CallingConvention, FuncId, Literal, Mode, Pos, Result, Symbol, Value};
+use llspv_ir::{
+    Body, Builder, CallingConvention, Error, FuncId, Inst, Linkage, Literal, Mode, Module, Op, Pos, Result,
+    Symbol, Value,
+};
 use llspv_spirv::{ExecutionMode, ExecutionModel, Instruction, Opcode, OperandKind};
 use rustc_hash::FxHashMap;
 
@@ -115,19 +118,57 @@ impl<'w> Lifter<'w> {
         let module = &self.module;
         let original = &module.functions[first];
         let id = module.add_function(entry.name, original.ty(), original.attributes);
-        let mut body = Body::new(&module.signature(first).params);
-        let arguments: Vec<_> = body.params().map(Value::from).collect();
-        let mut builder = Builder::new(module, &mut body);
-        builder.pos = entry.pos;
-        builder.call(first, &arguments);
-        builder.ret(None);
-        drop(builder);
+        let body = forwarding_body(module, first, entry.pos);
         let (modes, param_decorations) = (original.modes.clone(), original.param_decorations.clone());
         let kernel = &mut self.module.functions[id];
         (kernel.convention, kernel.body, kernel.pos) = (CallingConvention::Kernel, Some(body), entry.pos);
         (kernel.modes, kernel.param_decorations) = (modes, param_decorations);
         let address = kernel.address();
         self.claim_name(entry.name, address)
+    }
+
+    /// LLVM forbids calling a kernel too. As in clang, a called one keeps only a call of a function with its body.
+    pub(super) fn split_called_kernels(&mut self) -> Result<()> {
+        let module = &mut self.module;
+        let is_kernel_call = |body: &Body, inst: Inst| {
+            matches!(body[inst].op, Op::Call { convention: CallingConvention::Kernel, .. })
+        };
+        let calls = module.bodies().flat_map(|(id, body)| {
+            body.insts().filter(move |&inst| is_kernel_call(body, inst)).map(move |inst| (id, inst))
+        });
+        let calls: Vec<_> = calls
+            .map(|(id, inst)| {
+                (id, inst, module.functions[id].body.as_ref().and_then(|body| body.callee(module, inst)))
+            })
+            .collect();
+        let mut inner_of = FxHashMap::default();
+        for &(_, _, kernel) in &calls {
+            let Some(kernel) = kernel.filter(|kernel| !inner_of.contains_key(kernel)) else { continue };
+            let name =
+                module.strings.intern([b"__clang_ocl_kern_imp_", &**module.function_name(kernel)].concat());
+            let inner =
+                module.add_function(name, module.functions[kernel].ty(), module.functions[kernel].attributes);
+            let pos = module.functions[kernel].pos;
+            let body = module.functions[kernel].body.take();
+            let body = body.ok_or_else(|| Error::invalid("an entry point has no body").at(pos))?;
+            let mut forwarding = forwarding_body(module, inner, pos);
+            body.params().for_each(|param| forwarding.set_name(param, body.name(param)));
+            module.functions[kernel].body = Some(forwarding);
+            let attachments = std::mem::take(&mut module.functions[kernel].attachments);
+            let function = &mut module.functions[inner];
+            (function.body, function.attachments, function.pos) = (Some(body), attachments, pos);
+            function.linkage = Linkage::Internal;
+            inner_of.insert(kernel, inner);
+        }
+        for (caller, inst, kernel) in calls {
+            let Some(inner) = kernel.map(|kernel| &module.functions[inner_of[&kernel]]) else { continue };
+            let (address, attributes) = (inner.address(), inner.attributes);
+            if let Some(body) = &mut module.functions[inner_of.get(&caller).copied().unwrap_or(caller)].body {
+                body.operands_mut(inst)[0] = address.into();
+                body[inst].op = Op::Call { convention: CallingConvention::Function, attributes };
+            }
+        }
+        Ok(())
     }
 
     fn execution_mode(&mut self, instruction: &Instruction) -> Result<()> {
@@ -157,4 +198,16 @@ impl<'w> Lifter<'w> {
         self.module.functions[function].modes.push(mode);
         Ok(())
     }
+}
+
+/// A body that passes its parameters on to `callee`.
+fn forwarding_body(module: &Module, callee: FuncId, pos: Pos) -> Body {
+    let mut body = Body::new(&module.signature(callee).params);
+    let arguments: Vec<_> = body.params().map(Value::from).collect();
+    let mut builder = Builder::new(module, &mut body);
+    builder.pos = pos;
+    builder.call(callee, &arguments);
+    builder.ret(None);
+    drop(builder);
+    body
 }

@@ -165,8 +165,12 @@ impl<'w> Lifter<'w> {
         for instruction in &outline.notes {
             self.note(instruction).map_err(at(instruction))?;
         }
+        self.lift_bodies(outline)?;
+        if !kernels.is_empty() {
+            self.split_called_kernels()?;
+        }
         self.name_local_symbols();
-        self.lift_bodies(outline)
+        Ok(())
     }
 
     fn lift_bodies(&mut self, outline: &Outline) -> Result<()> {
