@@ -3,14 +3,14 @@
 
 use bstr::ByteSlice;
 use llspv_ir::{Body, Edit, FuncId, Inst, Module, Result};
-use llspv_spirv::{Extension, Target};
+use llspv_spirv::{Extension, SourceLanguage, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses;
 use super::block::EntryPoints;
 use super::calls::{Callee, Callees, sort_operands};
 use super::operands::Writer;
-use super::sites::{ReadySite, Survey};
+use super::sites::{Site, Survey};
 use crate::values::BuilderExt;
 
 /// How `OpEnqueueKernel` takes ND Range and Local Size.
@@ -22,6 +22,9 @@ pub enum EnqueueOperands {
     /// As values, which is what the specification says.
     Values,
 }
+
+/// The first version with blocks, as `OpSource` writes it.
+const OPENCL_C_2_0: u32 = 200_000;
 
 pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> Result<()> {
     let declarations = module.live_functions().filter(|(_, function)| function.is_declaration());
@@ -44,12 +47,13 @@ pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> 
                 body.operands_mut(call)[0] = module.functions[callee].address().into();
             }
             let mut ready = FxHashMap::default();
-            for (call, site) in sites {
-                ready.insert(
-                    call,
-                    site.prepare(module, body, &mut entry_points)
-                        .map_err(|error| error.at(body[call].pos))?,
-                );
+            for (call, mut site) in sites {
+                site.prepare(module, body, &mut entry_points).map_err(|error| error.at(body[call].pos))?;
+                ready.insert(call, site);
+            }
+            if !ready.is_empty() {
+                // Intel's runtime links its support for blocks only into a module that names its language.
+                module.spirv.source.get_or_insert((SourceLanguage::OpenCL_C, OPENCL_C_2_0));
             }
             replace_calls(module, body, &callees, &ready, form)
         })?;
@@ -61,7 +65,7 @@ fn replace_calls(
     module: &Module,
     body: &mut Body,
     callees: &Callees,
-    sites: &FxHashMap<Inst, ReadySite>,
+    sites: &FxHashMap<Inst, Site>,
     form: EnqueueOperands,
 ) -> Result<()> {
     let callee = |body: &Body, inst| callees.get(&body.callee(module, inst)?).copied();

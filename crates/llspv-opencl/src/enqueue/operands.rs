@@ -4,7 +4,7 @@ use llspv_ir::{AddressSpace, Builder, Error, FuncId, IntPredicate, Operands, Res
 use llspv_spirv::Opcode;
 
 use super::calls::{Arguments, LocalSizes, ill_formed};
-use super::sites::ReadySite;
+use super::sites::{Choice, Site};
 use super::{EnqueueOperands, addresses};
 use crate::handles::Handle;
 use crate::values::BuilderExt;
@@ -14,45 +14,41 @@ pub struct Writer<'a, 'b> {
     pub builder: &'a mut Builder<'b>,
     pub opcode: Opcode,
     pub form: EnqueueOperands,
-    pub site: &'a ReadySite,
+    pub site: &'a Site,
 }
 
 impl Writer<'_, '_> {
     pub fn write(&mut self, arguments: &Arguments, ty: Type) -> Result<Value> {
         let before = self.operands_before_invoke(arguments).ok_or_else(|| ill_formed(self.opcode))?;
-        let literal = self.site.captures.operands(self.builder, arguments.block);
-        let instruction = |writer: &mut Self, kernel: FuncId| {
+        if ty != Type::I32 && self.opcode != Opcode::GetKernelLocalSizeForSubgroupCount {
+            return Err(ill_formed(self.opcode));
+        }
+        let instruction = |writer: &mut Self, choice: &Choice, literal: Option<Value>| {
             let mut operands = before.clone();
-            operands.push(writer.builder.module.functions[kernel].address().into());
-            operands.extend(literal);
+            operands.push(writer.builder.module.functions[choice.kernel].address().into());
+            operands.extend(choice.captures.operands(writer.builder, literal.unwrap_or(arguments.block)));
             if writer.opcode == Opcode::EnqueueKernel {
-                operands.extend(writer.local_sizes(arguments.local_sizes, kernel)?);
+                operands.extend(writer.local_sizes(arguments.local_sizes, choice.kernel)?);
             }
-            let result =
-                if writer.opcode == Opcode::GetKernelLocalSizeForSubgroupCount { ty } else { Type::I32 };
-            if ty == result {
-                Ok(writer.builder.spirv(writer.opcode, ty, &operands))
-            } else {
-                Err(ill_formed(writer.opcode))
-            }
+            Ok::<_, Error>(writer.builder.spirv(writer.opcode, ty, &operands))
         };
-        let (Some(chosen), [others @ .., last]) =
-            (arguments.kernel.filter(|_| self.site.kernels.len() > 1), &self.site.kernels[..])
-        else {
-            return instruction(self, self.site.kernels[0].1);
+        let choices = &self.site.choices[..];
+        let (Some(chosen), [others @ .., last], 2..) = (arguments.kernel, choices, choices.len()) else {
+            return instruction(self, &choices[0], None);
         };
+        // A merged call is taken apart again.
         let (done, mut results) = (self.builder.body.add_block(), Vec::new());
-        for &(function, kernel) in others {
+        for choice in others {
             let [this, next] = [(); 2].map(|()| self.builder.body.add_block());
-            let tag = addresses::tag(self.builder.module, function, self.builder.type_of(chosen));
+            let tag = addresses::tag(self.builder.module, choice.function, self.builder.type_of(chosen));
             let is_this = self.builder.icmp(IntPredicate::Eq, chosen, tag.into());
             self.builder.branch(is_this, this, next);
             self.builder.start_block(this);
-            results.push((instruction(self, kernel)?, this));
+            results.push((instruction(self, choice, choice.literal)?, this));
             self.builder.jump(done);
             self.builder.start_block(next);
         }
-        results.push((instruction(self, last.1)?, self.builder.block()));
+        results.push((instruction(self, last, last.literal)?, self.builder.block()));
         self.builder.jump(done);
         self.builder.start_block(done);
         Ok(self.builder.phi(ty, &results).into())

@@ -110,6 +110,31 @@ impl<'a> Resolver<'a> {
         sources
     }
 
+    /// The values that two pointers may have together, where the same phis and selects choose both.
+    pub fn pairs(&self, first: Value, second: Value) -> Vec<(Value, Value)> {
+        let (body, mut pairs, mut seen) = (self.body, Vec::new(), FxHashSet::default());
+        let choice = |value| {
+            let Place { base, offset } = self.place(value);
+            base.as_inst().filter(|_| offset == 0).map(|inst| (body[inst].op, body.operands(inst)))
+        };
+        let mut pending = vec![(first, second)];
+        while let Some(pair) = pending.pop() {
+            match choice(pair.0).zip(choice(pair.1)) {
+                _ if !seen.insert(pair) => {}
+                Some(((Op::Select, &[a, b, c]), (Op::Select, &[same, d, e]))) if a == same => {
+                    pending.extend([(b, d), (c, e)])
+                }
+                Some(((Op::Phi, a), (Op::Phi, b)))
+                    if a.iter().skip(1).step_by(2).eq(b.iter().skip(1).step_by(2)) =>
+                {
+                    pending.extend(a.iter().copied().zip(b.iter().copied()).step_by(2));
+                }
+                _ => pairs.push(pair),
+            }
+        }
+        pairs
+    }
+
     /// The one value that `pointer` is.
     pub fn only_source(&self, pointer: Value) -> Option<Value> {
         match self.sources(pointer)[..] {

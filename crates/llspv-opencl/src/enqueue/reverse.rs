@@ -1,8 +1,8 @@
 //! Turns `OpEnqueueKernel` and the kernel queries back into the calls that a front end writes.
 
 use llspv_ir::{
-    AddressSpace, Align, Attributes, Body, Builder, CastOp, Edit, Error, Flags, FuncId, Inst, Module, Op,
-    Operands, Result, Type, Value, ValueAttributes, ValueFlags,
+    AddressSpace, Align, Attributes, Body, Builder, CallingConvention, CastOp, Edit, Error, Flags, FuncId,
+    Inst, Linkage, Module, Op, Operands, Result, Type, Value, ValueAttributes, ValueFlags,
 };
 use llspv_spirv::Opcode;
 use rustc_hash::FxHashMap;
@@ -101,6 +101,11 @@ impl Speller {
     fn invoke_for(&mut self, module: &mut Module, kernel: FuncId) -> FuncId {
         *self.invokes.entry(kernel).or_insert_with(|| {
             let name = module.function_name(kernel).to_string();
+            // A SPIR 2.0 block has no kernel. One that the host may also launch has to stay.
+            if name.contains("_block_invoke") {
+                let function = &mut module.functions[kernel];
+                (function.convention, function.linkage) = (CallingConvention::Function, Linkage::Internal);
+            }
             let name = self.names.fresh(module, name.strip_suffix("_kernel").unwrap_or(&name), "");
             let params =
                 [&[module.types.pointer(AddressSpace::PRIVATE)], &module.signature(kernel).params[1..]]

@@ -1,5 +1,7 @@
 //! Finds out, for each call in a body, which block it takes or calls.
 
+use std::collections::BTreeMap;
+
 use llspv_ir::{Align, Body, Error, FuncId, Inst, Module, Op, Result, Type, Value};
 use llspv_spirv::Opcode;
 use rustc_hash::FxHashSet;
@@ -7,47 +9,52 @@ use smallvec::SmallVec;
 
 use super::block::{Captures, EntryPoints, Extent, realign};
 use super::calls::{Callee, Callees, Generation, sort_operands};
-use super::resolve::Resolver;
+use super::resolve::{Place, Resolver};
 
 /// What is known of one call's block.
 pub struct Site {
-    /// The functions that it may run. An optimiser that merges two calls leaves more than one.
-    functions: SmallVec<[FuncId; 1]>,
-    captures: Captures,
-    /// The variables and globals that its literal may be in, with their types.
-    allocations: SmallVec<[(Value, Type); 1]>,
-    /// Whether the literal is known to be the whole of the one allocation.
-    is_whole_allocation: bool,
-    range_type: Option<Type>,
-}
-
-/// A [`Site`] whose functions have their entry points.
-pub struct ReadySite {
-    /// Each function that the call may name, and its entry point.
-    pub kernels: SmallVec<[(FuncId, FuncId); 1]>,
-    pub captures: Captures,
+    /// An optimiser that merges two calls leaves more than one.
+    pub choices: SmallVec<[Choice; 1]>,
     pub range_type: Option<Type>,
 }
 
+/// A block that a call may take.
+pub struct Choice {
+    /// The function that the call names.
+    pub function: FuncId,
+    /// The entry point that runs it, once the site is prepared.
+    pub kernel: FuncId,
+    pub captures: Captures,
+    /// The literal, if it is all of one global or variable.
+    pub literal: Option<Value>,
+    /// The variables and globals that the literal may be in, with their types.
+    allocations: Vec<(Value, Type)>,
+}
+
+impl Choice {
+    fn new(function: FuncId, captures: Captures) -> Self {
+        Self { function, kernel: function, captures, literal: None, allocations: Vec::new() }
+    }
+}
+
 impl Site {
+    /// Aligns the literals, and makes the entry points.
     pub fn prepare(
-        self,
+        &mut self,
         module: &mut Module,
         body: &mut Body,
         entry_points: &mut EntryPoints,
-    ) -> Result<ReadySite> {
-        let mut captures = self.captures;
-        for &(allocation, ty) in &self.allocations {
-            let align = realign(module, body, allocation, ty);
-            if self.is_whole_allocation {
-                captures = Captures::Literal(Some(Extent::new(module.store_size_of(ty), align)?));
+    ) -> Result<()> {
+        for choice in &mut self.choices {
+            for &(allocation, ty) in &choice.allocations {
+                let align = realign(module, body, allocation, ty);
+                if choice.literal.is_some() {
+                    choice.captures = Captures::Literal(Some(Extent::new(module.store_size_of(ty), align)?));
+                }
             }
+            choice.kernel = entry_points.of(module, choice.function, choice.captures)?;
         }
-        let kernels = self
-            .functions
-            .iter()
-            .map(|&function| Ok((function, entry_points.of(module, function, captures)?)));
-        Ok(ReadySite { kernels: kernels.collect::<Result<_>>()?, captures, range_type: self.range_type })
+        Ok(())
     }
 }
 
@@ -92,12 +99,13 @@ impl Survey {
                 Some(Callee::Site(opcode, generation)) => {
                     let site =
                         tracer.site(call, opcode, generation).map_err(|error| error.at(body[call].pos))?;
-                    block_functions.extend(&site.functions);
-                    block_functions.extend(
-                        site.allocations
+                    for choice in &site.choices {
+                        let invokes = choice
+                            .allocations
                             .iter()
-                            .filter_map(|&(literal, _)| tracer.resolver.function_in(literal)),
-                    );
+                            .filter_map(|&(literal, _)| tracer.resolver.function_in(literal));
+                        block_functions.extend(invokes.chain([choice.function]));
+                    }
                     survey.sites.push((call, site));
                 }
                 Some(_) => {}
@@ -141,31 +149,45 @@ impl Tracer<'_> {
                 .flatten()
                 .find(|&ty| module.types.as_struct(ty).is_some_and(|made| !made.is_opaque()))
         });
-        let Some(kernel) = arguments.kernel else {
-            let (invoke, size, align) = self.bare_block(arguments.block).ok_or_else(untraceable)?;
-            let captures = Captures::Bare(Extent::new(size, align)?);
-            return Ok(Site {
-                functions: [invoke].into(),
-                captures,
-                allocations: SmallVec::new(),
-                is_whole_allocation: false,
-                range_type,
-            });
+        let choices = match arguments.kernel {
+            Some(kernel) => self.choices(kernel, arguments.block).ok_or_else(untraceable)?,
+            None => {
+                let (invoke, size, align) = self.bare_block(arguments.block).ok_or_else(untraceable)?;
+                [Choice::new(invoke, Captures::Bare(Extent::new(size, align)?))].into()
+            }
         };
-        let functions = resolver.sources(kernel).into_iter().map(|place| resolver.function(place));
-        let literals = resolver.sources(arguments.block).into_iter();
-        Ok(Site {
-            functions: functions
-                .collect::<Option<SmallVec<_>>>()
-                .filter(|found| !found.is_empty())
-                .ok_or_else(untraceable)?,
-            captures: Captures::Literal(None),
-            allocations: literals
+        Ok(Site { choices, range_type })
+    }
+
+    /// Each function that `kernel` may be, with the literals that may come with it.
+    fn choices(&self, kernel: Value, block: Value) -> Option<SmallVec<[Choice; 1]>> {
+        let resolver = &self.resolver;
+        let mut literals = BTreeMap::<FuncId, Vec<Place>>::new();
+        for (kernel, block) in resolver.pairs(kernel, block) {
+            for place in resolver.sources(kernel) {
+                literals.entry(resolver.function(place)?).or_default().extend(resolver.sources(block));
+            }
+        }
+        let is_merged = literals.len() > 1;
+        // Only a merged call names its literal afresh, and so needs it defined wherever the call is.
+        let is_in_reach = |literal: &Value| {
+            literal.as_inst().is_none_or(|variable| {
+                !is_merged || self.body.blocks[self.body.layout[0]].contains(&variable)
+            })
+        };
+        let choice = |(function, mut places): (FuncId, Vec<Place>)| {
+            places.dedup();
+            let allocations: Vec<_> = places
+                .iter()
                 .filter_map(|place| Some((place.base, resolver.allocated_type(place.base)?)))
-                .collect(),
-            is_whole_allocation: allocated(arguments.block).is_some(),
-            range_type,
-        })
+                .collect();
+            let literal = match (&places[..], &allocations[..]) {
+                ([Place { offset: 0, .. }], &[(literal, _)]) => Some(literal).filter(is_in_reach),
+                _ => None,
+            };
+            Choice { literal, allocations, ..Choice::new(function, Captures::Literal(None)) }
+        };
+        (!literals.is_empty()).then(|| literals.into_iter().map(choice).collect())
     }
 
     /// The invoke function of a block that comes without a kernel, and its captures' size and alignment.

@@ -1,3 +1,4 @@
+; CHECK: OpDecorate %packed CPacked
 ; CHECK: OpDecorate %f FuncParamAttr Sext
 ; CHECK: OpDecorate %small FuncParamAttr Zext
 ; CHECK: OpDecorate %copy FuncParamAttr ByVal
@@ -5,7 +6,6 @@
 ; CHECK: OpDecorate %input FuncParamAttr NoAlias
 ; CHECK: OpDecorate %input FuncParamAttr NoWrite
 ; CHECK: OpDecorate %input MaxByteOffset 16
-; CHECK: OpDecorate %packed CPacked
 ; CHECK: OpFunction %uchar DontInline
 ; CHECK: OpLoad %uchar %input Volatile|Aligned|Nontemporal 1
 ; CHECK: OpBranchConditional %likely %yes %no 2000 1

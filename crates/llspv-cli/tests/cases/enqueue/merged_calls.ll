@@ -1,5 +1,5 @@
 ; An optimiser has merged two calls, so the kernel and the literal are both chosen at run time.
-; The size then comes from the literal's header.
+; Each kernel gets its own literal again, which Intel's runtime must see to learn its size.
 ; CHECK: OpEnqueueKernel * %__test_block_invoke
 ; CHECK: OpEnqueueKernel * %__test_block_invoke
 ; EXPECT: 0 2

@@ -7,6 +7,6 @@ struct pair { uint first, second; };
 static uint sum(global struct pair *pair) { return pair->first + pair->second; }
 
 kernel void test(global struct pair *in, global uint *out) {
-  global uint *result = in ? out : 0;
+  global uint *result = in->first ? out : out + 1;
   *result = sum(in);
 }

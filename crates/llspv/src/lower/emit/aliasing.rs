@@ -6,7 +6,7 @@ use llspv_spirv::{Decoration, Extension, Opcode, Version};
 
 use super::code::{Word, Words};
 use super::function::FunctionWriter;
-use super::linker::{Id, Linker};
+use super::linker::{Id, Linker, Section};
 
 /// A scope is `!{identity, domain, name?}`.
 fn domain_of(module: &Module, scope: Md) -> Option<Md> {
@@ -62,7 +62,8 @@ impl Linker<'_> {
         if let Some(&id) = self.alias_nodes.get(&node) {
             return Ok(id);
         }
-        let id = self.declare(opcode, None, operands)?;
+        let id = self.fresh_id();
+        self.write(Section::AliasScopes, opcode, &[&[Word::Raw(id)], operands].concat())?;
         self.alias_nodes.insert(node, id);
         Ok(id)
     }

@@ -26,6 +26,7 @@ pub enum Section {
     Modes,
     Sources,
     Names,
+    AliasScopes,
     Annotations,
     Declarations,
     Imports,
