@@ -7,7 +7,7 @@ use llspv_ir::{
     Value,
 };
 use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{BuiltIn, Extension, OpenClStd, Scope, Target};
+use llspv_spirv::{BuiltIn, Extension, OpenClStd, Scope, Target, Version};
 
 use crate::values::{BuilderExt, TypesExt};
 
@@ -37,6 +37,9 @@ pub(super) fn build(
         (ConvertBF16ToFINTEL, &[value]) if !target.supports(opcode) => from_bfloat(b, value, ty),
         (BitwiseFunctionINTEL, _) if !target.supports(opcode) => bitwise_function(b, ty, operands),
         (GroupNonUniformRotateKHR, _) if !target.supports(opcode) => rotate(b, ty, operands),
+        (GroupNonUniformBroadcast, &[_, _, id]) if id.as_const().is_none() && !target.has_version(Version::V1_5) => {
+            Some(b.spirv(GroupNonUniformShuffle, ty, operands))
+        }
         _ if is_integer_dot(opcode) && !target.supports(opcode) => integer_dot(b, opcode, ty, operands),
         (_, &[scope, _, _]) => {
             let stand_in = non_uniform(opcode).filter(|_| !target.supports(opcode))?;

@@ -64,7 +64,10 @@ fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
     let parts: Vec<Const> = call.args.iter().map(|argument| argument.as_const()).collect::<Option<_>>()?;
     let part_type = |part: Const| module.constant(part).ty;
     let made = match (opcode, &parts[..]) {
-        (SpecConstant, &[id, default]) if part_type(default) == ty && types.member_count(ty).is_none() => {
+        (SpecConstant, &[id, default]) if types.member_count(ty).is_none() => {
+            // C++ may pass a boolean's default as a byte.
+            let default = if ty == Type::BOOL { module.bool(module.as_int(default)? != 0) } else { default };
+            (part_type(default) == ty).then_some(())?;
             let id = module.i32(u32::try_from(module.as_int(id)?).ok()?);
             module.expr(Op::Spirv(opcode), Flags::empty(), ty, &[id, default])
         }

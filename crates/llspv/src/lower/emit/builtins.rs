@@ -2,7 +2,7 @@
 
 use llspv_ir::{Error, FloatKind, Inst, Metadata, Module, Result, Type, Value};
 use llspv_spirv::{
-    Capability, Category, Class, GroupOperation, Opcode, OpenClStd, Operand, OperandKind, Quantifier,
+    Capability, Category, Class, GroupOperation, Opcode, OpenClStd, Operand, OperandKind, Quantifier, Version,
 };
 use smallvec::SmallVec;
 
@@ -66,8 +66,11 @@ impl FunctionWriter<'_> {
         let reads_pointee = matches!(opcode, Opcode::GroupAsyncCopy | Opcode::GroupWaitEvents)
             || matches!(opcode.class(), Class::DeviceSideEnqueue | Class::Pipe);
         let takes_function = opcode.class() == Class::DeviceSideEnqueue;
-        let words =
-            self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
+        let mut words = self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
+        if opcode == Opcode::CooperativeMatrixLengthKHR {
+            // The operand is a type, for which any value of it stands.
+            words[0] = Word::Type(self.type_of(self.body.operands(inst)[0]));
+        }
         match (opcode.has_result_type(), opcode.has_result(), self.body[inst].ty) {
             (true, _, _) => self.define(inst, opcode, &[]),
             (false, false, Type::VOID) => self.statement(opcode, &[]),
@@ -77,6 +80,9 @@ impl FunctionWriter<'_> {
         }
         let needs = self.capability_by_operands(inst, opcode, &words).map(Word::Needs);
         words.into_iter().chain(needs).for_each(|word| self.code.push(word));
+        if opcode == Opcode::GroupNonUniformBroadcast && self.body.operands(inst)[2].as_const().is_none() {
+            self.code.push(Word::NeedsVersion(Version::V1_5));
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 use llspv_ir::{Const, Decorated, FuncId, Literal, Md, Pos, Symbol, Type};
-use llspv_spirv::{BuiltIn, Capability, Decoration, Opcode, OperandKind};
+use llspv_spirv::{BuiltIn, Capability, Decoration, Opcode, OperandKind, Version};
 use smallvec::SmallVec;
 
 /// One word of an instruction, or what stands for it.
@@ -16,6 +16,8 @@ pub enum Word {
     String(Symbol),
     /// No word: the instruction needs this capability.
     Needs(Capability),
+    /// No word: the instruction needs this version.
+    NeedsVersion(Version),
     /// An id of the function being written.
     Local(u32),
     Type(Type),

@@ -202,6 +202,7 @@ impl<'m> Linker<'m> {
         let resolved = match word {
             Word::Raw(_) | Word::Local(_) | Word::Type(_) | Word::Const(_) => return self.resolve(word),
             Word::Needs(capability) => return Ok(self.requirements.capability(capability)?),
+            Word::NeedsVersion(version) => return Ok(self.requirements.version(version)?),
             Word::String(text) => return self.push_string(text),
             Word::Enumerant(kind, value) => self.requirements.enumerant(kind, value).map(|()| value)?,
             Word::TypedPointer(ty) => self.typed_pointer(ty)?,
