@@ -20,8 +20,11 @@ const CLANG: &str = "clang-22";
 #[derive(Clone, Copy)]
 struct Dialect(&'static str, &'static str, &'static str);
 
-const DIALECTS: [Dialect; 3] =
-    [Dialect("CL3.0", "spir64", "CL2.0"), Dialect("CL2.0", "spir", "CL2.0"), Dialect("CL1.2", "spir64", "CL1.2")];
+const DIALECTS: [Dialect; 3] = [
+    Dialect("CL3.0", "spir64", "CL2.0"),
+    Dialect("CL2.0", "spir", "CL2.0"),
+    Dialect("CL1.2", "spir64", "CL1.2"),
+];
 
 struct Overload {
     name: String,
@@ -61,9 +64,17 @@ fn overloads(dialect: Dialect, folder: &Path) -> Result<Vec<Overload>> {
             ["mangledName", text] => symbol = Some(text),
             ["qualType", text] => {
                 if let Some((symbol, (result, params))) = symbol.take().zip(text.split_once('(')) {
-                    let params = params.trim_end_matches(')').split(", ").filter(|&param| param != "void" && param != "...");
+                    let params = params
+                        .trim_end_matches(')')
+                        .split(", ")
+                        .filter(|&param| param != "void" && param != "...");
                     let params = params.map(String::from).collect();
-                    found.push(Overload { name: name.into(), symbol: symbol.into(), result: result.into(), params });
+                    found.push(Overload {
+                        name: name.into(),
+                        symbol: symbol.into(),
+                        result: result.into(),
+                        params,
+                    });
                 }
             }
             _ => {}
@@ -79,38 +90,51 @@ fn callers(overloads: &[&Overload]) -> Result<String> {
         writeln!(source, "#pragma OPENCL EXTENSION cl_khr_{extension} : enable")?;
     }
     for (number, Overload { name, result, params, .. }) in overloads.iter().enumerate() {
-        let declared: Vec<_> = params.iter().enumerate().map(|(index, ty)| format!("{ty} a{index}")).collect();
+        let declared: Vec<_> =
+            params.iter().enumerate().map(|(index, ty)| format!("{ty} a{index}")).collect();
         let mut passed: Vec<_> = (0..params.len()).map(|index| format!("a{index}")).collect();
         if name.contains("clustered") {
             // A cluster's size must be a constant.
             passed.splice(params.len() - 1.., ["2u".into()]);
         }
-        writeln!(source, "{result} f{number}({}) {{ return {name}({}); }}", declared.join(", "), passed.join(", "))?;
+        writeln!(
+            source,
+            "{result} f{number}({}) {{ return {name}({}); }}",
+            declared.join(", "),
+            passed.join(", ")
+        )?;
     }
     Ok(source)
 }
 
 /// The functions that LLVM text declares, intrinsics aside.
 fn declarations(text: &str) -> BTreeSet<&str> {
-    let names = text.lines().filter_map(|line| Some(line.strip_prefix("declare ")?.split_once('@')?.1.split_once('(')?.0));
+    let names = text
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix("declare ")?.split_once('@')?.1.split_once('(')?.0));
     names.filter(|name| !name.starts_with("llvm.")).collect()
 }
 
 fn check(dialect: Dialect, is_sample: bool) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let [source, ir, spirv, back] = ["all.cl", "all.ll", "all.spv", "back.ll"].map(|name| folder.path().join(name));
+    let [source, ir, spirv, back] =
+        ["all.cl", "all.ll", "all.spv", "back.ll"].map(|name| folder.path().join(name));
     let all = overloads(dialect, folder.path())?;
     let is_vendors = |name: &str| ["intel_", "amd_", "arm_"].iter().any(|vendor| name.starts_with(vendor));
     let mut names = BTreeSet::new();
     let tried: Vec<&Overload> = (all.iter().rev().filter(|overload| !is_vendors(&overload.name)))
-        .filter(|it| !is_sample || (names.insert(&it.name) && (!it.name.starts_with("convert_") || names.len() % 10 == 0)))
+        .filter(|it| {
+            !is_sample
+                || (names.insert(&it.name) && (!it.name.starts_with("convert_") || names.len() % 10 == 0))
+        })
         .collect();
     ensure!(tried.len() > if is_sample { 400 } else { 8000 }, "only {} overloads were found", tried.len());
     fs::write(&source, callers(&tried)?)?;
     tools::run(clang(dialect)?.args(["-O1", "-S", "-emit-llvm", "-o"]).arg(&ir).arg(&source))?;
     let text = fs::read_to_string(&ir)?;
     let called = declarations(&text);
-    let uncalled: Vec<_> = tried.iter().map(|it| &it.symbol).filter(|symbol| !called.contains(symbol.as_str())).collect();
+    let uncalled: Vec<_> =
+        tried.iter().map(|it| &it.symbol).filter(|symbol| !called.contains(symbol.as_str())).collect();
     ensure!(uncalled.is_empty(), "the test does not call {uncalled:?}");
 
     let llspv = || Command::new(env!("CARGO_BIN_EXE_llspv"));
@@ -120,7 +144,10 @@ fn check(dialect: Dialect, is_sample: bool) -> Result<()> {
         tools::run(llspv().arg(extensions).arg(&ir).arg("-o").arg(&spirv))?;
         tools::run(tools::command("spirv-val")?.arg(&spirv))?;
         let listing = tools::run(tools::command("spirv-dis")?.arg("--raw-id").arg(&spirv))?;
-        let imports: Vec<_> = listing.lines().filter(|line| line.ends_with(" Import") && !line.contains("__spirv_BuiltIn")).collect();
+        let imports: Vec<_> = listing
+            .lines()
+            .filter(|line| line.ends_with(" Import") && !line.contains("__spirv_BuiltIn"))
+            .collect();
         ensure!(imports.is_empty(), "{} imports are left: {imports:#?}", imports.len());
 
         tools::run(llspv().args(["-r", "--spirv-target-env", dialect.2]).arg(&spirv).arg("-o").arg(&back))?;

@@ -17,7 +17,7 @@ mod reverse;
 mod small_floats;
 mod values;
 
-use llspv_ir::{Body, FuncId, Module, Result};
+use llspv_ir::{Module, Result};
 use llspv_spirv::Target;
 
 use enqueue::CallForm;
@@ -85,14 +85,4 @@ pub fn spell(module: &mut Module, options: &SpellOptions) -> Result<()> {
     metadata::spell(module, options);
     handles::structs::from_target_types(module, options);
     Ok(())
-}
-
-/// Lends `pass` all bodies at once, so that it can keep what it borrows from the module between them.
-fn with_bodies<T>(module: &mut Module, pass: impl FnOnce(&Module, &mut [(FuncId, Body)]) -> T) -> T {
-    let mut bodies = module.take_bodies();
-    let result = pass(module, &mut bodies);
-    for (id, body) in bodies {
-        module.functions[id].body = Some(body);
-    }
-    result
 }

@@ -20,7 +20,10 @@ impl Default for Target {
 
 impl Target {
     pub fn allows(&self, extension: Extension) -> bool {
+        // The extension for halves builds on the one for floats, and a module declares both.
         self.allowed.contains(extension)
+            || (extension == Extension::ExtShaderAtomicFloatAdd
+                && self.allowed.contains(Extension::ExtShaderAtomicFloat16Add))
     }
 
     pub fn has_version(&self, version: Version) -> bool {

@@ -37,7 +37,9 @@ pub(super) fn build(
         (ConvertBF16ToFINTEL, &[value]) if !target.supports(opcode) => from_bfloat(b, value, ty),
         (BitwiseFunctionINTEL, _) if !target.supports(opcode) => bitwise_function(b, ty, operands),
         (GroupNonUniformRotateKHR, _) if !target.supports(opcode) => rotate(b, ty, operands),
-        (GroupNonUniformBroadcast, &[_, _, id]) if id.as_const().is_none() && !target.has_version(Version::V1_5) => {
+        (GroupNonUniformBroadcast, &[_, _, id])
+            if id.as_const().is_none() && !target.has_version(Version::V1_5) =>
+        {
             Some(b.spirv(GroupNonUniformShuffle, ty, operands))
         }
         _ if is_integer_dot(opcode) && !target.supports(opcode) => integer_dot(b, opcode, ty, operands),

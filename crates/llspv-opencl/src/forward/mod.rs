@@ -6,7 +6,7 @@ mod fallbacks;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
-use llspv_ir::{Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
+use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
 use llspv_spirv::{Capability, Target};
 use smallvec::SmallVec;
 
@@ -80,31 +80,51 @@ impl<'m> Meaning<'m> {
 }
 
 pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
-    let mut capabilities = std::mem::take(&mut module.spirv.capabilities);
-    let result = crate::with_bodies(module, |module, bodies| {
-        let callees: TiVec<FuncId, _> =
+    // The callees borrow from the module, so all bodies are taken out of it first.
+    let mut bodies = module.take_bodies();
+    let mut capabilities = Vec::new();
+    {
+        let module = &*module;
+        let callees: Callees =
             module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
-        if callees.iter().all(Option::is_none) {
-            return Ok(());
+        let work = |(): &mut (), (id, body): &mut (FuncId, Body)| {
+            lower_body(module, body, &callees, target).map_err(|error| module.blame(*id, error))
+        };
+        let take = |needed| {
+            capabilities.extend(needed);
+            Ok(())
+        };
+        if callees.iter().any(Option::is_some) {
+            module.threads.map(bodies.iter_mut().collect(), || (), work, take)?;
         }
-        for (id, body) in bodies {
-            if body
-                .insts()
-                .any(|inst| body.callee(module, inst).is_some_and(|callee| callees[callee].is_some()))
-            {
-                let pass = |b: &mut Builder, inst| {
-                    let Some(id) = b.body.callee(module, inst) else { return Ok(Edit::Keep) };
-                    let Some(callee) = &callees[id] else { return Ok(Edit::Keep) };
-                    Ok(lower(b, inst, callee, target, &mut capabilities)
-                        .unwrap_or_else(|| keep_as_import(b, inst, id)))
-                };
-                body.rewrite(module, pass).map_err(|error| module.blame(*id, error))?;
-            }
-        }
-        Ok(())
-    });
-    module.spirv.capabilities = capabilities;
-    result
+    }
+    module.spirv.capabilities.extend(capabilities);
+    for (id, body) in bodies {
+        module.functions[id].body = Some(body);
+    }
+    Ok(())
+}
+
+type Callees<'m> = TiVec<FuncId, Option<Box<Callee<'m>>>>;
+
+/// Gives the capabilities that the body now needs and the grammar does not ask for.
+fn lower_body(
+    module: &Module,
+    body: &mut Body,
+    callees: &Callees,
+    target: &Target,
+) -> Result<Vec<Capability>> {
+    let mut capabilities = Vec::new();
+    let builtin =
+        |body: &Body, inst| body.callee(module, inst).and_then(|id| Some((id, callees[id].as_deref()?)));
+    if body.insts().any(|inst| builtin(body, inst).is_some()) {
+        body.rewrite(module, |b, inst| {
+            let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
+            Ok(lower(b, inst, callee, target, &mut capabilities)
+                .unwrap_or_else(|| keep_as_import(b, inst, id)))
+        })?;
+    }
+    Ok(capabilities)
 }
 
 fn lower(

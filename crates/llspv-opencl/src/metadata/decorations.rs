@@ -4,7 +4,7 @@ use llspv_ir::{
     Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Literal, Md, Module,
     Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
 };
-use llspv_spirv::{Decoration, Extension, FunctionParameterAttribute, Target};
+use llspv_spirv::{Capability, Decoration, Extension, FunctionParameterAttribute, Target};
 
 use super::{literal_nodes, literals, word};
 use crate::values::BuilderExt;
@@ -14,7 +14,7 @@ const PARAMETER_LISTS: &str = "spirv.ParameterDecorations";
 /// As [`LIST`], but each tuple ends in the number of the operand that it is for.
 const OPERAND_LIST: &str = "spirv.DecorationCacheControlINTEL";
 
-/// The decorations in `list`, less those that only advise and that the target lacks.
+/// The decorations in `list`, less advice that the target cannot take and those that mean nothing outside a shader.
 fn read_list(module: &Module, list: Option<Md>, target: &Target) -> Result<Vec<Decorated>> {
     let nodes = list.map_or(&[][..], |list| module.md_items(list)).iter().flatten();
     let mut decorations =
@@ -25,7 +25,7 @@ fn read_list(module: &Module, list: Option<Md>, target: &Target) -> Result<Vec<D
         }
         // The symbol's own name and linkage say this.
         Decoration::LinkageAttributes => false,
-        _ => true,
+        kind => kind.entry().capabilities() != [Capability::Shader],
     });
     Ok(decorations)
 }

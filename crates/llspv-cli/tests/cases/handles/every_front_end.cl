@@ -7,18 +7,18 @@
 // RUN:
 // CHECK: OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
 // CHECK: OpTypeImage %void 3D 0 0 0 0 Unknown WriteOnly
-// CHECK: OpImageSampleExplicitLod
 // CHECK: OpImageWrite
 // CHECK: OpReserveReadPipePackets
 // CHECK: OpReservedReadPipe
 // CHECK: OpEnqueueMarker
+// CHECK: OpImageSampleExplicitLod
 // CHECK-NOT: OpTypeOpaque
 // CHECK-NOT: OpConvertPtrToU
 // CHECK-NOT: LinkageAttributes "_*Import
 // RUN: | -r --spirv-target-env=CL2.0 --llvm-version=14 -S
 // CHECK: define spir_kernel void @test(%opencl.image2d_ro_t addrspace(1)* *, %opencl.image3d_wo_t addrspace(1)*
-// CHECK: call spir_func <4 x float> @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_f(
 // CHECK: call spir_func %opencl.reserve_id_t* @__reserve_read_pipe(%opencl.pipe_ro_t addrspace(1)*
+// CHECK: call spir_func <4 x float> @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_f(
 // RUN: | -r --spirv-target-env=CL2.0 --llvm-version=16 |
 // CHECK: OpTypeImage %void 3D 0 0 0 0 Unknown WriteOnly
 // CHECK: OpImageSampleExplicitLod
@@ -39,7 +39,8 @@ __attribute__((noinline)) static float4 sample(read_only image2d_t image, sample
 }
 
 __attribute__((noinline)) static clk_event_t newer(clk_event_t old, int keep) {
-  return keep ? old : create_user_event();
+  if (keep) return old;
+  return create_user_event();
 }
 
 kernel void test(read_only image2d_t source, write_only image3d_t target, sampler_t sampler, read_only pipe int packets,

@@ -66,7 +66,8 @@ impl FunctionWriter<'_> {
         let reads_pointee = matches!(opcode, Opcode::GroupAsyncCopy | Opcode::GroupWaitEvents)
             || matches!(opcode.class(), Class::DeviceSideEnqueue | Class::Pipe);
         let takes_function = opcode.class() == Class::DeviceSideEnqueue;
-        let mut words = self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
+        let mut words =
+            self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
         if opcode == Opcode::CooperativeMatrixLengthKHR {
             // The operand is a type, for which any value of it stands.
             words[0] = Word::Type(self.type_of(self.body.operands(inst)[0]));
