@@ -117,8 +117,6 @@ fn declarations(text: &str) -> BTreeSet<&str> {
 
 fn check(dialect: Dialect, is_sample: bool) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let [source, ir, spirv, back] =
-        ["all.cl", "all.ll", "all.spv", "back.ll"].map(|name| folder.path().join(name));
     let all = overloads(dialect, folder.path())?;
     let is_vendors = |name: &str| ["intel_", "amd_", "arm_"].iter().any(|vendor| name.starts_with(vendor));
     let mut names = BTreeSet::new();
@@ -129,7 +127,31 @@ fn check(dialect: Dialect, is_sample: bool) -> Result<()> {
         })
         .collect();
     ensure!(tried.len() > if is_sample { 400 } else { 8000 }, "only {} overloads were found", tried.len());
-    fs::write(&source, callers(&tried)?)?;
+    println!("{} overloads", tried.len());
+    let declared: BTreeSet<&str> = all.iter().map(|overload| overload.symbol.as_str()).collect();
+    // The OpenCL environment allows `Lod` on `OpImageWrite` with cl_khr_mipmap_image_writes, and `spirv-val`
+    // does not know that.
+    let (mipmap_writes, others): (Vec<_>, Vec<_>) =
+        tried.into_iter().partition(|it| it.name.starts_with("write_image") && it.params.len() == 4);
+    round_trip(dialect, folder.path(), &others, &declared, Validation::Run)?;
+    round_trip(dialect, folder.path(), &mipmap_writes, &declared, Validation::Skip)
+}
+
+#[derive(PartialEq)]
+enum Validation {
+    Run,
+    Skip,
+}
+
+fn round_trip(
+    dialect: Dialect,
+    folder: &Path,
+    tried: &[&Overload],
+    declared: &BTreeSet<&str>,
+    validation: Validation,
+) -> Result<()> {
+    let [source, ir, spirv, back] = ["all.cl", "all.ll", "all.spv", "back.ll"].map(|name| folder.join(name));
+    fs::write(&source, callers(tried)?)?;
     tools::run(clang(dialect)?.args(["-O1", "-S", "-emit-llvm", "-o"]).arg(&ir).arg(&source))?;
     let text = fs::read_to_string(&ir)?;
     let called = declarations(&text);
@@ -138,11 +160,12 @@ fn check(dialect: Dialect, is_sample: bool) -> Result<()> {
     ensure!(uncalled.is_empty(), "the test does not call {uncalled:?}");
 
     let llspv = || Command::new(env!("CARGO_BIN_EXE_llspv"));
-    let declared: BTreeSet<&str> = all.iter().map(|overload| overload.symbol.as_str()).collect();
     // A clock is the one thing that nothing but its extension can give.
     for extensions in ["--spirv-ext=+all", "--spirv-ext=+SPV_KHR_shader_clock"] {
         tools::run(llspv().arg(extensions).arg(&ir).arg("-o").arg(&spirv))?;
-        tools::run(tools::command("spirv-val")?.arg(&spirv))?;
+        if validation == Validation::Run {
+            tools::run(tools::command("spirv-val")?.arg(&spirv))?;
+        }
         let listing = tools::run(tools::command("spirv-dis")?.arg("--raw-id").arg(&spirv))?;
         let imports: Vec<_> = listing
             .lines()
@@ -153,7 +176,7 @@ fn check(dialect: Dialect, is_sample: bool) -> Result<()> {
         tools::run(llspv().args(["-r", "--spirv-target-env", dialect.2]).arg(&spirv).arg("-o").arg(&back))?;
         tools::run(tools::command("opt-22")?.args(["-passes=verify", "-disable-output"]).arg(&back))?;
         let text = fs::read_to_string(&back)?;
-        let unknown: Vec<_> = declarations(&text).difference(&declared).copied().collect();
+        let unknown: Vec<_> = declarations(&text).difference(declared).copied().collect();
         ensure!(unknown.is_empty(), "the header does not declare these {}: {unknown:#?}", unknown.len());
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Barriers and fences.
 
-use llspv_ir::{Op, Type, Value};
+use llspv_ir::{Type, Value};
 use llspv_spirv::{MemorySemantics, Opcode, Scope};
 
 use super::memory_model::{lower_flags, lower_order, lower_scope, spell_flags, spell_order, spell_scope};
@@ -43,8 +43,10 @@ fn group_of(operation: &Operation, execution: Value) -> Scope {
 pub(super) fn spell(operation: &mut Operation, row: &Row, group: Scope) -> Option<Value> {
     let [execution, scope, semantics] = operands(operation)?;
     (group_of(operation, execution) == group).then_some(())?;
-    let is_split = operation.op != Op::Spirv(Opcode::ControlBarrier);
-    let count = if is_split && operation.environment() == Environment::OpenCl12 { 1 } else { 2 };
+    // Without its scope, a barrier orders memory for the work-group.
+    let is_implied =
+        [Scope::Workgroup, Scope::Subgroup].iter().any(|&it| operation.b.as_int(scope) == Some(it as u64));
+    let count = if is_implied && operation.environment() == Environment::OpenCl12 { 1 } else { 2 };
     let args = [spell_flags(operation.b, semantics), spell_scope(operation.b, scope)];
     operation.call(row.name, Type::VOID, &args[..count])
 }

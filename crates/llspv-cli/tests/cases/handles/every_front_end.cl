@@ -13,7 +13,7 @@
 // CHECK: OpEnqueueMarker
 // CHECK: OpImageSampleExplicitLod
 // CHECK-NOT: OpTypeOpaque
-// CHECK-NOT: OpConvertPtrToU
+// CHECK-NOT: OpFunctionParameter %_ptr_*uchar
 // CHECK-NOT: LinkageAttributes "_*Import
 // RUN: | -r --spirv-target-env=CL2.0 --llvm-version=14 -S
 // CHECK: define spir_kernel void @test(%opencl.image2d_ro_t addrspace(1)* *, %opencl.image3d_wo_t addrspace(1)*
@@ -22,10 +22,10 @@
 // RUN: | -r --spirv-target-env=CL2.0 --llvm-version=16 |
 // CHECK: OpTypeImage %void 3D 0 0 0 0 Unknown WriteOnly
 // CHECK: OpImageSampleExplicitLod
-// CHECK-NOT: OpConvertPtrToU
+// CHECK-NOT: OpFunctionParameter %_ptr_*uchar
 // RUN: | -r --spirv-target-env=SPV-IR --llvm-version=16 |
 // CHECK: OpImageSampleExplicitLod
-// CHECK-NOT: OpConvertPtrToU
+// CHECK-NOT: OpFunctionParameter %_ptr_*uchar
 // CHECK-NOT: LinkageAttributes "_*Import
 // RUN: | -r --spirv-target-env=SPIR2.0 --llvm-version=14 |
 // CHECK: OpTypeImage %void 3D 0 0 0 0 Unknown WriteOnly
