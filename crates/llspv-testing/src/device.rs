@@ -23,6 +23,7 @@ use opencl3::types::CL_BLOCKING;
 use crate::tools;
 
 const CHILD_FLAG: &str = "--run-kernel";
+const WORDS_LABEL: &str = "out: ";
 const DEVICE_QUEUE_BYTES: u32 = 1 << 17;
 
 /// What a kernel left behind.
@@ -53,8 +54,13 @@ pub fn run(module: &Path, words: usize) -> Result<Outcome> {
         Command::new(env::current_exe()?).arg(CHILD_FLAG).arg(module).arg(words.to_string()),
     ))?;
     let mut printed: Vec<String> = output.lines().map(str::to_owned).collect();
-    let last = printed.pop().context("the kernel's process printed nothing")?;
-    Ok(Outcome { words: last.split(' ').map(str::parse).collect::<Result<_, _>>()?, printed })
+    // The C library may hold back what the kernel printed until the process exits.
+    let at = printed.iter().position(|line| line.starts_with(WORDS_LABEL));
+    let line = printed.remove(at.context("the kernel's process printed no result")?);
+    Ok(Outcome {
+        words: line[WORDS_LABEL.len()..].split(' ').map(str::parse).collect::<Result<_, _>>()?,
+        printed,
+    })
 }
 
 /// If this process is the child that [`run`] starts, runs the kernel and exits.
@@ -63,7 +69,9 @@ pub fn serve_if_asked() {
     let [_, flag, module, words] = &arguments[..] else { return };
     if flag == CHILD_FLAG {
         match words.parse().map_err(Into::into).and_then(|words| run_here(Path::new(module), words)) {
-            Ok(words) => println!("{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")),
+            Ok(words) => {
+                println!("{WORDS_LABEL}{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" "))
+            }
             Err(error) => {
                 eprintln!("{error:#}");
                 std::process::exit(1);

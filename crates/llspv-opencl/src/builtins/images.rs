@@ -76,8 +76,15 @@ pub(super) fn lower_read(call: &mut Call, infix: &str) -> Option<Value> {
         (Some(_), [_, _]) if rest.iter().all(has_floats) => (ImageOperands::GRAD, rest),
         _ => return None,
     };
+    let mut values = Operands::from_slice(values);
+    if mask == ImageOperands::GRAD {
+        // OpenCL C pads a gradient of three dimensions, and SPIR-V does not.
+        values
+            .iter_mut()
+            .for_each(|gradient| *gradient = call.b.relane(*gradient, ints(module, image.dimensions())));
+    }
     let mut operands = Operands::from_slice(&[handle, coordinate]);
-    push_image_operands(call, &mut operands, mask, infix == "ui", values);
+    push_image_operands(call, &mut operands, mask, infix == "ui", &values);
     let Some(sampler) = sampler else { return call.spirv(Opcode::ImageRead, call.ty, &operands) };
     if !rest.is_empty() {
         call.require(Capability::ImageMipmap);
@@ -115,6 +122,12 @@ fn texel_kind(module: &Module, ty: Type, is_unsigned: bool) -> Option<(&'static 
     }
 }
 
+/// OpenCL C has four lanes for a coordinate or a gradient that needs three.
+fn padded(b: &mut Builder, value: Value) -> Arg {
+    let has_three = b.module.types.lanes(b.type_of(value)) == Some(3);
+    if has_three { b.relane(value, ints(b.module, 4)) } else { value }.into()
+}
+
 pub(super) fn spell_read(operation: &mut Operation, row: &Row) -> Option<Value> {
     let (&[source, coordinate, ref rest @ ..], module) = (operation.operands, operation.b.module) else {
         return None;
@@ -127,7 +140,8 @@ pub(super) fn spell_read(operation: &mut Operation, row: &Row) -> Option<Value> 
     let image = image_of(operation.b, *handles.first()?)?;
     let (is_unsigned, values) = stated_operands(operation.b, rest, allowed)?;
     let (infix, element) = texel_kind(module, operation.ty, is_unsigned)?;
-    let args: Args = handles.iter().chain([&coordinate]).chain(values).map(|&value| value.into()).collect();
+    let args: Args =
+        handles.iter().chain([&coordinate]).chain(values).map(|&value| padded(operation.b, value)).collect();
     let texel = operation.call(row.name_with(infix), texel_type(module, image, element), &args)?;
     let texel = operation.b.relane(texel, operation.ty);
     Some(operation.b.zext_or_trunc(texel, operation.ty))
@@ -164,7 +178,7 @@ pub(super) fn spell_write(operation: &mut Operation, row: &Row) -> Option<Value>
         Style::unsigned_if(is_unsigned),
     );
     let args: Args =
-        [handle, coordinate].iter().chain(level).map(|&value| value.into()).chain([texel]).collect();
+        [handle, coordinate].iter().chain(level).map(|&value| padded(b, value)).chain([texel]).collect();
     operation.call(row.name_with(infix), Type::VOID, &args)
 }
 
