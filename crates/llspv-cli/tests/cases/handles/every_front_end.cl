@@ -52,7 +52,7 @@ kernel void test(read_only image2d_t source, write_only image3d_t target, sample
     commit_read_pipe(packets, reservation);
   }
   clk_event_t events[2] = {create_user_event()};
-  events[1] = newer(events[0], out[1]);
+  events[1] = newer(events[0], *out);
   enqueue_marker(get_default_queue(), 2, events, events);
   release_event(events[0]);
 }
