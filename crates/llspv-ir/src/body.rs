@@ -206,7 +206,8 @@ impl Body {
     #[inline]
     pub fn add_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
+        // For so few, a loop is quicker than a call to copy them.
+        operands.iter().for_each(|&operand| self.operands.push(operand));
         let (flags, pos) = (Flags::empty(), Pos::UNKNOWN);
         self.insts.push_and_get_key(Instruction {
             op,

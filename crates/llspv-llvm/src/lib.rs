@@ -10,6 +10,7 @@ mod attributes;
 mod bitcode;
 mod dwarf;
 mod intrinsics;
+mod memo;
 mod prepare;
 mod release;
 mod results;

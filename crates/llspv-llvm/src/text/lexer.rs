@@ -51,14 +51,79 @@ const IS_NAME_BYTE: [bool; 256] = {
     table
 };
 
+/// The kind of token that each byte most often starts, where that is quick to read.
+const COMMON_KINDS: [Kind; 256] = {
+    let mut table = [Kind::Invalid; 256];
+    let mut byte = 0;
+    while byte < 128u8 {
+        table[byte as usize] = match byte {
+            b'a'..=b'z' => Kind::Word,
+            b'0'..=b'9' | b'-' => Kind::Number,
+            b'%' => Kind::Local,
+            b'@' => Kind::Global,
+            b'#' => Kind::Hash,
+            b',' | b'=' | b'*' | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'{' | b'}' => {
+                Kind::Punctuation(byte)
+            }
+            _ => Kind::Invalid,
+        };
+        byte += 1;
+    }
+    table
+};
+
 #[inline]
 pub(super) fn is_name_byte(byte: u8) -> bool {
     IS_NAME_BYTE[usize::from(byte)]
 }
 
 impl<'a> Lexer<'a> {
-    #[inline]
     pub(super) fn token(&mut self) -> Token<'a> {
+        let mut token = Token { kind: Kind::End, quoted: false, start: 0, text: &[] };
+        self.read(&mut token);
+        token
+    }
+
+    /// Reads the next token into `token`. The commonest kinds take no call and no copy.
+    #[inline(always)]
+    pub(super) fn read(&mut self, token: &mut Token<'a>) {
+        let source = self.source;
+        let mut start = self.next;
+        let first = loop {
+            match source.get(start) {
+                Some(b' ' | b'\n') => start += 1,
+                first => break first.copied().unwrap_or(0),
+            }
+        };
+        let name_end = |mut end: usize| {
+            while source.get(end).is_some_and(|&byte| is_name_byte(byte)) {
+                end += 1;
+            }
+            end
+        };
+        let (kind, from, end) = match COMMON_KINDS[usize::from(first)] {
+            Kind::Invalid => return self.read_rare(start, token),
+            kind @ (Kind::Word | Kind::Number) => (kind, start, name_end(start + 1)),
+            kind @ (Kind::Local | Kind::Global | Kind::Hash) => (kind, start + 1, name_end(start + 1)),
+            kind => {
+                (self.next, *token) = (start + 1, Token { kind, quoted: false, start, text: &[] });
+                return;
+            }
+        };
+        if matches!(source.get(end), Some(b':' | b'+')) || from == end {
+            return self.read_rare(start, token);
+        }
+        (self.next, *token) = (end, Token { kind, quoted: false, start, text: &source[from..end] });
+    }
+
+    #[inline(never)]
+    fn read_rare(&mut self, start: usize, token: &mut Token<'a>) {
+        self.next = start;
+        *token = self.any_token();
+    }
+
+    #[inline(always)]
+    fn any_token(&mut self) -> Token<'a> {
         let first = self.skip_blanks();
         let start = self.next;
         let token = |kind, text| Token { kind, quoted: false, start, text };
@@ -171,8 +236,10 @@ pub(super) fn unescape(mut text: &[u8]) -> Cow<'_, [u8]> {
 /// The value of a run of decimal digits.
 #[inline]
 pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
-    digits.first()?;
-    digits.iter().try_fold(0u64, |value, byte| {
-        value.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
-    })
+    let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
+    match digits.len() {
+        0 => None,
+        1..=19 => digits.iter().try_fold(0, |value, byte| Some(value * 10 + digit(byte)?)),
+        _ => digits.iter().try_fold(0u64, |value, byte| value.checked_mul(10)?.checked_add(digit(byte)?)),
+    }
 }

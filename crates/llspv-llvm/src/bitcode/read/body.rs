@@ -46,7 +46,7 @@ pub(super) struct BodyReader<'r> {
     uses_later_values: bool,
     last_location: Option<Md>,
 
-    constants: constants::Reader,
+    pub constants: constants::Reader,
     record: Record<'r>,
 }
 
@@ -217,7 +217,7 @@ impl<'r> BodyReader<'r> {
     }
 
     /// Adds an instruction with the operands collected, but gives its result no number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, op: Op, ty: Type, flags: Flags) -> Inst {
         let inst = self.body.add_inst(op, ty, &self.operands);
         (self.body[inst].flags, self.body[inst].pos) = (flags, Pos::new(self.ordinals.len()));
@@ -225,7 +225,7 @@ impl<'r> BodyReader<'r> {
         inst
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_numbered(&mut self, op: Op, ty: Type, flags: Flags) {
         let inst = self.add(op, ty, flags);
         self.ordinals.push(Some(inst));
@@ -244,7 +244,7 @@ impl<'r> BodyReader<'r> {
     }
 
     /// The value with this number, which may come later.
-    #[inline]
+    #[inline(always)]
     pub(super) fn numbered(&mut self, number: u64) -> Result<Value> {
         if number < self.values.len() as u64 {
             return Ok(self.values[number as usize].value);
@@ -258,13 +258,13 @@ impl<'r> BodyReader<'r> {
     }
 
     /// Collects an operand whose type the record leaves unsaid.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self, fields: &mut Fields) -> Result<()> {
         self.numbered(self.absolute(fields.next()?)).map(|value| self.operands.push(value))
     }
 
     /// Collects an operand and returns its type, which follows it in the record if it comes later.
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed_operand(&mut self, fields: &mut Fields) -> Result<Type> {
         let number = self.absolute(fields.next()?);
         let Typed { value, ty } = match self.values.get(number as usize) {

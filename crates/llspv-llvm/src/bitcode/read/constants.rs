@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::stream::{Fields, RawBlock, Record, damaged, lookup, missing};
 use super::{Tables, Typed, unknown};
 use crate::bitcode::codes::{BINARY_OPS, FIRST_INT_PREDICATE, binary_flags, constant, decode_signed};
+use crate::memo::Memo;
 use crate::results::{bitcast_op, not_for_kernels, pointee};
 
 pub(super) fn lookup_constant(values: &[Typed], index: u64) -> Result<Const> {
@@ -57,6 +58,7 @@ pub(super) struct Reader {
     /// For each constant of the block that still waits, its code and its place in `numbers`.
     waiting: Vec<Option<(u64, Range<usize>)>>,
     numbers: Vec<u64>,
+    pub memo: Memo,
 }
 
 impl Reader {
@@ -77,15 +79,19 @@ impl Reader {
             if code == constant::SET_TYPE {
                 return tables.ty(record.fields().next()?).map(|set| ty = set);
             }
-            let made = simple(module, ty, code, record.fields())?;
+            let made = simple(module, &mut self.memo, ty, code, record.fields())?;
             self.waiting.push(made.is_none().then(|| {
-                self.numbers.extend(&record.numbers);
-                (code, self.numbers.len() - record.numbers.len()..self.numbers.len())
+                let start = self.numbers.len();
+                self.numbers.extend(record.fields().0);
+                (code, start..self.numbers.len())
             }));
             values.push(Typed { value: made.unwrap_or(Const::new(0)).into(), ty });
             Ok(())
         })?;
-        let Self { waiting, numbers } = self;
+        if self.waiting.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let Self { waiting, numbers, .. } = self;
         let mut resolver = Resolver { module, tables, first, waiting, numbers, values, depth: 0 };
         (first..resolver.values.len()).try_for_each(|index| resolver.get(index as u64).map(drop))
     }
@@ -93,16 +99,22 @@ impl Reader {
 
 /// A constant that is made of no others.
 #[inline]
-fn simple(module: &Module, ty: Type, code: u64, mut fields: Fields) -> Result<Option<Const>> {
+fn simple(
+    module: &Module,
+    memo: &mut Memo,
+    ty: Type,
+    code: u64,
+    mut fields: Fields,
+) -> Result<Option<Const>> {
     let mistyped = || damaged(format_args!("a constant does not fit the type `{}`", module.show(ty)));
     let is_integer = || module.types.int_bits(ty).map(drop).ok_or_else(mistyped);
     Ok(Some(match code {
-        constant::NULL => module.null(ty),
+        constant::NULL => memo.number(module, ty, 0),
         constant::UNDEF => module.undef(ty),
         constant::POISON => module.poison(ty),
         constant::INTEGER | constant::BYTE => {
             is_integer()?;
-            module.signed(ty, decode_signed(fields.next()?))
+            memo.number(module, ty, decode_signed(fields.next()?) as u64)
         }
         constant::WIDE_INTEGER | constant::WIDE_BYTE => {
             is_integer().map(|()| wide_integer(module, ty, fields))?
@@ -111,6 +123,7 @@ fn simple(module: &Module, ty: Type, code: u64, mut fields: Fields) -> Result<Op
             (FloatKind::X87, &[high, low]) => {
                 module.with_bits(ty, &[high << 16 | low & 0xffff, high >> 48], false)
             }
+            (kind, &[bits]) if kind.bits() <= 64 => memo.number(module, ty, bits),
             (_, words) => module.with_bits(ty, words, false),
         },
         constant::STRING | constant::C_STRING => {
@@ -123,7 +136,7 @@ fn simple(module: &Module, ty: Type, code: u64, mut fields: Fields) -> Result<Op
         constant::DATA => {
             let is_number = |&ty: &Type| matches!(module.types[ty], TypeKind::Int(_) | TypeKind::Float(_));
             let element = module.types.member(ty, 0).filter(is_number).ok_or_else(mistyped)?;
-            let elements = fields.0.iter().map(|&bits| module.with_bits(element, &[bits], false));
+            let elements = fields.0.iter().map(|&bits| memo.number(module, element, bits));
             module.aggregate(ty, elements.collect::<Box<[Const]>>())
         }
         constant::ASSEMBLY | constant::ASSEMBLY_1 | constant::ASSEMBLY_2 | constant::ASSEMBLY_3 => {

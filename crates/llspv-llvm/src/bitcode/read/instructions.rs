@@ -96,7 +96,7 @@ impl BodyReader<'_> {
     }
 
     /// Collects an operand that old records give no type even if it comes later.
-    #[inline]
+    #[inline(always)]
     fn operand_typed_if(&mut self, typed: bool, fields: &mut Fields) -> Result<Option<Type>> {
         if typed { self.typed_operand(fields).map(Some) } else { self.operand(fields).map(|()| None) }
     }
@@ -184,7 +184,8 @@ impl BodyReader<'_> {
             self.operands.push(count);
         }
         let align = alignment(bits & 0x1f | bits >> 3 & 0xe0);
-        let pointer = module.types.pointer_to(if module.typed_pointers { ty } else { Type::I8 }, space);
+        let pointer =
+            self.constants.memo.pointer_to(module, if module.typed_pointers { ty } else { Type::I8 }, space);
         Ok((Op::Alloca { ty, align }, pointer, NO_FLAGS))
     }
 
@@ -193,7 +194,7 @@ impl BodyReader<'_> {
     }
 
     /// The end of a load or store.
-    #[inline]
+    #[inline(always)]
     fn access(&self, fields: &mut Fields, is_atomic: bool) -> Result<(Access, Flags)> {
         let (mut access, volatile) = (Access::plain(alignment(fields.next()?)), fields.next()?);
         if is_atomic {

@@ -21,28 +21,29 @@ pub(super) struct Bits<'a> {
     bytes: &'a [u8],
     next: usize,
     end: usize,
+    /// The bits from `next` on, as far as `loaded`.
+    word: u64,
+    loaded: usize,
 }
 
 impl<'a> Bits<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, next: 0, end: bytes.len().saturating_mul(8) }
-    }
-
-    /// At least the next 57 bits.
-    #[inline(always)]
-    fn peek(&self) -> u64 {
-        let start = self.next / 8;
-        let word = match self.bytes.get(start..start + 8).and_then(|bytes| bytes.try_into().ok()) {
-            Some(bytes) => u64::from_le_bytes(bytes),
-            None => last_word(self.bytes, start),
-        };
-        word >> (self.next % 8)
+        Self { bytes, next: 0, end: bytes.len().saturating_mul(8), word: 0, loaded: 0 }
     }
 
     /// `width` is at most 32.
     #[inline(always)]
     pub(super) fn fixed(&mut self, width: u32) -> u64 {
-        let value = self.peek() & ((1 << width) - 1);
+        if self.next + width as usize > self.loaded {
+            let start = self.next / 8;
+            let word = match self.bytes.get(start..start + 8).and_then(|bytes| bytes.try_into().ok()) {
+                Some(bytes) => u64::from_le_bytes(bytes),
+                None => last_word(self.bytes, start),
+            };
+            (self.word, self.loaded) = (word >> (self.next % 8), start * 8 + 64);
+        }
+        let value = self.word & ((1 << width) - 1);
+        self.word >>= width;
         self.next += width as usize;
         value
     }
@@ -50,15 +51,14 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub(super) fn variable(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
-        let (mut value, mut shift) = (0, 0u32);
-        loop {
-            let chunk = self.fixed(width);
-            value |= (chunk & (more - 1)).wrapping_shl(shift);
-            if chunk & more == 0 {
-                return value;
-            }
+        let mut chunk = self.fixed(width);
+        let (mut value, mut shift) = (chunk & (more - 1), 0u32);
+        while chunk & more != 0 {
+            chunk = self.fixed(width);
             shift = shift.wrapping_add(width - 1);
+            value |= (chunk & (more - 1)).wrapping_shl(shift);
         }
+        value
     }
 
     #[inline(always)]
@@ -89,7 +89,7 @@ impl<'a> Bits<'a> {
     }
 
     fn align(&mut self) {
-        self.next = self.next.next_multiple_of(32);
+        (self.next, self.loaded) = (self.next.next_multiple_of(32), 0);
     }
 
     /// Moves past `len` bytes, and returns a position that ends where they do.
@@ -98,7 +98,7 @@ impl<'a> Bits<'a> {
             return Err(cut_short());
         }
         let part = Self { end: self.next + len as usize * 8, ..*self };
-        self.next = part.end;
+        (self.next, self.loaded) = (part.end, 0);
         Ok(part)
     }
 
@@ -249,15 +249,16 @@ impl<'a> Cursor<'a, '_> {
     /// Reads the next entry. A record's numbers go into `record`.
     #[inline]
     pub(super) fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>> {
-        // A local copy stays in registers.
+        // A local copy stays in registers, as long as no closure borrows it.
         let mut bits = self.bits;
-        let numbers = &mut record.numbers;
-        numbers.clear();
+
         let entry = loop {
             match bits.fixed(self.width) {
                 entry::RECORD => {
                     let (code, count) = (bits.variable(6), bits.count()?);
-                    numbers.extend((0..count).map(|_| bits.variable(6)));
+                    for number in record.resize(count) {
+                        *number = bits.variable(6);
+                    }
                     break Entry::Record(code);
                 }
                 entry::END => break Entry::End,
@@ -275,11 +276,16 @@ impl<'a> Cursor<'a, '_> {
                         self.inherited.get(index).or_else(|| self.local.get(index - self.inherited.len()));
                     let abbreviation = found.ok_or_else(|| damaged("an abbreviation is not defined"))?;
                     let code = bits.encoded(abbreviation.code);
-                    numbers.extend(abbreviation.fields.iter().map(|&field| bits.encoded(field)));
+                    let count = abbreviation.fields.len();
+                    for (number, &field) in record.resize(count).iter_mut().zip(&abbreviation.fields) {
+                        *number = bits.encoded(field);
+                    }
                     match abbreviation.tail {
                         Tail::None => {}
                         Tail::Array(element) => {
-                            numbers.extend((0..bits.count()?).map(|_| bits.encoded(element)))
+                            for number in &mut record.resize(count + bits.count()?)[count..] {
+                                *number = bits.encoded(element);
+                            }
                         }
                         Tail::Blob => {
                             let len = bits.variable(6);
@@ -301,14 +307,25 @@ impl<'a> Cursor<'a, '_> {
 /// The contents of one record after another.
 #[derive(Default)]
 pub(super) struct Record<'a> {
-    pub numbers: Vec<u64>,
+    /// It never shrinks, so only its start is the record.
+    buffer: Vec<u64>,
+    len: usize,
     pub blob: &'a [u8],
 }
 
 impl Record<'_> {
     #[inline]
     pub(super) fn fields(&self) -> Fields<'_> {
-        Fields(&self.numbers)
+        Fields(&self.buffer[..self.len])
+    }
+
+    #[inline(always)]
+    fn resize(&mut self, len: usize) -> &mut [u64] {
+        if self.buffer.len() < len {
+            self.buffer.resize(len, 0);
+        }
+        self.len = len;
+        &mut self.buffer[..len]
     }
 }
 

@@ -8,8 +8,8 @@ use super::{Name, Parser, Slot};
 use crate::attributes::is_optimiser_hint;
 use crate::text::lexer::{Kind, Token};
 
-/// Numbers below this index a table; larger ones, which may be far apart, are hashed.
-const DENSE_NUMBERS: u64 = 1 << 16;
+/// How far ahead a number may be and still index a table.
+const DENSE_NUMBERS: u64 = 1024;
 
 /// The body being read. Its buffers serve one function after another.
 #[derive(Default)]
@@ -19,7 +19,8 @@ pub(super) struct Locals<'a> {
     pub operands: Vec<Value>,
     block: Vec<Inst>,
     numbered: Vec<Option<Slot<Value>>>,
-    numbers_used: Vec<usize>,
+    /// Whether `named` has a number, so that `numbered` must not grow over it.
+    has_sparse_numbers: bool,
     named: FxHashMap<Name<'a>, Option<Slot<Value>>>,
     /// The number of the next value or block that has no name.
     next_number: u64,
@@ -27,17 +28,31 @@ pub(super) struct Locals<'a> {
 }
 
 impl<'a> Locals<'a> {
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, name: Name<'a>) -> &mut Option<Slot<Value>> {
-        let Name::Number(number @ ..DENSE_NUMBERS) = name else { return self.named.entry(name).or_default() };
-        let number = number as usize;
-        if self.numbered.len() <= number {
-            self.numbered.resize(number + 1, None);
+        match name {
+            Name::Number(number) if number < self.numbered.len() as u64 => {
+                &mut self.numbered[number as usize]
+            }
+            _ => self.rare_slot(name),
         }
-        if self.numbered[number].is_none() {
-            self.numbers_used.push(number);
+    }
+
+    #[inline(never)]
+    fn rare_slot(&mut self, name: Name<'a>) -> &mut Option<Slot<Value>> {
+        // A number far beyond the last one is hashed, since the table would have to reach it.
+        match name {
+            Name::Number(number)
+                if !self.has_sparse_numbers && number < 2 * self.body.inst_count() as u64 + DENSE_NUMBERS =>
+            {
+                self.numbered.resize(number as usize + 64, None);
+                &mut self.numbered[number as usize]
+            }
+            _ => {
+                self.has_sparse_numbers |= matches!(name, Name::Number(_));
+                self.named.entry(name).or_default()
+            }
         }
-        &mut self.numbered[number]
     }
 
     /// The name of what is being defined, whether or not it is written.
@@ -51,12 +66,16 @@ impl<'a> Locals<'a> {
     }
 
     fn first_awaited(&self) -> Option<Pos> {
-        let numbered = self.numbers_used.iter().map(|&number| &self.numbered[number]);
-        numbered.chain(self.named.values()).filter_map(|slot| (*slot)?.awaited).min_by_key(|pos| pos.offset())
+        self.numbered
+            .iter()
+            .chain(self.named.values())
+            .filter_map(|slot| (*slot)?.awaited)
+            .min_by_key(|pos| pos.offset())
     }
 
     fn take_body(&mut self) -> Body {
-        self.numbers_used.drain(..).for_each(|number| self.numbered[number] = None);
+        self.numbered.clear();
+        self.has_sparse_numbers = false;
         // Clearing takes time for the whole capacity, which one large function must not leave to the rest.
         let used = self.named.len();
         self.named.clear();
@@ -107,11 +126,13 @@ impl<'a> Parser<'a> {
         if self.token.kind != Kind::Local {
             return self.constant(ty).map(Value::from);
         }
-        let token = self.advance();
-        self.local(token, ty)
+        let value = self.local(self.token, ty);
+        self.advance();
+        value
     }
 
-    pub(super) fn local(&mut self, token: Token<'a>, ty: Type) -> Result<Value> {
+    #[inline(always)]
+    fn local(&mut self, token: Token<'a>, ty: Type) -> Result<Value> {
         let pos = Pos::new(token.start);
         let locals = &mut self.locals;
         if let Some(Slot { value, .. }) = *locals.slot(Name::of(token)) {
@@ -167,8 +188,9 @@ impl<'a> Parser<'a> {
     #[inline]
     fn statement(&mut self) -> Result<Option<Op>> {
         let pos = self.pos();
-        let name = (self.token.kind == Kind::Local).then(|| self.advance());
-        if name.is_some() {
+        let name = (self.token.kind == Kind::Local).then_some(self.token);
+        if name.is_some() && !self.eat_with(" = ") {
+            self.advance();
             self.expect(b'=')?;
         }
         self.locals.operands.clear();

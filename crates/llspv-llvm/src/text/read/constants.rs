@@ -25,7 +25,12 @@ impl Parser<'_> {
                 self.address(token, Some(ty))
             }
             Kind::Word => self.keyword_constant(ty).map_err(|error| error.at(pos)),
-            Kind::Punctuation(b'[' | b'{' | b'<') => self.nested(|parser| parser.aggregate(ty)),
+            Kind::Punctuation(b'<') => self.angled(
+                |parser| &mut parser.vector_constants,
+                |parser, known| parser.module.constant(known).ty == ty,
+                |parser| parser.aggregate(ty),
+            ),
+            Kind::Punctuation(b'[' | b'{') => self.nested(|parser| parser.aggregate(ty)),
             _ => Err(self.expected_value(ty)),
         }
     }
@@ -36,7 +41,7 @@ impl Parser<'_> {
 
     fn number(&mut self, ty: Type) -> Result<Const> {
         let found = match self.module.types[ty] {
-            TypeKind::Int(_) => numbers::integer(&self.module, ty, self.token.text),
+            TypeKind::Int(_) => numbers::integer(&self.module, &mut self.memo, ty, self.token.text),
             TypeKind::Float(kind) => return self.float(ty, kind),
             _ => None,
         };

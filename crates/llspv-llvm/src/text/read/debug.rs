@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
     }
 
     fn low_64_bits(&mut self) -> Result<u64> {
-        let value = numbers::integer(&self.module, Type::I64, self.token.text);
+        let value = numbers::integer(&self.module, &mut self.memo, Type::I64, self.token.text);
         let value =
             value.and_then(|value| self.module.as_int(value)).ok_or_else(|| self.expected("a number"))?;
         self.advance();

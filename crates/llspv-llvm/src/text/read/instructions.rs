@@ -245,8 +245,9 @@ impl Parser<'_> {
                     .pop_if(|count| count.as_const().and_then(|count| module.as_int(count)) == Some(1));
             }
         }
-        // Whether pointers are typed may not be known yet: `finish_bodies` adds the pointee if they are.
-        Ok(Parsed::new(Op::Alloca { ty, align }, self.pointer_to(Type::I8, space), Flags::empty()))
+        // If pointers only later turn out to be typed, `finish_bodies` adds the pointee.
+        let pointer = self.pointer_to(if self.module.typed_pointers { ty } else { Type::I8 }, space);
+        Ok(Parsed::new(Op::Alloca { ty, align }, pointer, Flags::empty()))
     }
 
     fn scope(&mut self) -> Result<SyncScope> {
@@ -264,7 +265,11 @@ impl Parser<'_> {
         self.keyword("a memory ordering", Ordering::from_keyword)
     }
 
+    #[inline]
     fn optional_alignment(&mut self) -> Result<Option<Align>> {
+        if self.at(b',') && self.eat_with(" align ") {
+            return self.alignment();
+        }
         if !self.more() {
             return Ok(None);
         }

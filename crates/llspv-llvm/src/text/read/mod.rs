@@ -15,12 +15,13 @@ mod tokens;
 mod types;
 
 use bstr::ByteSlice;
-use llspv_ir::{DataLayout, Error, Inst, Md, Metadata, Module, Op, Pos, Result, Type, limits};
+use llspv_ir::{Const, DataLayout, Error, Inst, Md, Metadata, Module, Op, Pos, Result, Type, limits};
 use rustc_hash::FxHashMap;
 
 use self::tokens::Name;
 use super::lexer::{Kind, Lexer, Token};
 use crate::intrinsics::Recogniser;
+use crate::memo::Memo;
 use crate::results::not_for_kernels;
 
 /// Reads a module from LLVM's text. Positions in it and in errors are byte offsets.
@@ -78,7 +79,10 @@ struct Parser<'a> {
     entities: usize,
     erase_pointees: bool,
     saw_opaque_pointer: bool,
-    types: types::TypeTables<'a>,
+    memo: Memo,
+    vector_types: FxHashMap<&'a [u8], Type>,
+    vector_constants: FxHashMap<&'a [u8], Const>,
+    named_types: FxHashMap<Name<'a>, Slot<Type>>,
     addresses: FxHashMap<Name<'a>, Slot<globals::Address>>,
     nodes: FxHashMap<u64, Slot<Md>>,
     attributes: attributes::AttributeTables,
@@ -97,7 +101,10 @@ impl<'a> Parser<'a> {
             entities: 0,
             erase_pointees,
             saw_opaque_pointer: false,
-            types: Default::default(),
+            memo: Memo::default(),
+            vector_types: FxHashMap::default(),
+            vector_constants: FxHashMap::default(),
+            named_types: FxHashMap::default(),
             addresses: FxHashMap::default(),
             nodes: FxHashMap::default(),
             attributes: Default::default(),
@@ -184,7 +191,7 @@ impl<'a> Parser<'a> {
     }
 
     fn check_all_defined(&self) -> Result<()> {
-        let types = self.types.named.values().map(|slot| (slot.awaited, "type"));
+        let types = self.named_types.values().map(|slot| (slot.awaited, "type"));
         let addresses = self.addresses.values().map(|slot| (slot.awaited, "global"));
         let nodes = self.nodes.values().map(|slot| (slot.awaited, "metadata node"));
         let awaited = types.chain(addresses).chain(nodes).filter_map(|(pos, what)| Some((pos?, what)));
@@ -202,7 +209,9 @@ impl<'a> Parser<'a> {
                 let inst = &mut body[inst];
                 match &mut inst.op {
                     Op::Call { attributes, .. } => *attributes = self.attributes.resolved(*attributes),
-                    Op::Alloca { ty, .. } if module.typed_pointers => {
+                    Op::Alloca { ty, .. }
+                        if module.typed_pointers && module.types.pointee(inst.ty) != Some(*ty) =>
+                    {
                         inst.ty =
                             module.types.pointer_to(*ty, module.types.space(inst.ty).unwrap_or_default());
                     }
@@ -219,8 +228,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Checks a value's type against the one written before it.
-    #[inline]
+    #[inline(always)]
     fn check_type(&self, actual: Type, written: Type, pos: Pos) -> Result<()> {
+        if actual == written { Ok(()) } else { self.check_agreement(actual, written, pos) }
+    }
+
+    #[inline(never)]
+    fn check_agreement(&self, actual: Type, written: Type, pos: Pos) -> Result<()> {
         if self.module.types.agree(actual, written) {
             Ok(())
         } else {

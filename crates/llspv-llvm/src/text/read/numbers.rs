@@ -4,15 +4,15 @@ use llspv_ir::{Const, FloatKind, Module, Result, Type, limits};
 use rustc_apfloat::{Float, ieee};
 
 use super::Parser;
+use crate::memo::Memo;
 use crate::text::lexer::decimal;
 
 /// An integer of type `ty`. Like LLVM, it keeps the low bits of one that is too large.
 #[inline]
-pub(super) fn integer(module: &Module, ty: Type, text: &[u8]) -> Option<Const> {
+pub(super) fn integer(module: &Module, memo: &mut Memo, ty: Type, text: &[u8]) -> Option<Const> {
     let (negative, digits) = text.strip_prefix(b"-").map_or((false, text), |digits| (true, digits));
-    match decimal(digits) {
-        Some(value) if !negative || value == 0 => Some(module.int(ty, value)),
-        Some(value) => Some(module.with_bits(ty, &[value.wrapping_neg()], true)),
+    match decimal(digits).and_then(|value| i64::try_from(value).ok()) {
+        Some(value) => Some(memo.number(module, ty, if negative { -value } else { value } as u64)),
         None => wide_integer(module, ty, digits, negative),
     }
 }
@@ -51,7 +51,7 @@ fn wide_integer(module: &Module, ty: Type, text: &[u8], negative: bool) -> Optio
 impl Parser<'_> {
     pub(super) fn float(&mut self, ty: Type, kind: FloatKind) -> Result<Const> {
         let text = str::from_utf8(self.token.text).unwrap_or_default();
-        let is_nan = matches!(text.trim_start_matches(['+', '-']), "nan" | "snan");
+        let is_nan = matches!(unsigned(text), "nan" | "snan");
         let bits = if is_nan {
             self.advance();
             self.expect(b'(')?;
@@ -65,22 +65,31 @@ impl Parser<'_> {
         if is_nan {
             self.expect(b')')?;
         }
-        Ok(self.module.with_bits(ty, &[bits as u64, (bits >> 64) as u64], false))
+        Ok(match kind.bits() {
+            ..=64 => self.memo.number(&self.module, ty, bits as u64),
+            _ => self.module.with_bits(ty, &[bits as u64, (bits >> 64) as u64], false),
+        })
     }
 }
 
+fn unsigned(text: &str) -> &str {
+    text.strip_prefix(['+', '-']).unwrap_or(text)
+}
+
 fn hex(digits: &str) -> Option<u128> {
-    u128::from_str_radix(digits, 16).ok()
+    u64::from_str_radix(digits, 16).map(u128::from).or_else(|_| u128::from_str_radix(digits, 16)).ok()
 }
 
 fn float_bits(module: &Module, ty: Type, kind: FloatKind, text: &str) -> Option<u128> {
     if let Some(digits) = text.strip_prefix("f0x") {
         return hex(digits);
     }
-    if matches!(text.trim_start_matches(['+', '-']), "inf" | "qnan") {
+    if matches!(unsigned(text), "inf" | "qnan") {
         return Some(special(kind, text, 0));
     }
-    if let Some(digits) = text.strip_prefix("0x").filter(|digits| !digits.contains(['.', 'p', 'P'])) {
+    if let Some(digits) =
+        text.strip_prefix("0x").filter(|digits| !digits.bytes().any(|byte| byte == b'.' || byte == b'p'))
+    {
         return match (digits.split_at_checked(1)?, kind) {
             (("H", digits), FloatKind::Half) | (("R", digits), FloatKind::BFloat) => hex(digits),
             (("K", digits), FloatKind::X87) => hex(digits),
@@ -91,7 +100,7 @@ fn float_bits(module: &Module, ty: Type, kind: FloatKind, text: &str) -> Option<
         };
     }
     let is_hex = text.contains('x');
-    if !text.trim_start_matches(['+', '-']).starts_with(|first: char| first.is_ascii_digit()) {
+    if !unsigned(text).starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }
     fn parsed<F: Float>(text: &str) -> Option<u128> {

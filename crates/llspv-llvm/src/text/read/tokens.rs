@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use bstr::{BStr, ByteSlice};
 use llspv_ir::{Error, Pos, Result, Symbol, Type, limits};
 
+use rustc_hash::FxHashMap;
+
 use super::Parser;
 use crate::print_type;
 use crate::text::lexer::{Kind, Lexer, Token, decimal, unescape};
@@ -17,7 +19,7 @@ pub(super) enum Name<'a> {
 }
 
 impl<'a> Name<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(token: Token<'a>) -> Self {
         match decimal(token.text) {
             _ if token.quoted => Self::Text(unescape(token.text)),
@@ -51,7 +53,7 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn read_token(&mut self) {
-        self.token = self.lexer.token();
+        self.lexer.read(&mut self.token);
     }
 
     /// The token after the current one.
@@ -88,6 +90,17 @@ impl<'a> Parser<'a> {
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let found = self.word() == word.as_bytes();
         if found {
+            self.advance();
+        }
+        found
+    }
+
+    /// Takes the current token and then `text`, if that follows exactly. It is quicker than token by token.
+    #[inline]
+    pub(super) fn eat_with(&mut self, text: &str) -> bool {
+        let found = self.lexer.source[self.lexer.next..].starts_with(text.as_bytes());
+        if found {
+            self.lexer.next += text.len();
             self.advance();
         }
         found
@@ -162,6 +175,34 @@ impl<'a> Parser<'a> {
         let result = inner(self);
         self.depth -= 1;
         result
+    }
+
+    /// Reads `<…>` with `read`, unless `known` has what the same text gave before. Vector types and
+    /// constants are much of a typical file, and few of them differ.
+    #[inline]
+    pub(super) fn angled<T: Copy>(
+        &mut self,
+        known: impl Fn(&mut Self) -> &mut FxHashMap<&'a [u8], T>,
+        is_usable: impl FnOnce(&Self, T) -> bool,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        const LONGEST: usize = 512;
+        let (source, start) = (self.lexer.source, self.token.start);
+        let Some(len) = memchr::memchr(b'>', &source[start..source.len().min(start + LONGEST)]) else {
+            return self.nested(read);
+        };
+        let (text, mut after) = (&source[start..start + len], Lexer { source, next: start + len + 1 });
+        if let Some(value) = known(self).get(text).copied().filter(|&value| is_usable(self, value)) {
+            self.lexer = after;
+            self.advance();
+            return Ok(value);
+        }
+        let value = self.nested(read)?;
+        // The `>` may have been that of something inside, or in a string or comment.
+        if after.token().start == self.token.start && memchr::memchr3(b'"', b';', b'/', text).is_none() {
+            known(self).insert(text, value);
+        }
+        Ok(value)
     }
 
     /// Skips from `open` past the `close` that matches it.

@@ -1,7 +1,6 @@
 //! Types, and their definitions.
 
 use llspv_ir::{AddressSpace, Error, Result, Type, TypeKind};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Name, Parser, Slot};
@@ -11,20 +10,12 @@ use crate::text::lexer::{Kind, decimal};
 
 pub(super) type TypeList = SmallVec<[Type; 8]>;
 
-#[derive(Default)]
-pub(super) struct TypeTables<'a> {
-    pub named: FxHashMap<Name<'a>, Slot<Type>>,
-    /// The commonest types, which are quicker to find here than in the module.
-    pointers: FxHashMap<(Type, AddressSpace), Type>,
-    vectors: FxHashMap<(Type, u64), Type>,
-}
-
 impl Parser<'_> {
     /// `%name = type …`
     pub(super) fn type_definition(&mut self) -> Result<()> {
         let pos = self.pos();
         let name = Name::of(self.token);
-        let used = self.types.named.get(&name).copied();
+        let used = self.named_types.get(&name).copied();
         if used.is_some_and(|slot| slot.awaited.is_none()) {
             return Err(self.redefined(pos));
         }
@@ -43,7 +34,7 @@ impl Parser<'_> {
         } else {
             self.ty()?
         };
-        self.types.named.insert(name, Slot { value: ty, awaited: None });
+        self.named_types.insert(name, Slot { value: ty, awaited: None });
         Ok(())
     }
 
@@ -52,6 +43,9 @@ impl Parser<'_> {
         let mut ty = match self.token.kind {
             Kind::Word => self.keyword_type()?,
             Kind::Local => self.named_type(),
+            Kind::Punctuation(b'<') => {
+                self.angled(|parser| &mut parser.vector_types, |_, _| true, Self::composite_type)?
+            }
             _ => self.nested(Self::composite_type)?,
         };
         loop {
@@ -73,9 +67,9 @@ impl Parser<'_> {
         Ok(self.pointer_to(if self.erase_pointees { Type::I8 } else { pointee }, space))
     }
 
+    #[inline]
     pub(super) fn pointer_to(&mut self, pointee: Type, space: AddressSpace) -> Type {
-        let made = self.types.pointers.entry((pointee, space));
-        *made.or_insert_with(|| self.module.types.pointer_to(pointee, space))
+        self.memo.pointer_to(&self.module, pointee, space)
     }
 
     #[inline]
@@ -89,6 +83,7 @@ impl Parser<'_> {
             b"label" => Type::LABEL,
             b"metadata" => Type::METADATA,
             b"double" => Type::DOUBLE,
+            b"half" => Type::HALF,
             b"token" => self.module.types.intern(TypeKind::Token),
             b"ptr" => {
                 self.advance();
@@ -115,7 +110,7 @@ impl Parser<'_> {
         let awaited = Some(self.pos());
         let name = Name::of(self.advance());
         let module = &self.module;
-        let slot = self.types.named.entry(name).or_insert_with_key(|name| Slot {
+        let slot = self.named_types.entry(name).or_insert_with_key(|name| Slot {
             value: module.types.identified_struct(module.strings.intern(name.text())),
             awaited,
         });
@@ -140,12 +135,7 @@ impl Parser<'_> {
             return Err(not_for_kernels("a scalable vector").at(pos));
         }
         let (len, element) = self.length_and_element(b'>')?;
-        if let Some(&ty) = self.types.vectors.get(&(element, len)) {
-            return Ok(ty);
-        }
-        let ty = vector_type(&self.module, element, len).map_err(|error| error.at(pos))?;
-        self.types.vectors.insert((element, len), ty);
-        Ok(ty)
+        vector_type(&self.module, element, len).map_err(|error| error.at(pos))
     }
 
     fn length_and_element(&mut self, close: u8) -> Result<(u64, Type)> {
