@@ -4,7 +4,7 @@
 ; CHECK: OpAsmINTEL %uint * "mov $0, $1" "=r,r"
 ; CHECK: OpAsmCallINTEL %uint
 ; RUN: --spirv-ext=+SPV_INTEL_inline_assembly | -r
-; CHECK: call spir_func i32 asm sideeffect "mov $0, $1", "=r,r"(i32 %x)
+; CHECK: call *i32 asm sideeffect "mov $0, $1", "=r,r"(i32 %x)
 ; RUN:
 ; ERROR: inline assembly needs the extension SPV_INTEL_inline_assembly
 target triple = "spir64-unknown-unknown"
