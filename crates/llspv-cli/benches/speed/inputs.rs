@@ -25,7 +25,10 @@ pub fn make() -> Result<()> {
     let clang = ["--target=spir64", "-cl-std=CL2.0", "-O2", "-c", "-emit-llvm"];
     run("clang-14", &[&clang[..], &[small, "-o", "small.bc"]].concat())?;
     fs::write("debug.cl", (0..DEBUG_KERNELS).map(debug_kernel).collect::<String>())?;
-    run("clang-14", &[&clang[..], &["-g", "-fno-vectorize", "-fno-slp-vectorize", "debug.cl", "-o", "debug.bc"]].concat())?;
+    run(
+        "clang-14",
+        &[&clang[..], &["-g", "-fno-vectorize", "-fno-slp-vectorize", "debug.cl", "-o", "debug.bc"]].concat(),
+    )?;
 
     run(PEER, &["-r", &tools::home().join(LIBCLC).to_string_lossy(), "-o", "libclc.bc"])?;
     run("llvm-dis-15", &["libclc.bc"])?;
@@ -44,10 +47,12 @@ fn renamed(text: &str, prefix: &str) -> String {
         rest.split(|c: char| !c.is_alphanumeric() && !"_.$".contains(c)).next().unwrap_or_default()
     }
     let definitions = text.lines().filter(|line| line.starts_with("define ") || line.starts_with('@'));
-    let defined: HashSet<&str> = definitions.filter_map(|line| Some(name_at(line.split_once('@')?.1))).collect();
+    let defined: HashSet<&str> =
+        definitions.filter_map(|line| Some(name_at(line.split_once('@')?.1))).collect();
     let mut parts = text.split('@');
     let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |all, part| all + "@" + if defined.contains(name_at(part)) { prefix } else { "" } + part)
+    parts
+        .fold(start, |all, part| all + "@" + if defined.contains(name_at(part)) { prefix } else { "" } + part)
 }
 
 /// A kernel with its own types, variables and an inlined call, so that its debug information is its own too.

@@ -71,7 +71,10 @@ fn beside_peer() -> Result<Vec<(String, f64)>> {
             peer[0].args(arguments).args(["-o", "assembled.bc"]);
             peer[1].args(["assembled.bc", "-o", "out"]);
         }
-        let [ours, alone, theirs] = measure::interleaved([with_arguments(llspv(), &[]), with_arguments(llspv(), &["--jobs=1"]), peer], runs)?;
+        let [ours, alone, theirs] = measure::interleaved(
+            [with_arguments(llspv(), &[]), with_arguments(llspv(), &["--jobs=1"]), peer],
+            runs,
+        )?;
         let ratio = theirs.time.div_duration_f64(ours.time);
         println!("| {label} | {ours} | {} | {theirs} | {ratio:.0} |", Cost::milliseconds(alone));
         ratios.push((label.to_owned(), ratio));

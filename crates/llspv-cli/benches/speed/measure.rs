@@ -51,6 +51,11 @@ pub fn interleaved<const N: usize>(mut sequences: [Vec<Command>; N], runs: usize
 
 /// A child's peak starts at its parent's, so the parent is GNU `time`, which is small.
 fn peak_memory(command: &Command) -> Result<u64> {
-    tools::run(tools::command("time")?.args(["-f", "%M", "-o", "peak"]).arg(command.get_program()).args(command.get_args()))?;
+    tools::run(
+        tools::command("time")?
+            .args(["-f", "%M", "-o", "peak"])
+            .arg(command.get_program())
+            .args(command.get_args()),
+    )?;
     Ok(fs::read_to_string("peak")?.trim().parse()?)
 }

@@ -1,0 +1,60 @@
+/* Uses every function of the library once. scripts/test-c-library runs it under valgrind. */
+#define _GNU_SOURCE
+#include <assert.h>
+#include <llspv.h>
+#include <string.h>
+
+static const char MODULE[] =
+    "declare i32 @_Z20__spirv_SpecConstantii(i32, i32)\n"
+    "define i32 @answer() {\n"
+    "  %value = call i32 @_Z20__spirv_SpecConstantii(i32 7, i32 1)\n"
+    "  ret i32 %value\n"
+    "}\n";
+
+static void failures_say_where_and_why(void) {
+  llspv_result *result = llspv_to_spirv(NULL, "\n  nonsense", 11);
+  size_t line, column, size;
+  llspv_result_place(result, &line, &column);
+  llspv_result_data(result, &size);
+  assert(llspv_result_status(result) == LLSPV_STATUS_INVALID && line == 2 && column == 3 && size == 0);
+  assert(strstr(llspv_result_report(result), "nonsense"));
+  llspv_result_free(result);
+
+  result = llspv_to_llvm(NULL, NULL, 0);
+  assert(strstr(llspv_result_report(result), "empty"));
+  llspv_result_free(result);
+  llspv_result_free(NULL);
+}
+
+int main(void) {
+  assert(strchr(llspv_version(), '.'));
+  failures_say_where_and_why();
+
+  llspv_options *options = llspv_options_new();
+  assert(strstr(llspv_options_set(options, "spirv-max-version", "9"), "1.6"));
+  assert(strstr(llspv_options_set(options, "colour", "red"), "no such option"));
+  assert(!llspv_options_set(options, "triple", "spirv64"));
+  llspv_result *spirv = llspv_to_spirv(options, MODULE, strlen(MODULE));
+  assert(llspv_result_status(spirv) == LLSPV_STATUS_SUCCESS);
+  size_t size, count, length;
+  const void *words = llspv_result_data(spirv, &size);
+
+  llspv_result *check = llspv_check_enqueue(words, size);
+  assert(llspv_result_status(check) == LLSPV_STATUS_SUCCESS);
+
+  llspv_result *list = llspv_list_spec_constants(words, size);
+  const llspv_spec_constant *constants = llspv_result_spec_constants(list, &count);
+  assert(count == 1 && constants[0].id == 7 && constants[0].size == 4);
+
+  llspv_options_specialize(options, 7, 4, 42);
+  assert(!llspv_options_set(options, "format", "text"));
+  llspv_result *llvm = llspv_to_llvm(options, words, size);
+  const void *text = llspv_result_data(llvm, &length);
+  assert(memmem(text, length, "ret i32 42", 10));
+
+  llspv_result_free(llvm);
+  llspv_result_free(list);
+  llspv_result_free(check);
+  llspv_result_free(spirv);
+  llspv_options_free(options);
+}
