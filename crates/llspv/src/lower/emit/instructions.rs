@@ -62,6 +62,12 @@ impl FunctionWriter<'_> {
                 self.define(inst, Opcode::CompositeInsert, &[part, whole]);
                 self.push_indices(indices);
             }
+            (Op::Select, &[condition, ..]) => {
+                self.define(inst, Opcode::Select, operands);
+                if self.type_of(condition) == Type::BOOL && module.types.member_count(ty).is_some() {
+                    self.code.push(Word::NeedsVersion(Version::V1_4));
+                }
+            }
             (Op::ShuffleVector, &[first, second, mask]) => self.shuffle(inst, first, second, mask),
             (Op::Call { .. }, &[callee, ref arguments @ ..]) => self.call(inst, callee, arguments)?,
             (Op::Spirv(opcode), _) => self.spirv(inst, opcode)?,

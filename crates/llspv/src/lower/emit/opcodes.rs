@@ -19,7 +19,6 @@ pub fn of_plain(module: &Module, op: Op, first: Type, result: Type) -> Option<Op
         Op::FCmp(predicate) => float_comparison(predicate)?,
         Op::Cast(op) => cast(op, module.types.space(result)),
         Op::FNeg => Opcode::FNegate,
-        Op::Select => Opcode::Select,
         Op::Phi => Opcode::Phi,
         _ => return None,
     })
