@@ -70,9 +70,31 @@ impl<'a> Call<'a, '_> {
             op = Op::Spirv(Opcode::FmaKHR);
         }
         let flags = self.b.body[self.inst].flags & Flags::FAST;
-        let inst = self.b.add(op, flags, ty, operands);
+        let mut operands = llspv_ir::Operands::from_slice(operands);
+        if let (Op::Spirv(opcode), [pointer, ..]) = (op, &mut operands[..])
+            && opcode.class() == llspv_spirv::Class::Atomic
+        {
+            *pointer = self.before_generic(*pointer);
+        }
+        let inst = self.b.add(op, flags, ty, &operands);
         pass_annotations(self.b.body, self.inst, inst);
         Some(inst.into())
+    }
+
+    /// The global or local pointer that a generic one was just made from. Unless a module says that it is from
+    /// OpenCL C 2.0, Intel's runtime has no atomics on generic pointers.
+    fn before_generic(&mut self, pointer: Value) -> Value {
+        use llspv_ir::{AddressSpace, CastOp};
+        let b = &mut *self.b;
+        let cast = pointer.as_inst().filter(|&inst| b.body[inst].op == Op::Cast(CastOp::AddrSpaceCast));
+        match (cast.map(|cast| b.body.operands(cast)[0]), b.module.types.pointee(b.type_of(pointer))) {
+            (Some(named), Some(pointee))
+                if matches!(b.space_of(named), AddressSpace::GLOBAL | AddressSpace::LOCAL) =>
+            {
+                b.point_to(named, pointee)
+            }
+            _ => pointer,
+        }
     }
 
     fn require_by_types(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) {
