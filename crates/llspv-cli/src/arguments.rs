@@ -143,6 +143,10 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_parser = spec_values, help_heading = "To LLVM IR")]
     pub spec_const: Vec<SpecValues>,
 
+    /// Keep the other specialisation constants, as calls of __spirv_SpecConstant
+    #[arg(long, help_heading = "To LLVM IR")]
+    pub keep_spec_const: bool,
+
     /// Give kernels kernel_arg_name metadata
     #[arg(long, help_heading = "To LLVM IR")]
     pub spirv_gen_kernel_arg_name_md: bool,

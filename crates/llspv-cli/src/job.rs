@@ -134,6 +134,7 @@ fn to_llvm(arguments: &Arguments) -> ToLlvm {
         .environment(arguments.spirv_target_env)
         .max_version(arguments.spirv_max_version.unwrap_or_default())
         .extensions(arguments.extensions(Extensions::all()))
+        .keep_spec_constants(arguments.keep_spec_const)
         .kernel_arg_names(arguments.spirv_gen_kernel_arg_name_md)
         .builtin_variables_as_globals(arguments.spirv_builtin_format == BuiltinFormat::Global);
     arguments.spec_const.iter().flat_map(|list| list.0.iter().copied()).fold(options, ToLlvm::specialize)

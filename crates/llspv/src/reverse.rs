@@ -3,15 +3,13 @@
 use llspv_ir::{Result, Threads};
 use llspv_llvm::Release;
 use llspv_opencl::{BuiltinFormat, SpellOptions};
-use llspv_spirv::Target;
 
 use crate::lift::lift;
 use crate::{Environment, LlvmFormat, ToLlvm};
 
 pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
-    let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
     let timings = &options.timings;
-    let mut module = timings.time("lift", || lift(words, target, &options.spec_values, threads))?;
+    let mut module = timings.time("lift", || lift(words, options, threads))?;
     timings.time("verify", || llspv_ir::verify(&module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
     let release = Release(options.llvm_version.0);

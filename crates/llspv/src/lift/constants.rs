@@ -1,4 +1,4 @@
-//! Lifts constants. Specialisation is over by now, so a specialisation constant is an ordinary one.
+//! Lifts constants. A specialisation constant becomes an ordinary one, unless the options keep it.
 
 use llspv_ir::{CastOp, Const, ConstKind, Error, Flags, InlineAsm, Op, Result, Type, TypeKind};
 use llspv_spirv::{Category, Decoration, Instruction, Opcode, walk_operands};
@@ -17,7 +17,16 @@ impl<'w> Lifter<'w> {
 
     pub(super) fn integer_at(&mut self, id: u32) -> Result<u64> {
         let constant = self.constant_at(id)?;
-        self.module.as_int(constant).ok_or_else(|| Def::Const(constant).misused(id, "an integer constant"))
+        match self.module.as_int(constant) {
+            Some(value) => Ok(value),
+            None if self.keeps_spec_constants && self.source.computed.contains(&constant) => {
+                Err(Error::unsupported(format_args!(
+                    "LLVM needs the value of %{id} here, which is not specialised yet"
+                ))
+                .with_hint("give it a value with --spec-const, or leave out --keep-spec-const"))
+            }
+            None => Err(Def::Const(constant).misused(id, "an integer constant")),
+        }
     }
 
     pub(super) fn lift_constant(&mut self, instruction: &Instruction<'w>) -> Result<Def> {
@@ -28,7 +37,7 @@ impl<'w> Lifter<'w> {
         }
         let ty = self.data_type_at(instruction.result_type)?;
         let chosen = self.spec_values.get(&instruction.result).copied();
-        let constant = match opcode {
+        let mut constant = match opcode {
             ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => {
                 let default = matches!(opcode, ConstantTrue | SpecConstantTrue);
                 self.module.bool(chosen.map_or(default, |bits| bits != 0))
@@ -50,6 +59,14 @@ impl<'w> Lifter<'w> {
         };
         if !body::fits(&self.module.types, self.module.constant(constant).ty, ty) {
             return Err(Error::invalid(format_args!("{opcode} cannot make a value of its result type")));
+        }
+        if self.keeps_spec_constants
+            && chosen.is_none()
+            && matches!(opcode, SpecConstant | SpecConstantTrue | SpecConstantFalse)
+            && let Some(id) = self.source.decoration(instruction.result, Decoration::SpecId)
+        {
+            let operands = [self.module.i32(id.word()?), constant];
+            constant = self.module.expr(Op::Spirv(SpecConstant), Flags::empty(), ty, &operands);
         }
         self.classify(constant)?;
         Ok(if self.source.computed.contains(&constant) {

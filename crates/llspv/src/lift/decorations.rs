@@ -32,6 +32,12 @@ pub struct Decorations<'w> {
     links: Vec<(RawDecoration<'w>, Option<usize>)>,
 }
 
+/// Whether a decoration of a parameter or a local value only promises something that LLVM has no use for.
+pub fn is_mere_promise(kind: Decoration) -> bool {
+    use Decoration::*;
+    matches!(kind, Constant | NonWritable | NonReadable | Uniform | UniformId)
+}
+
 pub fn alignment(bytes: u64) -> Result<Align> {
     Align::new(bytes)
         .ok_or_else(|| Error::invalid(format_args!("the alignment {bytes} is not a power of two")))

@@ -4,8 +4,8 @@
 //! become one kernel again.
 
 use llspv_ir::{
-    Body, Builder, CallingConvention, Error, FuncId, Inst, Linkage, Literal, Mode, Module, Op, Pos, Result,
-    Symbol, Value,
+    Body, Builder, CallingConvention, Error, FuncId, Inst, Linkage, Mode, Module, Op, Pos, Result, Symbol,
+    Value,
 };
 use llspv_spirv::{ExecutionMode, ExecutionModel, Instruction, Opcode, OperandKind};
 use rustc_hash::FxHashMap;
@@ -176,10 +176,6 @@ impl<'w> Lifter<'w> {
         let function = self.function_id(function)?;
         let kind = ExecutionMode::from_word(word);
         let kind = kind.ok_or_else(|| self.source.environment.unknown(OperandKind::ExecutionMode, word))?;
-        let mut mode = Mode {
-            kind,
-            operands: self.source.literals(&self.module, kind.entry().parameters(), words)?.into(),
-        };
         // Every constant has its value by now, so a mode needs no ids.
         let with_literals = match kind {
             ExecutionMode::LocalSizeId => Some(ExecutionMode::LocalSize),
@@ -188,13 +184,20 @@ impl<'w> Lifter<'w> {
             ExecutionMode::MaximumRegistersIdINTEL => Some(ExecutionMode::MaximumRegistersINTEL),
             _ => None,
         };
-        if let Some(kind) = with_literals {
-            mode.kind = kind;
-            for (operand, &id) in mode.operands.iter_mut().zip(words) {
-                let value = u32::try_from(self.integer_at(id)?);
-                *operand = Literal::Word(value.map_err(|_| Def::Inert.misused(id, "a 32-bit integer"))?);
+        let mode = match with_literals {
+            Some(kind) if words.len() == kind.entry().parameters().len() => {
+                let mut literals = Vec::new();
+                for &id in words {
+                    let value = u32::try_from(self.integer_at(id)?);
+                    literals.push(value.map_err(|_| Def::Inert.misused(id, "a 32-bit integer"))?);
+                }
+                Mode::new(kind, &literals)
             }
-        }
+            _ => Mode {
+                kind,
+                operands: self.source.literals(&self.module, kind.entry().parameters(), words)?.into(),
+            },
+        };
         self.module.functions[function].modes.push(mode);
         Ok(())
     }

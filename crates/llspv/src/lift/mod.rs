@@ -29,10 +29,10 @@ use ids::{Def, Ids};
 use scan::Outline;
 pub use spec_constants::{SpecConstant, spec_constants};
 
-use crate::SpecValue;
+use crate::ToLlvm;
 
-/// `target` has the versions and extensions that the module may declare.
-pub fn lift(words: &[u32], target: Target, spec_values: &[SpecValue], threads: Threads) -> Result<Module> {
+pub fn lift(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Module> {
+    let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
     let (source, outline) = scan::scan(words, target)?;
     let mut module = Module::default();
     module.threads = threads;
@@ -41,8 +41,10 @@ pub fn lift(words: &[u32], target: Target, spec_values: &[SpecValue], threads: T
         if pointer_bits == 32 { "spir-unknown-unknown" } else { "spir64-unknown-unknown" }.to_owned();
     module.layout = DataLayout::spir(pointer_bits);
     module.typed_pointers = !source.environment.has_untyped_pointers;
-    let spec_values = spec_constants::bind(&source, &outline, spec_values)?;
-    let mut lifter = Lifter { module, source, spec_values, tables: Tables::default(), depth: 0 };
+    let spec_values = spec_constants::bind(&source, &outline, &options.spec_values)?;
+    let keeps_spec_constants = options.keep_spec_constants;
+    let mut lifter =
+        Lifter { module, source, spec_values, keeps_spec_constants, tables: Tables::default(), depth: 0 };
     lifter.lift_module(&outline)?;
     Ok(lifter.module)
 }
@@ -130,6 +132,8 @@ struct Lifter<'w> {
     source: Source<'w>,
     /// The bits that the options give a specialisation constant, by its result id.
     spec_values: FxHashMap<u32, u64>,
+    /// Whether the others stay specialisation constants.
+    keeps_spec_constants: bool,
     tables: Tables,
     /// How many definitions are waiting for one that they refer forward to.
     depth: usize,

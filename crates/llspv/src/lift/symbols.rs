@@ -10,7 +10,7 @@ use llspv_spirv::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::decorations::{RawDecoration, alignment};
+use super::decorations::{RawDecoration, alignment, is_mere_promise};
 use super::ids::Def;
 use super::scan::{FunctionOutline, Outline};
 use super::{Lifter, exactly, leading, string};
@@ -192,6 +192,7 @@ impl<'w> Lifter<'w> {
                     attributes.dereferenceable = self.source.number(&self.module, &decoration)?;
                 }
                 Decoration::LinkageAttributes => {}
+                kind if is_mere_promise(kind) => {}
                 _ => keep(self.source.decorated(&self.module, &decoration)?),
             }
         }

@@ -20,6 +20,7 @@ pub struct ToLlvm {
     pub(crate) max_version: SpirvVersion,
     pub(crate) extensions: Extensions,
     pub(crate) spec_values: Vec<SpecValue>,
+    pub(crate) keep_spec_constants: bool,
     pub(crate) kernel_arg_names: bool,
     pub(crate) builtin_variables_as_globals: bool,
 }
@@ -35,6 +36,7 @@ impl Default for ToLlvm {
             max_version: SpirvVersion::default(),
             extensions: Extensions::all(),
             spec_values: Vec::new(),
+            keep_spec_constants: false,
             kernel_arg_names: false,
             builtin_variables_as_globals: false,
         }
@@ -87,6 +89,12 @@ impl ToLlvm {
     pub fn specialize(mut self, value: SpecValue) -> Self {
         self.spec_values.push(value);
         self
+    }
+
+    /// Whether specialisation constants without a value become calls of `__spirv_SpecConstant`, in place of their
+    /// defaults. No driver links such output, but it translates to SPIR-V that can still be specialised.
+    pub fn keep_spec_constants(self, keep_spec_constants: bool) -> Self {
+        Self { keep_spec_constants, ..self }
     }
 
     /// Whether kernels get `kernel_arg_name` metadata.

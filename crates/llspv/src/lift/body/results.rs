@@ -4,7 +4,7 @@ use llspv_ir::{AddressSpace, BinaryOp, Error, Flags, Inst, Op, Result, Type, Typ
 use llspv_spirv::{Decoration, FpFastMathMode, Instruction};
 
 use super::BodyLifter;
-use crate::lift::decorations::alignment;
+use crate::lift::decorations::{alignment, is_mere_promise};
 use crate::lift::ids::Def;
 
 impl BodyLifter<'_, '_> {
@@ -59,6 +59,7 @@ impl BodyLifter<'_, '_> {
                     }
                 }
                 Decoration::MaxByteOffset | Decoration::MaxByteOffsetId => {}
+                kind if is_mere_promise(kind) => {}
                 Decoration::AliasScopeINTEL => self.attach_scopes(inst, "alias.scope", decoration.word()?)?,
                 Decoration::NoAliasINTEL => self.attach_scopes(inst, "noalias", decoration.word()?)?,
                 _ => self.b.body.decorate(inst, self.source.decorated(module, &decoration)?),
