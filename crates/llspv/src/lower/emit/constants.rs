@@ -47,10 +47,8 @@ impl Linker<'_> {
             ConstKind::Undef => self.declare(Opcode::Undef, typed, &[])?,
             ConstKind::Poison => self.constant(module.undef(*ty))?,
             ConstKind::Aggregate(parts) => {
-                let ids = parts
-                    .iter()
-                    .map(|&part| self.constant(part).map(Word::Raw))
-                    .collect::<Result<Words>>()?;
+                let ids =
+                    parts.iter().map(|&part| self.member(part).map(Word::Raw)).collect::<Result<Words>>()?;
                 let is_late_bound = parts.iter().any(|&part| self.uses.is_late_bound(part));
                 if is_late_bound {
                     self.uses.mark_late_bound(constant);
@@ -81,6 +79,14 @@ impl Linker<'_> {
             _ => {}
         }
         Ok(self.constants.set(constant, id))
+    }
+
+    /// The validator takes no variable as a member of a constant, but does take a cast of one.
+    fn member(&mut self, part: Const) -> Result<Id> {
+        let id = self.constant(part)?;
+        let Constant { ty, kind: ConstKind::Global(_) } = self.module.constant(part) else { return Ok(id) };
+        let cast = [Word::Raw(Opcode::Bitcast as u32), Word::Raw(id)];
+        self.declare(Opcode::SpecConstantOp, Some(Word::Type(*ty)), &cast)
     }
 
     fn expression(&mut self, ty: Type, expr: &ConstExpr) -> Result<Id> {

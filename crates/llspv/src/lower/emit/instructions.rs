@@ -40,6 +40,15 @@ impl FunctionWriter<'_> {
             {
                 self.define(inst, Opcode::CopyObject, operands);
             }
+            // OpBitcast takes no vector of pointers.
+            (Op::Cast(CastOp::Bitcast), &[pointers])
+                if module.types.space(ty).is_some() && !module.types.is_pointer(ty) =>
+            {
+                let address = Word::Type(module.types.shaped_like(ty, module.size_type()));
+                let addresses = self.temporary(Opcode::ConvertPtrToU, address, self.word(pointers));
+                self.define(inst, Opcode::ConvertUToPtr, &[]);
+                self.code.push(addresses);
+            }
             // OpPtrEqual needs SPIR-V 1.4, and orders nothing.
             (Op::ICmp(predicate), &[left, right]) if module.types.space(self.type_of(left)).is_some() => {
                 let address = Word::Type(module.types.shaped_like(ty, module.size_type()));

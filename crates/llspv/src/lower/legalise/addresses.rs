@@ -1,7 +1,9 @@
 //! Variables and address arithmetic on types that cannot be in memory as they are. Offsets are worked out
 //! in bytes, by the module's own layout, so nothing moves.
 
-use llspv_ir::{BinaryOp, Body, Builder, Edit, Inst, Module, Op, Operands, Result, Type, Value};
+use llspv_ir::{
+    AddressSpace, BinaryOp, Body, Builder, Edit, Inst, Module, Op, Operands, Result, Type, Value,
+};
 
 use super::context::{Context, in_place_of};
 use super::stored_form::variable_type;
@@ -12,12 +14,18 @@ pub fn is_legal(cx: Context, body: &Body, inst: Inst) -> bool {
     let operands = body.operands(inst);
     let (storable, numbers) = match body[inst].op {
         Op::Alloca { ty, .. } => {
-            (cx.facts(ty).storable && !operands.iter().any(|&count| cx.is_zero(count)), operands)
+            let is_empty = operands.iter().any(|&count| cx.is_zero(count));
+            (cx.facts(ty).storable && !is_empty && !is_generic(cx, body, inst), operands)
         }
         Op::Gep { source } => (cx.facts(source).storable, &operands[1..]),
         _ => (true, &operands[2..]),
     };
     storable && numbers.iter().all(|&number| !has_odd_width(cx.module, body.type_of(cx.module, number)))
+}
+
+/// Whether an `alloca` gives its variable's address as a generic pointer, as some front ends have it.
+pub fn is_generic(cx: Context, body: &Body, alloca: Inst) -> bool {
+    cx.module.types.space(body[alloca].ty) == Some(AddressSpace::GENERIC)
 }
 
 #[inline]
@@ -36,8 +44,19 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         Op::Alloca { ty, align } => {
             operands.retain(|count| !cx.is_zero(*count));
             let stored = variable_type(cx, ty)?;
-            b.body[inst].op = Op::Alloca { ty: stored, align: Some(align.unwrap_or(module.align_of(ty))) };
-            b.body[inst].ty = module.types.pointer_to(stored, b.space_of(inst.into()));
+            let op = Op::Alloca { ty: stored, align: Some(align.unwrap_or(module.align_of(ty))) };
+            if is_generic(cx, b.body, inst) {
+                let private = in_place_of(
+                    b,
+                    inst,
+                    op,
+                    module.types.pointer_to(stored, AddressSpace::PRIVATE),
+                    &operands,
+                );
+                return Ok(Edit::Replace(b.move_to_space(private, AddressSpace::GENERIC)));
+            }
+            (b.body[inst].op, b.body[inst].ty) =
+                (op, module.types.pointer_to(stored, b.space_of(inst.into())));
         }
         Op::Gep { source } if !cx.facts(source).storable => {
             let offset = byte_offset(b, source, &operands[1..]);

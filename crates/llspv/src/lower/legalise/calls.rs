@@ -1,7 +1,11 @@
 //! Makes each call and return match its function's signature, which is legal by now. That puts illegal
-//! types in their carriers, and mends calls through a cast, which linking old C-like code leaves.
+//! types in their carriers, and mends calls through a cast, which linking old C-like code leaves. Where
+//! function pointers are allowed, such a call stays one through a cast.
 
-use llspv_ir::{Body, Builder, CastOp, Edit, Error, Inst, Op, Operands, Result, Type, Value, ValueFlags};
+use llspv_ir::{
+    Body, Builder, CastOp, Edit, Error, FuncId, Inst, Op, Operands, Result, Type, Value, ValueFlags,
+};
+use llspv_spirv::Extension;
 
 use super::atomics::reinterpret;
 use super::context::{Context, in_place_of};
@@ -37,6 +41,9 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         return Ok(Edit::Keep);
     };
     let callee = b.body.callee(module, inst);
+    let through_cast =
+        callee.is_some_and(|id| cx.allows(Extension::IntelFunctionPointers) && differs(cx, b, inst, id));
+    let callee = callee.filter(|_| !through_cast);
     let signature = callee.map(|id| module.signature(id));
     let mut params: Vec<Type> = signature.map_or(Vec::new(), |signature| signature.params.to_vec());
     if signature.is_none_or(|signature| signature.variadic) {
@@ -50,6 +57,9 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         None => legal_attributes(cx, attributes, result, &params)?,
     };
     let mut sent = Operands::from_slice(&operands[..1]);
+    if through_cast {
+        sent[0] = b.point_to(sent[0], module.types.function(result, &params, false));
+    }
     for (index, &param) in params.iter().enumerate() {
         sent.push(match operands.get(1 + index) {
             Some(&argument) => {
@@ -67,6 +77,19 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
             Edit::Replace(unpack(b, carried, ty))
         }
     })
+}
+
+/// Whether a call has another signature than its callee, carriers and address spaces aside.
+fn differs(cx: Context, b: &Builder, call: Inst, callee: FuncId) -> bool {
+    let (types, declared) = (&cx.module.types, cx.module.functions[callee].ty());
+    let given =
+        || [b.body[call].ty].into_iter().chain(b.body.operands(call)[1..].iter().map(|&it| b.type_of(it)));
+    let fits = |(given, wanted)| {
+        (types.is_pointer(given) && types.is_pointer(wanted))
+            || carrier(cx, given).is_ok_and(|it| it == wanted)
+    };
+    !cx.module.signature(callee).variadic
+        && (given().count() != types.parts(declared).count() || !given().zip(types.parts(declared)).all(fits))
 }
 
 fn send(cx: Context, b: &mut Builder, value: Value, ty: Type, flags: ValueFlags) -> Result<Value> {

@@ -1,25 +1,40 @@
 //! What every pass has to hand: the options, remembered facts, and the room left to grow.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use llspv_ir::{
-    Attrs, Body, Builder, Edit, Error, Flags, FuncId, Inst, Module, Op, Result, Type, Value, limits,
+    Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, Inst, Module, Op, Result, Type, TypeKind,
+    Value, limits,
 };
-use llspv_spirv::{Capability, Extension};
+use llspv_spirv::Extension;
 
 use super::LegaliseOptions;
 use super::legal::Needs;
 use super::type_facts::TypeFacts;
 
-/// The state that outlives one body. It only saves work, but for the budget, so a thread may have its own.
-pub struct Rules<'a> {
+/// What the work on all bodies has in common.
+pub struct Shared<'a> {
     pub options: &'a LegaliseOptions<'a>,
+    pub has_bfloat: bool,
+    /// Whether a division or square root was given a rounding mode, which takes a capability.
+    pub rounds_division: AtomicBool,
+    /// How much of [`limits::LEGALISED_INSTRUCTIONS`] is used.
+    spent: AtomicUsize,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(module: &Module, options: &'a LegaliseOptions) -> Self {
+        let has_bfloat = module.types.ids().any(|ty| module.types[ty] == TypeKind::Float(FloatKind::BFloat));
+        Self { options, has_bfloat, rounds_division: AtomicBool::new(false), spent: AtomicUsize::new(0) }
+    }
+}
+
+/// The facts that one thread has worked out so far.
+pub struct Rules<'a> {
+    pub shared: &'a Shared<'a>,
     pub types: Memo<TypeFacts>,
     pub constants: Memo<Needs>,
-    /// The capabilities that the emitter cannot tell from the instructions alone.
-    pub capabilities: RefCell<Vec<Capability>>,
-    /// What is left of [`limits::LEGALISED_INSTRUCTIONS`].
-    spare: Cell<usize>,
 }
 
 /// Answers by id, each worked out on first use.
@@ -44,28 +59,18 @@ impl<T: Copy> Memo<T> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(options: &'a LegaliseOptions<'a>) -> Self {
-        let spare = Cell::new(limits::LEGALISED_INSTRUCTIONS);
-        let (types, constants) = (Memo(RefCell::default()), Memo(RefCell::default()));
-        Self { options, types, constants, capabilities: RefCell::default(), spare }
-    }
-
-    pub fn require(&self, capability: Capability) {
-        let mut capabilities = self.capabilities.borrow_mut();
-        if !capabilities.contains(&capability) {
-            capabilities.push(capability);
-        }
+    pub fn new(shared: &'a Shared) -> Self {
+        Self { shared, types: Memo(RefCell::default()), constants: Memo(RefCell::default()) }
     }
 
     /// The context for work outside any body.
     pub fn on<'b>(&'b self, module: &'b Module) -> Context<'b> {
-        Context {
-            module,
-            rules: self,
-            result: Type::VOID,
-            attributes: Attrs::NONE,
-            ceiling: self.spare.get(),
-        }
+        let ceiling = limits::LEGALISED_INSTRUCTIONS;
+        Context { module, rules: self, result: Type::VOID, attributes: Attrs::NONE, ceiling }
+    }
+
+    pub fn allows(&self, extension: Extension) -> bool {
+        self.shared.options.target.allows(extension)
     }
 
     /// Runs `work` on the body of a function, and charges for what it adds.
@@ -76,11 +81,13 @@ impl<'a> Rules<'a> {
         body: &mut Body,
         work: impl FnOnce(Context, &mut Body) -> Result<()>,
     ) -> Result<()> {
-        let free = body.inst_count() * limits::LEGALISED_GROWTH;
+        let (outside, free) = (self.on(module), body.inst_count() * limits::LEGALISED_GROWTH);
         let (result, attributes) = (module.signature(id).result, module.functions[id].attributes);
-        work(Context { module, rules: self, result, attributes, ceiling: free + self.spare.get() }, body)?;
-        self.spare.set(self.spare.get().saturating_sub(body.inst_count().saturating_sub(free)));
-        Ok(())
+        work(Context { result, attributes, ceiling: outside.ceiling + free, ..outside }, body)?;
+        match body.inst_count().saturating_sub(free) {
+            0 => Ok(()),
+            charge => outside.afford(self.shared.spent.fetch_add(charge, Ordering::Relaxed) + charge),
+        }
     }
 }
 
@@ -97,7 +104,7 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     pub fn allows(self, extension: Extension) -> bool {
-        self.rules.options.target.allows(extension)
+        self.rules.allows(extension)
     }
 
     /// Fails if a body of so many instructions is past the limit.

@@ -14,8 +14,8 @@ use llspv_spirv::Extension;
 
 use super::context::Context;
 use super::{
-    address_spaces, addresses, bitcasts, calls, lane_indices, lifetimes, long_instructions, named_intrinsics,
-    selects, structure, vectors,
+    address_spaces, addresses, bfloats, bitcasts, calls, lane_indices, lifetimes, long_instructions,
+    named_intrinsics, selects, structure, vectors,
 };
 
 bitflags! {
@@ -50,7 +50,8 @@ bitflags! {
         const AGGREGATES = 1 << 13;
         /// A vector of illegal length or lanes, and a `getelementptr` on vectors.
         const VECTORS = 1 << 14;
-        /// A variable or `getelementptr` of a type that is not storable; an index or length of odd width.
+        /// A variable or `getelementptr` of a type that is not storable; an index or length of odd width;
+        /// a generic `alloca`.
         const ADDRESSES = 1 << 15;
         /// A lane index that may be out of range.
         const LANE_INDICES = 1 << 16;
@@ -62,15 +63,19 @@ bitflags! {
         const WIDE_INTEGERS = 1 << 19;
         /// Arithmetic, ordered comparisons, casts and switches on `i1`.
         const BOOLEANS = 1 << 20;
-        /// A `select` of handles, of vectors by one condition, or before SPIR-V 1.4 of aggregates.
+        /// A `select` of handles, of aggregates, or of vectors by one condition.
         const SELECTS = 1 << 21;
         /// A cast between address spaces of which neither is generic, or one is constant.
         const ADDRESS_SPACES = 1 << 22;
         /// A switch or phi too long for one SPIR-V instruction.
         const LONG_INSTRUCTIONS = 1 << 23;
+        /// Arithmetic on `bfloat`; without its extension, conversions but to and from `float`.
+        const BFLOAT_ARITHMETIC = 1 << 24;
+        /// A `bfloat` without its extension.
+        const BFLOAT_VALUES = 1 << 25;
         /// Of a constant: too long for one SPIR-V instruction. No pass has this name: stores and
         /// initialisers nest such a constant, and the emitter refuses it elsewhere.
-        const NESTING = 1 << 24;
+        const NESTING = 1 << 26;
     }
 }
 
@@ -102,6 +107,8 @@ impl Context<'_> {
                 (of_constants - Needs::NESTING)
                     | self.facts(body[inst].ty).needs
                     | self.operation_needs(body, inst)
+                    | Needs::BFLOAT_ARITHMETIC
+                        .only_if(self.rules.shared.has_bfloat && bfloats::needs_float(self, body, inst))
             }
         }
     }

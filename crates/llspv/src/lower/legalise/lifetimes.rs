@@ -2,13 +2,16 @@
 
 use llspv_ir::{Body, CastOp, Inst, Intrinsic, Op, Result, Value};
 
+use super::addresses::is_generic;
 use super::context::Context;
 
-/// Whether `pointer` is an `alloca` of a fixed size.
+/// Whether `pointer` is a private `alloca` of a fixed size.
 pub fn is_variable(cx: Context, body: &Body, pointer: Value) -> bool {
     let is_fixed = |count: &Value| count.as_const().is_some_and(|count| cx.module.as_int(count).is_some());
     pointer.as_inst().is_some_and(|inst| {
-        matches!(body[inst].op, Op::Alloca { .. }) && body.operands(inst).iter().all(is_fixed)
+        matches!(body[inst].op, Op::Alloca { .. })
+            && !is_generic(cx, body, inst)
+            && body.operands(inst).iter().all(is_fixed)
     })
 }
 

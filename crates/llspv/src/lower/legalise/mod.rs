@@ -10,6 +10,7 @@ mod addresses;
 mod aggregates;
 mod aliases;
 mod atomics;
+mod bfloats;
 mod bitcasts;
 mod booleans;
 mod called_kernels;
@@ -40,10 +41,12 @@ mod vectors;
 mod wide_arithmetic;
 mod wide_integers;
 
-use llspv_ir::{Body, Builder, Edit, Inst, Module, Result};
-use llspv_spirv::Target;
+use std::sync::atomic::Ordering;
 
-use context::{Context, Rules};
+use llspv_ir::{Body, Builder, Edit, Inst, Module, Result};
+use llspv_spirv::{Capability, Target};
+
+use context::{Context, Rules, Shared};
 use legal::Needs;
 
 pub struct LegaliseOptions<'a> {
@@ -55,16 +58,22 @@ pub struct LegaliseOptions<'a> {
 }
 
 pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
-    let rules = Rules::new(options);
+    let shared = Shared::new(module, options);
+    let rules = Rules::new(&shared);
     globals::remove_special(module)?;
     aliases::resolve(module)?;
     called_kernels::wrap(module)?;
     placement::run(module, &rules)?;
     signatures::run(module, &rules)?;
     globals::lay_out(module, &rules)?;
-    module.for_each_body(|module, id, body| rules.within_budget(module, id, body, legalise_body))?;
+    module.for_each_body_in_parallel(
+        || Rules::new(&shared),
+        |rules, module, id, body| rules.within_budget(module, id, body, legalise_body),
+    )?;
     stored_form::forget_pointees(module, &rules);
-    module.spirv.capabilities.extend(rules.capabilities.take());
+    if shared.rounds_division.load(Ordering::Relaxed) {
+        module.spirv.capabilities.push(Capability::RoundedDivideSqrtINTEL);
+    }
     if cfg!(debug_assertions) { legal::check(rules.on(module)) } else { Ok(()) }
 }
 
@@ -85,11 +94,13 @@ const PASSES: &[(Needs, Pass)] = &[
     (Needs::MEMORY_INTRINSICS, Pass::Each(memory_intrinsics::lower)),
     (Needs::ATOMICS, Pass::Each(atomics::lower)),
     (Needs::FLOATS, Pass::Each(floats::lower)),
+    (Needs::BFLOAT_ARITHMETIC, Pass::Each(bfloats::compute_in_float)),
     (Needs::CALLS, Pass::Each(calls::lower)),
     (Needs::LOADS_AND_STORES, Pass::Each(loads_and_stores::lower)),
     (Needs::BITCASTS, Pass::Each(bitcasts::lower)),
     (Needs::AGGREGATES, Pass::Whole(split::run::<aggregates::Members>)),
     (Needs::VECTORS, Pass::Whole(split::run::<vectors::Lanes>)),
+    (Needs::BFLOAT_VALUES, Pass::Whole(split::run::<bfloats::Bits>)),
     (Needs::ADDRESSES, Pass::Each(addresses::lower)),
     (Needs::LANE_INDICES, Pass::Each(lane_indices::lower)),
     (Needs::WIDE_ARITHMETIC, Pass::Each(wide_arithmetic::lower)),

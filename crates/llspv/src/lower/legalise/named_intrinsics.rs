@@ -2,12 +2,14 @@
 //! notes for LLVM's own passes. What they become is checked by the verifier, since nothing checks a call
 //! against the name of its callee.
 
+use std::sync::atomic::Ordering;
+
 use bstr::ByteSlice;
 use llspv_ir::{
-    Align, BinaryOp, Body, Builder, CastOp, Decorated, Edit, Error, FloatPredicate, Inst, Intrinsic, Op,
-    Operands, Result, Type, Value,
+    BinaryOp, Body, Builder, CastOp, Decorated, Edit, Error, FloatPredicate, Inst, Intrinsic, Op, Operands,
+    Result, Type, Value,
 };
-use llspv_spirv::{Capability, Decoration, Extension, FpRoundingMode, Opcode, OpenClStd};
+use llspv_spirv::{Decoration, Extension, FpRoundingMode, Opcode};
 
 use super::context::{Context, in_place_of};
 use super::vectors::lanes_of;
@@ -16,8 +18,6 @@ use super::vectors::lanes_of;
 enum Family {
     /// `experimental.constrained.*`
     Constrained,
-    /// `fpbuiltin.*`: an operation with the accuracy that it must have.
-    Accurate,
     RoundedTruncation,
     /// A note with no effect on what is computed.
     Note,
@@ -32,7 +32,6 @@ enum Family {
 
 const FAMILIES: &[(&str, Family)] = &[
     ("experimental.constrained", Family::Constrained),
-    ("fpbuiltin", Family::Accurate),
     ("fptrunc.round", Family::RoundedTruncation),
     ("instrprof", Family::Note),
     ("fake.use", Family::Note),
@@ -71,7 +70,7 @@ fn intrinsic_name<'a>(cx: Context<'a>, body: &Body, call: Inst) -> Option<&'a st
 /// Whether `call` is of an intrinsic that this pass must lower or refuse.
 pub fn is_one(cx: Context, body: &Body, call: Inst) -> bool {
     intrinsic_name(cx, body, call).is_some_and(|name| {
-        let allowed = &cx.rules.options.allowed_intrinsics;
+        let allowed = &cx.rules.shared.options.allowed_intrinsics;
         classify(name).is_some() || !allowed.iter().any(|prefix| name.starts_with(prefix))
     })
 }
@@ -108,7 +107,6 @@ fn lower(cx: Context, b: &mut Builder, call: Inst) -> Result<Edit> {
         (Family::RoundedTruncation, _) if rounding(&words).is_some() => {
             constrained(cx, b, call, "fptrunc", &values, &words)
         }
-        (Family::Accurate, _) => accurate(b, call, operation, &values),
         (Family::Answer(answer), _) if is_integer => Some(b.int(ty, answer)),
         (Family::Identity, &[value]) => Some(value),
         // Unknown, which is the least size or the greatest, as asked.
@@ -179,36 +177,8 @@ fn constrained(
         return Some(in_place_of(b, call, plain, ty, values));
     };
     if op == plain {
-        cx.rules.require(Capability::RoundedDivideSqrtINTEL);
+        cx.rules.shared.rounds_division.store(true, Ordering::Relaxed);
     }
     b.body.decorate(call, Decorated::new(Decoration::FPRoundingMode, &[mode as u32]));
-    Some(in_place_of(b, call, op, ty, values))
-}
-
-fn accurate(b: &mut Builder, call: Inst, name: &str, values: &[Value]) -> Option<Value> {
-    let (Op::Call { attributes, .. }, ty) = (b.body[call].op, b.type_of(*values.first()?)) else {
-        return None;
-    };
-    b.module.types.float_kind(ty)?;
-    if let Some(ulps) = b.module.string_attribute(attributes, "fpbuiltin-max-error") {
-        let ulps: f32 = ulps.to_str().ok()?.parse().ok()?;
-        b.body.decorate(call, Decorated::new(Decoration::FPMaxErrorDecorationINTEL, &[ulps.to_bits()]));
-    }
-    if let ("sincos", &[angle, sine, cosine]) = (name, values) {
-        for (function, pointer) in [(OpenClStd::Sin, sine), (OpenClStd::Cos, cosine)] {
-            let value = in_place_of(b, call, Op::OpenCl(function), ty, &[angle]);
-            b.store(pointer, value, Align::ONE);
-        }
-        return Some(b.undef(Type::VOID));
-    }
-    let function = || {
-        let function = OpenClStd::from_name(name).filter(|&function| function <= OpenClStd::Trunc)?;
-        let fits = function.entry().parameters().len() == values.len()
-            && values.iter().all(|&it| b.type_of(it) == ty);
-        fits.then_some(Op::OpenCl(function))
-    };
-    let op = (BinaryOp::from_keyword(name.as_bytes()).map(Op::Binary))
-        .or_else(|| Intrinsic::from_name(name).map(Op::Intrinsic))
-        .or_else(function)?;
     Some(in_place_of(b, call, op, ty, values))
 }

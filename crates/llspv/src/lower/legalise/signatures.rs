@@ -15,7 +15,8 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
     for id in module.functions.ids() {
         let (cx, function, signature) = (rules.on(module), &module.functions[id], module.signature(id));
         let types_are_legal = signature.params.iter().chain([&signature.result]).all(|&ty| cx.is_legal(ty));
-        if !function.removed && !(types_are_legal && are_legal(cx, function.attributes)) {
+        let is_legal = types_are_legal && are_legal(cx, function.attributes);
+        if !function.removed && !is_legal {
             legalise(module, rules, id).map_err(|error| module.blame(id, error))?;
         }
     }
@@ -114,6 +115,7 @@ pub fn carrier(cx: Context, ty: Type) -> Result<Type> {
     cx.afford(cx.facts(ty).weight as usize)?;
     let types = &cx.module.types;
     let carrier = match types[ty] {
+        TypeKind::Float(_) => Type::I16,
         TypeKind::Int(bits @ ..=64) => types.int(rounded_width(bits)),
         TypeKind::Int(bits) => types.array(Type::I64, bits.div_ceil(64).into()),
         TypeKind::Vector { element, len } => types.array(carrier(cx, element)?, len.into()),
@@ -133,7 +135,8 @@ pub fn carrier(cx: Context, ty: Type) -> Result<Type> {
 pub fn pack(b: &mut Builder, value: Value, carrier: Type, extend: CastOp) -> Value {
     let (types, ty) = (&b.module.types, b.type_of(value));
     let Some(count) = types.member_count(carrier).filter(|_| ty != carrier) else {
-        return if types.agree(ty, carrier) { value } else { b.cast(extend, value, carrier) };
+        let op = if types.float_kind(ty).is_some() { CastOp::Bitcast } else { extend };
+        return if types.agree(ty, carrier) { value } else { b.cast(op, value, carrier) };
     };
     let parts = if let TypeKind::Int(_) = types[ty] {
         regroup(b, &[value], &vec![Type::I64; count as usize])
@@ -151,7 +154,8 @@ pub fn pack(b: &mut Builder, value: Value, carrier: Type, extend: CastOp) -> Val
 pub fn unpack(b: &mut Builder, carried: Value, ty: Type) -> Value {
     let (types, carrier) = (&b.module.types, b.type_of(carried));
     let Some(count) = types.member_count(carrier).filter(|_| ty != carrier) else {
-        return if types.agree(ty, carrier) { carried } else { b.cast(CastOp::Trunc, carried, ty) };
+        let op = if types.float_kind(ty).is_some() { CastOp::Bitcast } else { CastOp::Trunc };
+        return if types.agree(ty, carrier) { carried } else { b.cast(op, carried, ty) };
     };
     let unpack_member = |index: u64| {
         let member = b.extract(carried, index as u32);

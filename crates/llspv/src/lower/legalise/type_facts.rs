@@ -1,6 +1,6 @@
 //! What the target makes of each type, as a value and in memory.
 
-use llspv_ir::{Align, Type, TypeKind};
+use llspv_ir::{Align, FloatKind, Type, TypeKind};
 use llspv_spirv::Extension;
 
 use super::context::Context;
@@ -53,6 +53,9 @@ impl Context<'_> {
             TypeKind::Int(bits) => {
                 let facts = self.leaf_facts(ty, self.integer_needs(*bits), *bits == 1, bits.div_ceil(64));
                 TypeFacts { align: facts.align.min(Align::EIGHT), ..facts }
+            }
+            TypeKind::Float(FloatKind::BFloat) if !self.allows(Extension::KhrBfloat16) => {
+                self.leaf_facts(ty, Needs::BFLOAT_VALUES, false, 1)
             }
             TypeKind::Vector { element, len } => {
                 let lane = self.facts(*element);

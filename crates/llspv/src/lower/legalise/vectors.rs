@@ -12,9 +12,10 @@ pub struct Lanes;
 
 impl Scheme for Lanes {
     const NEED: Needs = Needs::VECTORS;
-    const WHAT: &str = "a vector of pointers, of odd integers or of an odd length";
+    const WHAT: &str = "a vector of an odd length or of unusual lanes";
     const HINT: &str = "use 2, 3, 4, 8 or 16 lanes, or pass --spirv-ext=+SPV_EXT_long_vector for any length, \
-        +SPV_INTEL_arbitrary_precision_integers for any integers, +SPV_INTEL_masked_gather_scatter for pointers";
+        +SPV_INTEL_arbitrary_precision_integers for any integers, +SPV_INTEL_masked_gather_scatter for pointers, \
+        +SPV_KHR_bfloat16 for `bfloat`";
 
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>> {
         let lanes = cx.module.types.member_count(cx.module.constant(constant).ty)?;

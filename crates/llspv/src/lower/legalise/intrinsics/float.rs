@@ -24,7 +24,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
         return Some(call(b, function, &operands));
     }
     Some(match intrinsic {
-        FMulAdd if cx.rules.options.fmuladd_as_mad => call(b, OpenClStd::Mad, &operands),
+        FMulAdd if cx.rules.shared.options.fmuladd_as_mad => call(b, OpenClStd::Mad, &operands),
         FMulAdd => {
             b.body[inst].flags |= Flags::ALLOW_CONTRACTION;
             let product = in_place_of(b, inst, Op::Binary(BinaryOp::FMul), ty, &operands[..2]);

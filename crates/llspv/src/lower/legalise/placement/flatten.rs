@@ -1,30 +1,12 @@
 //! The last resort for a module that treats address space 0 as flat memory, with the addresses of globals
 //! stored, passed around or mixed with those of variables: its private pointers become generic.
 
-use llspv_ir::{
-    AddressSpace, Body, Const, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, ValueFlags,
-};
+use llspv_ir::{AddressSpace, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, ValueFlags};
 use llspv_spirv::Opcode;
 
 use super::super::signatures::retype_params;
-use super::{ADDRESS_SPACE_CAST, used_constants};
 
-/// `casts` give the moved globals' addresses their old types. In bodies, they are instructions by now.
-pub fn if_needed(module: &mut Module, casts: Vec<Const>) -> Result<()> {
-    let is_private = |ty| module.types.space(ty) == Some(AddressSpace::PRIVATE);
-    let used = used_constants(module);
-    let in_initialiser =
-        casts.iter().any(|cast| used.contains(cast) && is_private(module.constant(*cast).ty));
-    let in_body = |body: &Body| {
-        body.insts().filter(|&inst| body[inst].op == ADDRESS_SPACE_CAST && is_private(body[inst].ty)).any(
-            |cast| {
-                module.types.space(body.type_of(module, body.operands(cast)[0])) == Some(AddressSpace::GLOBAL)
-            },
-        )
-    };
-    if !in_initialiser && !module.bodies().any(|(_, body)| in_body(body)) {
-        return Ok(());
-    }
+pub fn run(module: &mut Module) -> Result<()> {
     refuse_indirect_calls(module)?;
     let old: Vec<(FuncId, Type, AddressSpace)> = module
         .live_functions()
@@ -54,7 +36,7 @@ fn refuse_indirect_calls(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// Variables stay private, as do parameters that are variables or that another module or the host fixes.
+/// The result of `to_private` stays private, as do parameters that are variables or that others see.
 fn restore_what_is_private(module: &mut Module, id: FuncId, old: Type, space: AddressSpace) -> Result<()> {
     let (function, mut signature) = (&module.functions[id], module.signature(id).clone());
     let is_fixed = function.is_kernel() || function.is_declaration();
@@ -75,17 +57,13 @@ fn restore_what_is_private(module: &mut Module, id: FuncId, old: Type, space: Ad
             b.move_to_space(param, AddressSpace::GENERIC)
         });
         body.rewrite(module, |b, inst| {
-            let old = b.body[inst];
-            let is_private =
-                matches!(old.op, Op::Alloca { .. } | Op::Spirv(Opcode::GenericCastToPtrExplicit));
-            let TypeKind::Pointer { space: AddressSpace::GENERIC, pointee } = module.types[old.ty] else {
-                return Ok(Edit::Keep);
-            };
-            if !is_private {
+            let (op, space) = (b.body[inst].op, b.space_of(inst.into()));
+            if op != Op::Spirv(Opcode::GenericCastToPtrExplicit) || space != AddressSpace::GENERIC {
                 return Ok(Edit::Keep);
             }
-            let ty = module.types.pointer_to(pointee, AddressSpace::PRIVATE);
-            let private = super::super::context::in_place_of(b, inst, old.op, ty, &b.operands(inst));
+            let pointee = module.types.pointee(b.body[inst].ty).unwrap_or(Type::I8);
+            let private =
+                b.push(op, module.types.pointer_to(pointee, AddressSpace::PRIVATE), &b.operands(inst));
             Ok(Edit::Replace(b.move_to_space(private, AddressSpace::GENERIC)))
         })
     })

@@ -2,7 +2,7 @@
 //! generic address space, give `printf` a format in any, and cast constant pointers to generic ones.
 //!
 //! Reads of constant data go straight to constant memory. Any other misplaced global moves to global
-//! memory; and if its address then still mixes with private pointers, [those all become generic](flatten).
+//! memory; and if private pointers then still hold addresses in other memory, [they become generic](flatten).
 
 mod flatten;
 mod trace;
@@ -26,12 +26,15 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
         .filter(|(_, global)| matches!(global.space(), AddressSpace::PRIVATE | AddressSpace::GENERIC))
         .map(|(id, _)| id)
         .collect();
-    let anywhere = !misplaced.is_empty()
-        || (0..module.constant_count()).any(|index| casts_constant(module, index.into()));
+    let mut casts = (0..module.constant_count()).filter_map(|index| constant_cast(module, index.into()));
+    let anywhere = !misplaced.is_empty() || casts.any(Cast::is_suspect);
     let concerned: Vec<FuncId> = (module.bodies())
         .filter(|(_, body)| anywhere || body.insts().any(|inst| is_suspect(module, body, inst)))
         .map(|(id, _)| id)
         .collect();
+    if !anywhere && concerned.is_empty() {
+        return Ok(());
+    }
     let mut copies = Copies::default();
     for &id in &concerned {
         module.with_body(id, |module, body| {
@@ -40,16 +43,31 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
             check_formats(module, rules, body)
         })?;
     }
-    if misplaced.is_empty() {
-        return Ok(());
+    move_globals(module, &misplaced, &copies);
+    for &id in &concerned {
+        module.with_body(id, |module, body| {
+            expand_constants(module, rules, id, body)?;
+            let mut spaces = [AddressSpace::GLOBAL, AddressSpace::LOCAL].into_iter();
+            spaces.try_for_each(|space| {
+                redirect(module, body, space, accessed_or_cast, |_| false, |global| global)
+            })
+        })?;
     }
-    let used = used_globals(module);
-    let mut moved = FxHashMap::default();
-    for id in misplaced {
+    let in_body = |body: &Body| body.insts().filter_map(|inst| cast(module, body, inst)).any(Cast::is_flat);
+    let is_flat = module.bodies().any(|(_, body)| in_body(body))
+        || used_constants(module).into_iter().filter_map(|it| constant_cast(module, it)).any(Cast::is_flat);
+    if is_flat { flatten::run(module) } else { Ok(()) }
+}
+
+/// Moves each global to global memory, unless a copy in constant memory has taken all its uses. Its old
+/// address becomes a cast of the new.
+fn move_globals(module: &mut Module, misplaced: &[GlobalId], copies: &Copies) {
+    let (used, mut moved) = (used_constants(module), FxHashMap::default());
+    for &id in misplaced {
         let address = module.globals[id].address();
         let old_type = module.constant(address).ty;
         let new = match copies.0.get(&(id, AddressSpace::CONSTANT)) {
-            Some(&copy) if !used.contains(&id) => take_over(module, copy, id),
+            Some(&copy) if !used.contains(&address) => take_over(module, copy, id),
             _ => {
                 module.retype_global(id, module.globals[id].ty(), AddressSpace::GLOBAL);
                 address
@@ -58,11 +76,6 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
         moved.insert(address, module.expr(ADDRESS_SPACE_CAST, Flags::empty(), old_type, &[new]));
     }
     module.map_constants(|_, constant| moved.get(&constant).copied());
-    module.for_each_body(|module, id, body| {
-        expand_constants(module, rules, id, body)?;
-        redirect(module, body, AddressSpace::GLOBAL, accessed_or_cast, |_| false, |global| global)
-    })?;
-    flatten::if_needed(module, moved.values().copied().collect())
 }
 
 fn expand_constants(module: &Module, rules: &Rules, id: FuncId, body: &mut Body) -> Result<()> {
@@ -74,11 +87,34 @@ fn space_of(module: &Module, body: &Body, value: Value) -> Option<AddressSpace> 
     module.types.space(body.type_of(module, value))
 }
 
-fn casts_constant(module: &Module, constant: Const) -> bool {
-    let ConstKind::Expr(expr) = &module.constant(constant).kind else { return false };
-    let is_constant =
-        |it: &Const| module.types.space(module.constant(*it).ty) == Some(AddressSpace::CONSTANT);
-    expr.op == ADDRESS_SPACE_CAST && expr.operands.iter().chain([&constant]).any(is_constant)
+/// The address spaces of an `addrspacecast`.
+#[derive(Clone, Copy)]
+struct Cast {
+    from: AddressSpace,
+    to: AddressSpace,
+}
+
+impl Cast {
+    /// Whether it takes private pointers to reach other memory.
+    fn is_flat(self) -> bool {
+        self.to == AddressSpace::PRIVATE && matches!(self.from, AddressSpace::GLOBAL | AddressSpace::LOCAL)
+    }
+
+    fn is_suspect(self) -> bool {
+        self.is_flat() || self.from == AddressSpace::CONSTANT || self.to == AddressSpace::CONSTANT
+    }
+}
+
+fn cast(module: &Module, body: &Body, inst: Inst) -> Option<Cast> {
+    let operand = *body.operands(inst).first().filter(|_| body[inst].op == ADDRESS_SPACE_CAST)?;
+    Some(Cast { from: space_of(module, body, operand)?, to: module.types.space(body[inst].ty)? })
+}
+
+fn constant_cast(module: &Module, constant: Const) -> Option<Cast> {
+    let ConstKind::Expr(expr) = &module.constant(constant).kind else { return None };
+    let space = |constant| module.types.space(module.constant(constant).ty);
+    let operand = *expr.operands.first().filter(|_| expr.op == ADDRESS_SPACE_CAST)?;
+    Some(Cast { from: space(operand)?, to: space(constant)? })
 }
 
 #[inline]
@@ -86,9 +122,7 @@ fn is_suspect(module: &Module, body: &Body, inst: Inst) -> bool {
     let spaces = || body.operands(inst).iter().filter_map(|&operand| space_of(module, body, operand));
     match body[inst].op {
         PRINTF => spaces().any(|space| space != AddressSpace::CONSTANT),
-        ADDRESS_SPACE_CAST => {
-            spaces().chain(module.types.space(body[inst].ty)).any(|it| it == AddressSpace::CONSTANT)
-        }
+        ADDRESS_SPACE_CAST => cast(module, body, inst).is_some_and(Cast::is_suspect),
         _ => false,
     }
 }
@@ -127,17 +161,16 @@ fn read_from_constant_memory(
         op => operand == 1 && matches!(op, Op::MemCopy { .. } | Op::MemMove { .. }),
     };
     redirect(module, body, Space::CONSTANT, is_read, is_table, |id| copies.of(module, id, Space::CONSTANT))?;
-    let is_relaxed = rules.options.target.allows(Extension::ExtRelaxedPrintfStringAddressSpace);
+    let is_relaxed = rules.allows(Extension::ExtRelaxedPrintfStringAddressSpace);
     let must_be_constant = |body: &Body, inst: Inst, _| match body[inst].op {
         PRINTF => !is_relaxed,
-        op => op == ADDRESS_SPACE_CAST && module.types.space(body[inst].ty) == Some(Space::CONSTANT),
+        _ => cast(module, body, inst).is_some_and(|cast| cast.to == Space::CONSTANT),
     };
     redirect(module, body, Space::CONSTANT, must_be_constant, is_fixed, |id| {
         copies.of(module, id, Space::CONSTANT)
     })?;
     let leaves_constant = |body: &Body, inst: Inst, _| {
-        body[inst].op == ADDRESS_SPACE_CAST
-            && space_of(module, body, body.operands(inst)[0]) == Some(Space::CONSTANT)
+        cast(module, body, inst).is_some_and(|cast| cast.from == Space::CONSTANT)
     };
     redirect(module, body, Space::GLOBAL, leaves_constant, is_fixed, |id| {
         copies.of(module, id, Space::GLOBAL)
@@ -154,7 +187,7 @@ fn check_formats(module: &mut Module, rules: &Rules, body: &Body) -> Result<()> 
         {
             continue;
         }
-        if !rules.options.target.allows(RELAXED) {
+        if !rules.allows(RELAXED) {
             let error =
                 Error::unsupported("the format of this `printf` is not known to be in constant memory");
             return Err(error.with_hint(format_args!("pass --spirv-ext=+{RELAXED}")).at(body[inst].pos));
@@ -191,10 +224,6 @@ fn used_constants(module: &Module) -> FxHashSet<Const> {
         }
     }
     used
-}
-
-fn used_globals(module: &Module) -> FxHashSet<GlobalId> {
-    used_constants(module).into_iter().filter_map(|constant| module.as_global(constant)).collect()
 }
 
 /// Lets `copy` stand for `original`, which nothing uses any more. Gives its address.

@@ -1,6 +1,8 @@
 //! Follows pointers back to where they come from, and computes them again in another address space.
 
-use llspv_ir::{AddressSpace, Body, CastOp, Edit, GlobalId, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{
+    AddressSpace, Body, CastOp, Edit, GlobalId, Inst, Module, Op, Result, Type, TypeKind, Value, ValueKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Gives each operand that `wants` it a pointer into `space`, if it can only be derived from pointers into
@@ -13,66 +15,82 @@ pub fn redirect(
     movable: impl Fn(GlobalId) -> bool,
     mut moved: impl FnMut(GlobalId) -> GlobalId,
 ) -> Result<()> {
-    let is_elsewhere = |value: Value| {
-        let ty = body.type_of(module, value);
-        module.types.is_pointer(ty) && module.types.space(ty) != Some(space)
+    let is_root = |body: &Body, value: Value| {
+        let global = value.as_const().and_then(|it| module.as_global(it));
+        is_in(module, body, value, space) || global.is_some_and(&movable)
     };
-    let is_blank =
-        |value: Value| value.as_const().is_some_and(|it| module.is_null(it) || module.is_undefined(it));
-    let is_root = |value: Value| {
-        let ty = body.type_of(module, value);
-        (module.types.is_pointer(ty) && !is_elsewhere(value))
-            || is_blank(value)
-            || value.as_const().and_then(|it| module.as_global(it)).is_some_and(&movable)
-    };
-    let mut uses: Vec<(Inst, usize)> = Vec::new();
-    for inst in body.insts() {
-        let operands = body.operands(inst).iter().enumerate();
-        let wanted = operands.filter(|&(index, &value)| is_elsewhere(value) && wants(body, inst, index));
-        uses.extend(wanted.map(|(index, _)| (inst, index)));
-    }
-    let operand = |&(inst, index): &(Inst, usize)| body.operands(inst)[index];
-    let stuck = stuck_values(body, uses.iter().map(operand).collect(), is_root);
-    uses.retain(|found| {
-        let together =
-            if matches!(body[found.0].op, Op::ICmp(_)) { body.operands(found.0) } else { &[operand(found)] };
-        !together.iter().any(|value| stuck.contains(value)) && !together.iter().all(|&value| is_blank(value))
-    });
+    let mut uses = traceable_uses(module, body, space, wants, is_root);
     if uses.is_empty() {
         return Ok(());
     }
-    let derived = sources(body, uses.iter().map(operand).collect(), is_root);
-
+    let derived = sources(body, &uses, is_root);
     let in_space = |ty| module.types.pointer_to(module.types.pointee(ty).unwrap_or(Type::I8), space);
     let mut twins: FxHashMap<Value, Inst> = FxHashMap::default();
     body.rewrite(module, |b, inst| {
-        if derived.contains_key(&inst.into()) && module.types.space(b.body[inst].ty) != Some(space) {
+        if derived.contains_key(&inst.into()) && !is_root(b.body, inst.into()) {
             let old = b.body[inst];
             let op = if matches!(old.op, Op::Cast(_)) { Op::Cast(CastOp::Bitcast) } else { old.op };
-            twins.insert(inst.into(), b.add(op, old.flags, in_space(old.ty), &b.operands(inst)));
+            let twin = b.add(op, old.flags, in_space(old.ty), &b.operands(inst));
+            twins.insert(inst.into(), twin);
+            uses.extend(pointer_operands(b.body, twin).map(|index| (twin, index)));
         }
         Ok(Edit::Keep)
     })?;
-    // In the order of the body, since it decides the order of new globals.
-    let mut new: Vec<Inst> = twins.values().copied().collect();
-    new.sort_unstable();
-    uses.extend(
-        new.into_iter().flat_map(|twin| pointer_operands(body, twin).map(move |index| (twin, index))),
-    );
     for (inst, index) in uses {
         let old = body.operands(inst)[index];
-        let ty = body.type_of(module, old);
-        body.operands_mut(inst)[index] = match (twins.get(&old), old.as_const()) {
-            _ if module.types.space(ty) == Some(space) => old,
-            (Some(&twin), _) => twin.into(),
-            (_, constant) => match constant.and_then(|it| module.as_global(it)) {
-                Some(global) => module.globals[moved(global)].address().into(),
-                None => module.null(in_space(ty)).into(),
-            },
-        };
+        body.operands_mut(inst)[index] =
+            match (twins.get(&old), old.as_const().and_then(|it| module.as_global(it))) {
+                _ if is_in(module, body, old, space) => old,
+                (Some(&twin), _) => twin.into(),
+                (_, Some(global)) => module.globals[moved(global)].address().into(),
+                _ => module.null(in_space(body.type_of(module, old))).into(),
+            };
     }
     body.remove_unused(|body, inst| body[inst].op.is_pure() && module.types.is_pointer(body[inst].ty));
     Ok(())
+}
+
+/// An instruction, and the number of one of its operands.
+type Use = (Inst, usize);
+
+/// Values, each with those that are derived directly from it.
+type Derivations = FxHashMap<Value, Vec<Value>>;
+
+fn is_in(module: &Module, body: &Body, value: Value, space: AddressSpace) -> bool {
+    matches!(module.types[body.type_of(module, value)], TypeKind::Pointer { space: own, .. } if own == space)
+}
+
+/// The wanted uses of pointers that come from a root, and from nothing else but null. The operands of a
+/// comparison go together or not at all.
+fn traceable_uses(
+    module: &Module,
+    body: &Body,
+    space: AddressSpace,
+    wants: impl Fn(&Body, Inst, usize) -> bool,
+    is_root: impl Fn(&Body, Value) -> bool,
+) -> Vec<Use> {
+    let is_elsewhere =
+        |value| module.types.is_pointer(body.type_of(module, value)) && !is_in(module, body, value, space);
+    let all = body.insts().flat_map(|inst| (0..body.operands(inst).len()).map(move |index| (inst, index)));
+    let mut uses: Vec<Use> = all
+        .filter(|&(inst, index)| wants(body, inst, index) && is_elsewhere(body.operands(inst)[index]))
+        .collect();
+    let derivations = sources(body, &uses, &is_root);
+    let is_foreign = |value: Value| match value.kind() {
+        _ if is_root(body, value) => false,
+        ValueKind::Inst(inst) => pointer_operands(body, inst).next().is_none(),
+        ValueKind::Const(constant) => !module.is_null(constant) && !module.is_undefined(constant),
+        ValueKind::Block(_) => true,
+    };
+    let (foreign, rooted) =
+        (derived_from(&derivations, is_foreign), derived_from(&derivations, |it| is_root(body, it)));
+    uses.retain(|&(inst, index)| {
+        let is_comparison = matches!(body[inst].op, Op::ICmp(_));
+        let together = if is_comparison { body.operands(inst) } else { &body.operands(inst)[index..=index] };
+        together.iter().any(|value| rooted.contains(value))
+            && !together.iter().any(|value| foreign.contains(value))
+    });
+    uses
 }
 
 /// The operands from which a pointer is derived; none if it is not.
@@ -85,37 +103,31 @@ fn pointer_operands(body: &Body, inst: Inst) -> impl Iterator<Item = usize> + us
     }
 }
 
-/// All that `pending` is derived from, itself included, each with what is derived from it.
-fn sources(
-    body: &Body,
-    mut pending: Vec<Value>,
-    is_root: impl Fn(Value) -> bool,
-) -> FxHashMap<Value, Vec<Value>> {
-    let mut users: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
-    let mut seen = FxHashSet::default();
+/// All that the operands of `uses` are derived from, back to the roots.
+fn sources(body: &Body, uses: &[Use], is_root: impl Fn(&Body, Value) -> bool) -> Derivations {
+    let mut pending: Vec<Value> = uses.iter().map(|&(inst, index)| body.operands(inst)[index]).collect();
+    let (mut derivations, mut seen) = (Derivations::default(), FxHashSet::default());
     while let Some(value) = pending.pop() {
-        users.entry(value).or_default();
-        let Some(inst) = value.as_inst().filter(|_| !is_root(value) && seen.insert(value)) else { continue };
+        derivations.entry(value).or_default();
+        let Some(inst) = value.as_inst().filter(|_| !is_root(body, value) && seen.insert(value)) else {
+            continue;
+        };
         for source in pointer_operands(body, inst).map(|index| body.operands(inst)[index]) {
-            users.entry(source).or_default().push(value);
+            derivations.entry(source).or_default().push(value);
             pending.push(source);
         }
     }
-    users
+    derivations
 }
 
-/// Those of the sources of `values` that may come from something other than a root.
-fn stuck_values(body: &Body, values: Vec<Value>, is_root: impl Fn(Value) -> bool) -> FxHashSet<Value> {
-    let users = sources(body, values, &is_root);
-    let is_derived =
-        |value: Value| value.as_inst().is_some_and(|inst| pointer_operands(body, inst).next().is_some());
-    let mut pending: Vec<Value> =
-        users.keys().copied().filter(|&it| !is_root(it) && !is_derived(it)).collect();
-    let mut stuck = FxHashSet::default();
+/// The values that are `origin`s, and all that is derived from them.
+fn derived_from(derivations: &Derivations, origin: impl Fn(Value) -> bool) -> FxHashSet<Value> {
+    let mut pending: Vec<Value> = derivations.keys().copied().filter(|&value| origin(value)).collect();
+    let mut found = FxHashSet::default();
     while let Some(value) = pending.pop() {
-        if stuck.insert(value) {
-            pending.extend(&users[&value]);
+        if found.insert(value) {
+            pending.extend(&derivations[&value]);
         }
     }
-    stuck
+    found
 }
