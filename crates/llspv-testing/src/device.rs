@@ -50,9 +50,14 @@ pub fn select(command: &mut Command) -> &mut Command {
 /// Runs `kernel void test(global uint *in, global uint *out)` from a SPIR-V or bitcode file as one
 /// work-item. Both buffers have `words` words: `in[i]` is `(i + 1) * 2654435761`, and `out` starts as zeros.
 pub fn run(module: &Path, words: usize) -> Result<Outcome> {
-    let output = tools::run(select(
-        Command::new(env::current_exe()?).arg(CHILD_FLAG).arg(module).arg(words.to_string()),
-    ))?;
+    run_group(module, words, 1)
+}
+
+/// As [`run`], with one work-group of `items` work-items.
+pub fn run_group(module: &Path, words: usize, items: usize) -> Result<Outcome> {
+    let mut child = Command::new(env::current_exe()?);
+    let output =
+        tools::run(select(child.arg(CHILD_FLAG).arg(module).args([words, items].map(|n| n.to_string()))))?;
     let mut printed: Vec<String> = output.lines().map(str::to_owned).collect();
     // The C library may hold back what the kernel printed until the process exits.
     let at = printed.iter().position(|line| line.starts_with(WORDS_LABEL));
@@ -66,9 +71,10 @@ pub fn run(module: &Path, words: usize) -> Result<Outcome> {
 /// If this process is the child that [`run`] starts, runs the kernel and exits.
 pub fn serve_if_asked() {
     let arguments: Vec<String> = env::args().collect();
-    let [_, flag, module, words] = &arguments[..] else { return };
+    let [_, flag, module, words, items] = &arguments[..] else { return };
     if flag == CHILD_FLAG {
-        match words.parse().map_err(Into::into).and_then(|words| run_here(Path::new(module), words)) {
+        let run = || run_here(Path::new(module), words.parse()?, items.parse()?);
+        match run() {
             Ok(words) => {
                 println!("{WORDS_LABEL}{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" "))
             }
@@ -91,7 +97,7 @@ fn build(context: &Context, module: &Path) -> Result<Program> {
     .map_err(|log| anyhow!("the runtime cannot build the module: {log}"))
 }
 
-fn run_here(module: &Path, words: usize) -> Result<Vec<u32>> {
+fn run_here(module: &Path, words: usize, items: usize) -> Result<Vec<u32>> {
     let device =
         Device::new(*get_all_devices(CL_DEVICE_TYPE_ALL)?.first().context("there is no OpenCL device")?);
     let context = Context::from_device(&device)?;
@@ -116,8 +122,8 @@ fn run_here(module: &Path, words: usize) -> Result<Vec<u32>> {
         ExecuteKernel::new(&kernel)
             .set_arg(&input)
             .set_arg(&output)
-            .set_global_work_size(1)
-            .set_local_work_size(1)
+            .set_global_work_size(items)
+            .set_local_work_size(items)
             .enqueue_nd_range(&queue)?;
         queue.finish()?;
         queue.enqueue_read_buffer(&output, CL_BLOCKING, 0, &mut result, &[])?;
