@@ -37,6 +37,7 @@ mod split;
 mod stored_form;
 mod structure;
 mod type_facts;
+mod unused_functions;
 mod vectors;
 mod wide_arithmetic;
 mod wide_integers;
@@ -60,6 +61,7 @@ pub struct LegaliseOptions<'a> {
 pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     let shared = Shared::new(module, options);
     let rules = Rules::new(&shared);
+    unused_functions::remove(module);
     globals::remove_special(module)?;
     aliases::resolve(module)?;
     called_kernels::wrap(module)?;
