@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use llspv::{AddressSpaces, Environment, Extensions, LlvmVersion, SpecValue, SpirvVersion, Triple};
+use llspv::{
+    AddressSpaces, DebugInfoVersion, Environment, Extensions, LlvmVersion, SpecValue, SpirvVersion, Triple,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -98,6 +100,10 @@ pub struct Arguments {
     #[arg(long, help_heading = "SPIR-V")]
     pub spirv_tools_dis: bool,
 
+    /// Keep attributes and metadata, as NonSemantic.AuxData
+    #[arg(long, help_heading = "SPIR-V")]
+    pub spirv_preserve_auxdata: bool,
+
     /// The target of a module that names none: spirv32 or spirv64
     #[arg(long, alias = "mtriple", help_heading = "From LLVM IR")]
     pub triple: Option<Triple>,
@@ -114,6 +120,14 @@ pub struct Arguments {
     #[arg(long, value_name = "PREFIXES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
     #[arg(default_missing_value = "llvm.", help_heading = "From LLVM IR")]
     pub spirv_allow_unknown_intrinsics: Vec<String>,
+
+    /// The form of debug information: legacy, ocl-100, nonsemantic-shader-100 or nonsemantic-shader-200
+    #[arg(long, value_name = "FORM", default_value = "ocl-100", help_heading = "From LLVM IR")]
+    pub spirv_debug_info_version: DebugInfoVersion,
+
+    /// Let debug expressions use operations that only llvm-spirv and llspv read
+    #[arg(long, help_heading = "From LLVM IR")]
+    pub spirv_allow_extra_diexpressions: bool,
 
     /// Write llvm.fmuladd as OpenCL's mad
     #[arg(long, action = ArgAction::SetTrue, default_value = "true", help_heading = "From LLVM IR")]

@@ -135,6 +135,7 @@ fn to_llvm(arguments: &Arguments) -> ToLlvm {
         .max_version(arguments.spirv_max_version.unwrap_or_default())
         .extensions(arguments.extensions(Extensions::all()))
         .keep_spec_constants(arguments.keep_spec_const)
+        .preserve_aux_data(arguments.spirv_preserve_auxdata)
         .kernel_arg_names(arguments.spirv_gen_kernel_arg_name_md)
         .builtin_variables_as_globals(arguments.spirv_builtin_format == BuiltinFormat::Global);
     arguments.spec_const.iter().flat_map(|list| list.0.iter().copied()).fold(options, ToLlvm::specialize)
@@ -146,6 +147,9 @@ fn to_spirv(arguments: &Arguments) -> ToSpirv {
         .extensions(arguments.extensions(Extensions::none()))
         .address_spaces(arguments.address_spaces.clone().unwrap_or_default())
         .enqueue_operands_by_value(arguments.enqueue_operands == EnqueueOperands::Spec)
+        .debug_info_version(arguments.spirv_debug_info_version)
+        .extra_debug_expressions(arguments.spirv_allow_extra_diexpressions)
+        .preserve_aux_data(arguments.spirv_preserve_auxdata)
         .fmuladd_as_mad(arguments.spirv_replace_fmuladd_with_ocl_mad)
         .kernel_arg_types_as_strings(arguments.preserve_ocl_kernel_arg_type_metadata_through_string);
     let options = arguments.triple.into_iter().fold(options, ToSpirv::triple);

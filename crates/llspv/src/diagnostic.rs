@@ -8,7 +8,7 @@ use llspv_llvm::{print_block, print_instruction};
 
 use crate::error::{Details, Line};
 use crate::input::Kind;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, source_place};
 
 /// How many bytes of a line are shown on each side of the place.
 const CONTEXT: usize = 200;
@@ -38,6 +38,7 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
         }
         (Kind::Spirv(_), Some(offset)) => details.notes.push(spirv_instruction(input, offset)),
     }
+    details.notes.extend(source_notes(&error, input));
     Error(Box::new(details))
 }
 
@@ -52,6 +53,26 @@ pub fn explain_words(error: llspv_spirv::Error, input: &[u8]) -> Error {
             error
         }
     }
+}
+
+/// Where the input's debug information says that an error is.
+fn source_notes(error: &llspv_ir::Error, input: &[u8]) -> Vec<String> {
+    let places = match (Kind::of(input), error.pos().offset()) {
+        (Kind::Spirv(_), Some(offset)) => {
+            let words = llspv_spirv::read_words(input).ok();
+            words.and_then(|words| source_place::in_spirv(&words, offset)).into_iter().collect()
+        }
+        (Kind::Spirv(_), None) => Vec::new(),
+        (_, None) if error.function().is_none() => Vec::new(),
+        (kind, _) => {
+            let module = crate::input::read_llvm(input, llspv_ir::Threads::ONE);
+            module
+                .map(|module| source_place::in_llvm(&module, error, kind == Kind::Bitcode))
+                .unwrap_or_default()
+        }
+    };
+    let leads = ["in the source at"].into_iter().chain(std::iter::repeat("inlined at"));
+    leads.zip(places).map(|(lead, place)| printable(&format!("{lead} {place}"))).collect()
 }
 
 /// The block and the text of the instruction that an error is at, as they were before any pass.

@@ -6,6 +6,7 @@
 #![deny(missing_docs)]
 
 mod check;
+mod debug_info;
 mod diagnostic;
 mod error;
 mod input;
@@ -14,6 +15,7 @@ mod lift;
 mod lower;
 mod options;
 mod reverse;
+mod source_place;
 
 pub use check::OperandForm;
 pub use error::{Error, ErrorKind};

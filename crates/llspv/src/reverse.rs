@@ -4,7 +4,7 @@ use llspv_ir::{Result, Threads};
 use llspv_llvm::Release;
 use llspv_opencl::{BuiltinFormat, SpellOptions};
 
-use crate::lift::lift;
+use crate::lift::{lift, remove_repeated_attachments};
 use crate::{Environment, LlvmFormat, ToLlvm};
 
 pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
@@ -12,6 +12,9 @@ pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Ve
     let mut module = timings.time("lift", || lift(words, options, threads))?;
     timings.time("verify", || llspv_ir::verify(&module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
+    if options.preserve_aux_data {
+        remove_repeated_attachments(&mut module);
+    }
     let release = Release(options.llvm_version.0);
     if release.has_typed_pointers() {
         timings.time("type pointers", || llspv_ir::pointees::assign(&mut module))?;

@@ -4,6 +4,9 @@ use llspv_ir::{Const, Error, Md, Result, Symbol, Type};
 use llspv_spirv::ExtInstSet;
 use rustc_hash::FxHashMap;
 
+use crate::DebugInfoVersion;
+use crate::debug_info::aux_data;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Def {
     #[default]
@@ -28,7 +31,8 @@ pub enum Def {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Set {
     OpenCl,
-    Debug,
+    Debug(DebugInfoVersion),
+    AuxData,
     NonSemantic,
 }
 
@@ -36,9 +40,10 @@ impl Set {
     pub fn named(name: &bstr::BStr) -> Result<Self> {
         match ExtInstSet::from_name(name) {
             Some(ExtInstSet::OpenClStd) => Ok(Self::OpenCl),
-            Some(ExtInstSet::OpenClDebugInfo | ExtInstSet::ShaderDebugInfo) => Ok(Self::Debug),
-            None if name.starts_with(b"NonSemantic.") => Ok(Self::NonSemantic),
-            None => Err(Error::unsupported(format_args!("the extended instruction set {name:?} is unknown"))),
+            _ if let Some(version) = DebugInfoVersion::of_set(name) => Ok(Self::Debug(version)),
+            _ if name == aux_data::SET_NAME => Ok(Self::AuxData),
+            _ if name.starts_with(b"NonSemantic.") => Ok(Self::NonSemantic),
+            _ => Err(Error::unsupported(format_args!("the extended instruction set {name:?} is unknown"))),
         }
     }
 }

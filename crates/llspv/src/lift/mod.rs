@@ -8,6 +8,7 @@
 
 mod body;
 mod constants;
+mod debug;
 mod decorations;
 mod entry_points;
 mod environment;
@@ -23,6 +24,7 @@ use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol, 
 use llspv_spirv::{BuiltIn, FpEncoding, Instruction, Instructions, Location, Opcode, Target, split_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use debug::remove_repeated_attachments;
 use decorations::Decorations;
 use environment::Environment;
 use ids::{Def, Ids};
@@ -45,7 +47,10 @@ pub fn lift(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Module>
     let keeps_spec_constants = options.keep_spec_constants;
     let mut lifter =
         Lifter { module, source, spec_values, keeps_spec_constants, tables: Tables::default(), depth: 0 };
-    lifter.lift_module(&outline)?;
+    lifter.lift_module(&outline, options.llvm_version.0)?;
+    if options.preserve_aux_data {
+        debug::lift_aux_data(&mut lifter.module, &lifter.source, &outline.definitions);
+    }
     Ok(lifter.module)
 }
 
@@ -67,6 +72,7 @@ struct Source<'w> {
     computed: FxHashSet<Const>,
     /// The encoding of each type of 8-bit or smaller floats, and of each value of such a type.
     small_floats: FxHashMap<u32, FpEncoding>,
+    debug: debug::DebugInfo,
 }
 
 impl<'w> Source<'w> {
@@ -149,7 +155,7 @@ struct Tables {
 }
 
 impl<'w> Lifter<'w> {
-    fn lift_module(&mut self, outline: &Outline<'w>) -> Result<()> {
+    fn lift_module(&mut self, outline: &Outline<'w>, release: u32) -> Result<()> {
         let at = |instruction: &Instruction| {
             let pos = Pos::new(instruction.offset);
             move |error: Error| error.at(pos)
@@ -169,7 +175,7 @@ impl<'w> Lifter<'w> {
         for instruction in &outline.notes {
             self.note(instruction).map_err(at(instruction))?;
         }
-        self.lift_bodies(outline)?;
+        self.lift_bodies(outline, release)?;
         if !kernels.is_empty() {
             self.split_called_kernels()?;
         }
@@ -177,8 +183,10 @@ impl<'w> Lifter<'w> {
         Ok(())
     }
 
-    fn lift_bodies(&mut self, outline: &Outline) -> Result<()> {
+    fn lift_bodies(&mut self, outline: &Outline<'w>, release: u32) -> Result<()> {
         let functions = self.functions_to_define(outline)?;
+        self.source.debug =
+            debug::lift_debug_info(&mut self.module, &self.source, outline, &functions, release);
         let (module, source) = (&self.module, &self.source);
         let mut bodies = Vec::with_capacity(functions.len());
         let lift = |scratch: &mut _, (id, outline)| {
@@ -225,7 +233,7 @@ impl<'w> Lifter<'w> {
                 &self.module.strings[string(&self.module, instruction.operands)?.0],
             )?),
             ExtInst | ExtInstWithForwardRefsKHR => match self.resolve(leading::<1>(instruction)?.0[0])? {
-                Def::Set(ids::Set::Debug | ids::Set::NonSemantic) => Def::Inert,
+                Def::Set(ids::Set::Debug(_) | ids::Set::AuxData | ids::Set::NonSemantic) => Def::Inert,
                 _ => return Err(Error::invalid("this extended instruction belongs in a function")),
             },
             DecorationGroup | AsmTargetINTEL => Def::Inert,

@@ -17,6 +17,8 @@ pub struct Outline<'w> {
     pub modes: Vec<Instruction<'w>>,
     /// `OpSource`, `OpSourceExtension` and the decorations of members.
     pub notes: Vec<Instruction<'w>>,
+    /// `OpModuleProcessed`
+    pub processes: Vec<Instruction<'w>>,
     pub functions: Vec<FunctionOutline>,
 }
 
@@ -27,6 +29,8 @@ pub struct FunctionOutline {
     pub words: usize,
     pub instructions: usize,
     pub has_body: bool,
+    /// The offset of its first `OpLine`.
+    pub first_line: Option<usize>,
 }
 
 pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> {
@@ -42,6 +46,7 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         built_ins: Default::default(),
         computed: Default::default(),
         small_floats: Default::default(),
+        debug: Default::default(),
     };
     let mut scanner = Scanner { source, outline: Outline::default(), function: None };
     for instruction in instructions(words) {
@@ -75,6 +80,7 @@ impl<'w> Scanner<'w> {
         function.instructions += 1;
         match opcode {
             Opcode::Label => function.has_body = true,
+            Opcode::Line => function.first_line = function.first_line.or(Some(offset)),
             Opcode::Function => return Err(Error::invalid("a function begins inside another")),
             Opcode::FunctionEnd => {
                 function.words = offset - function.start;
@@ -128,11 +134,18 @@ impl<'w> Scanner<'w> {
             Decorate | DecorateId | DecorateString => source.add_decoration(instruction)?,
             GroupDecorate => source.add_group_decorations(instruction)?,
             Function => {
-                let function =
-                    FunctionOutline { id: result, start: offset, words: 0, instructions: 0, has_body: false };
+                let function = FunctionOutline {
+                    id: result,
+                    start: offset,
+                    words: 0,
+                    instructions: 0,
+                    has_body: false,
+                    first_line: None,
+                };
                 self.function = Some(function);
             }
-            Nop | Line | NoLine | MemberName | SourceContinued | ModuleProcessed | TypeForwardPointer => {}
+            ModuleProcessed => outline.processes.push(*instruction),
+            Nop | Line | NoLine | MemberName | SourceContinued | TypeForwardPointer => {}
             _ if continues(opcode) => {}
             _ if opcode.has_result() && (opcode.class() != Class::ControlFlow) => {
                 source.environment.admit(opcode)?;

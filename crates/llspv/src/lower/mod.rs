@@ -9,7 +9,7 @@ use llspv_ir::{Module, Result, pointees};
 use llspv_opencl::{EnqueueOperands, RecogniseOptions};
 
 use crate::ToSpirv;
-use emit::EmitOptions;
+use emit::{DebugOptions, EmitOptions};
 use legalise::LegaliseOptions;
 
 pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
@@ -30,6 +30,12 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
         handle_casts::run(&mut module)
     })?;
     timings.time("type pointers", || pointees::assign(&mut module))?;
-    let emit_options = EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers };
+    let debug_info = DebugOptions {
+        version: options.debug_info_version,
+        extra_operations: options.extra_debug_expressions,
+        aux_data: options.preserve_aux_data,
+    };
+    let emit_options =
+        EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers, debug_info };
     timings.time("emit", || emit::emit(module, &emit_options))
 }

@@ -1,11 +1,13 @@
 //! What a caller can ask of a translation.
 
+mod debug_info;
 mod spec_value;
 mod timings;
 mod to_llvm;
 mod to_spirv;
 mod values;
 
+pub use debug_info::DebugInfoVersion;
 pub use spec_value::SpecValue;
 pub use timings::Timings;
 pub use to_llvm::{Environment, LlvmFormat, LlvmVersion, ToLlvm};

@@ -23,6 +23,7 @@ pub struct ToLlvm {
     pub(crate) keep_spec_constants: bool,
     pub(crate) kernel_arg_names: bool,
     pub(crate) builtin_variables_as_globals: bool,
+    pub(crate) preserve_aux_data: bool,
 }
 
 impl Default for ToLlvm {
@@ -39,6 +40,7 @@ impl Default for ToLlvm {
             keep_spec_constants: false,
             kernel_arg_names: false,
             builtin_variables_as_globals: false,
+            preserve_aux_data: false,
         }
     }
 }
@@ -105,6 +107,11 @@ impl ToLlvm {
     /// Whether, in [`Environment::SpirvFriendly`], built-in variables stay globals in place of becoming calls.
     pub fn builtin_variables_as_globals(self, builtin_variables_as_globals: bool) -> Self {
         Self { builtin_variables_as_globals, ..self }
+    }
+
+    /// Whether functions and variables get the attributes and metadata in the module's `NonSemantic.AuxData`.
+    pub fn preserve_aux_data(self, preserve_aux_data: bool) -> Self {
+        Self { preserve_aux_data, ..self }
     }
 }
 

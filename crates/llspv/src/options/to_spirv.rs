@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::{AddressSpaces, Extensions, SpirvFormat, SpirvVersion, Timings, Triple};
+use super::{AddressSpaces, DebugInfoVersion, Extensions, SpirvFormat, SpirvVersion, Timings, Triple};
 
 /// Options for [`to_spirv`](crate::to_spirv).
 #[derive(Clone, Debug)]
@@ -19,6 +19,9 @@ pub struct ToSpirv {
     pub(crate) unknown_intrinsics: Vec<String>,
     pub(crate) fmuladd_as_mad: bool,
     pub(crate) kernel_arg_types_as_strings: bool,
+    pub(crate) debug_info_version: DebugInfoVersion,
+    pub(crate) extra_debug_expressions: bool,
+    pub(crate) preserve_aux_data: bool,
 }
 
 impl Default for ToSpirv {
@@ -35,6 +38,9 @@ impl Default for ToSpirv {
             unknown_intrinsics: Vec::new(),
             fmuladd_as_mad: true,
             kernel_arg_types_as_strings: false,
+            debug_info_version: DebugInfoVersion::default(),
+            extra_debug_expressions: false,
+            preserve_aux_data: false,
         }
     }
 }
@@ -101,5 +107,21 @@ impl ToSpirv {
     /// Whether the source names of kernel argument types are kept, in strings that `llvm-spirv` also reads.
     pub fn kernel_arg_types_as_strings(self, kernel_arg_types_as_strings: bool) -> Self {
         Self { kernel_arg_types_as_strings, ..self }
+    }
+
+    /// The instruction set for debug information. A non-semantic one implies `SPV_KHR_non_semantic_info`.
+    pub fn debug_info_version(self, debug_info_version: DebugInfoVersion) -> Self {
+        Self { debug_info_version, ..self }
+    }
+
+    /// Whether debug expressions may use operations that no specification has, but `llvm-spirv` reads.
+    pub fn extra_debug_expressions(self, extra_debug_expressions: bool) -> Self {
+        Self { extra_debug_expressions, ..self }
+    }
+
+    /// Whether the attributes and metadata of functions and variables are kept, as `NonSemantic.AuxData`.
+    /// This implies `SPV_KHR_non_semantic_info`.
+    pub fn preserve_aux_data(self, preserve_aux_data: bool) -> Self {
+        Self { preserve_aux_data, ..self }
     }
 }

@@ -24,7 +24,7 @@ impl BodyLifter<'_, '_> {
 
     pub(super) fn is_non_semantic(&self, instruction: &Instruction) -> bool {
         let set = instruction.operands.first().map(|&set| self.source.ids.get(set));
-        matches!(set, Some(Def::Set(Set::Debug | Set::NonSemantic)))
+        matches!(set, Some(Def::Set(Set::Debug(_) | Set::AuxData | Set::NonSemantic)))
     }
 
     pub(super) fn opencl(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {

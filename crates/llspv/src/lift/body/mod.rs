@@ -14,7 +14,9 @@ use llspv_ir::{Block, Body, Builder, Const, Error, FuncId, Inst, Md, Module, Op,
 use llspv_spirv::{Class, Instruction, Instructions, Opcode};
 use rustc_hash::FxHashMap;
 
+use super::debug::Tracker;
 use super::environment::Environment;
+use super::ids::Def;
 use super::scan::FunctionOutline;
 use super::{Source, continues};
 pub use results::fits;
@@ -55,8 +57,12 @@ pub fn lift_function<'w>(
     let mut lifter =
         BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, scratch, Some(prologue));
     lifter.start = outline.start;
+    let mut tracker = Tracker::new(module, source, outline.id);
     while let Some(Ok(instruction)) = instructions.next() {
         lifter.b.pos = Pos::new(instruction.offset);
+        if let Some(tracker) = &mut tracker {
+            lifter.track(tracker, &instruction);
+        }
         let lifted = match instruction.opcode {
             Opcode::FunctionParameter => match params.next() {
                 Some(param) => lifter.bind(&instruction, param.into(), true),
@@ -158,6 +164,15 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             SelectionMerge => Ok(()),
             _ => self.builtin(instruction, Type::VOID).map(drop),
         }
+    }
+
+    fn track(&mut self, tracker: &mut Tracker<'_, 'w>, instruction: &Instruction<'w>) {
+        let local = |id| {
+            let Def::Local(offset) = self.source.ids.get(id) else { return None };
+            let value = *self.scratch.locals.get((offset as usize).wrapping_sub(self.start) / 2)?;
+            value.filter(|value| value.as_inst().is_some())
+        };
+        tracker.before(instruction, self.is_in_block, &mut self.b, local);
     }
 
     /// Lifts an instruction that has a result.

@@ -5,6 +5,8 @@ use llspv_ir::{Const, Decorated, FuncId, Literal, Md, Pos, Symbol, Type};
 use llspv_spirv::{BuiltIn, Capability, Decoration, Opcode, OperandKind, Version};
 use smallvec::SmallVec;
 
+use super::debug::Mark;
+
 /// One word of an instruction, or what stands for it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Word {
@@ -61,6 +63,8 @@ pub struct Code {
     instructions: Vec<(Opcode, u32, Pos)>,
     /// The element type and length of each variable that is allocated with a count.
     pub arrays: Vec<(Type, Const)>,
+    /// What each `OpLine` in turn stands for.
+    pub marks: Vec<Mark>,
     pub local_count: u32,
     pub traits: Traits,
     /// The place of the instructions being written.
@@ -85,6 +89,12 @@ impl Code {
     #[inline]
     pub fn push(&mut self, word: Word) {
         self.words.push(word);
+    }
+
+    #[inline]
+    pub fn mark(&mut self, mark: Mark) {
+        self.start(Opcode::Line, &[]);
+        self.marks.push(mark);
     }
 
     pub fn new_local(&mut self) -> Word {

@@ -10,6 +10,7 @@ use llspv_spirv::{
 
 use super::EmitOptions;
 use super::code::{Code, Traits, Word};
+use super::debug::Marker;
 use super::globals::linkage_attributes;
 use super::loops::LoopHints;
 use super::types::is_always_typed;
@@ -28,7 +29,7 @@ pub fn write(module: &Module, options: &EmitOptions, id: FuncId, body: &Body) ->
     let mut writer = FunctionWriter { module, options, body, code: &mut code };
     writer.header(id)?;
     let typed_params = writer.parameters(id);
-    writer.blocks(&typed_params)?;
+    writer.blocks(id, &typed_params)?;
     writer.code.start(Opcode::FunctionEnd, &[]);
     Ok(code)
 }
@@ -164,9 +165,10 @@ impl FunctionWriter<'_> {
         }
     }
 
-    fn blocks(&mut self, typed_params: &[(Inst, Word)]) -> Result<()> {
+    fn blocks(&mut self, id: FuncId, typed_params: &[(Inst, Word)]) -> Result<()> {
         let body = self.body;
         let loops = LoopHints::find(self.module, body, &self.options.target);
+        let mut marker = Marker::new(self, id);
         for (place, &block) in body.layout.iter().enumerate() {
             self.code.start(Opcode::Label, &[self.word(block)]);
             self.code.name(self.word(block), body.name(block));
@@ -176,8 +178,10 @@ impl FunctionWriter<'_> {
                     self.code.start(Opcode::Bitcast, &[Word::Type(body[param].ty), self.word(param), typed]);
                 }
             }
+            marker.iter_mut().for_each(|marker| marker.begin_block(self, place == 0));
             for &inst in &body.blocks[block] {
                 self.code.pos = body[inst].pos;
+                marker.iter_mut().for_each(|marker| marker.before(self, block, inst));
                 if matches!(body[inst].op, Op::Jump | Op::Branch) {
                     loops.write(block, self);
                 }

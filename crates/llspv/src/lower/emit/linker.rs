@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::EmitOptions;
 use super::code::{Code, Word, decoration, literals};
+use super::debug::DebugState;
 use super::entry_points::Uses;
 use super::types::TypeState;
 
@@ -26,9 +27,11 @@ pub enum Section {
     Modes,
     Sources,
     Names,
+    Processes,
     AliasScopes,
     Annotations,
     Declarations,
+    Debug,
     Imports,
     Functions,
 }
@@ -63,7 +66,8 @@ pub struct Linker<'m> {
     pub alias_nodes: FxHashMap<Md, Id>,
     pub asm_target: Option<Id>,
     pub uses: Uses,
-    functions: IdTable,
+    pub debug: DebugState,
+    pub functions: IdTable,
     /// Functions that are used and not defined, whose declarations are still to be written.
     imports: Vec<FuncId>,
     opencl_std: Option<Id>,
@@ -78,7 +82,7 @@ pub struct Linker<'m> {
 
 impl<'m> Linker<'m> {
     pub fn new(module: &'m Module, options: &'m EmitOptions) -> Result<Self> {
-        let mut requirements = Requirements::new(options.target);
+        let mut requirements = Requirements::new(options.debug_info.widen(options.target));
         for &capability in
             [Capability::Addresses, Capability::Kernel].iter().chain(&module.spirv.capabilities)
         {
@@ -95,6 +99,7 @@ impl<'m> Linker<'m> {
             alias_nodes: FxHashMap::default(),
             asm_target: None,
             uses: Uses::new(module),
+            debug: DebugState::default(),
             functions: IdTable::default(),
             imports: Vec::new(),
             opencl_std: None,
@@ -114,10 +119,15 @@ impl<'m> Linker<'m> {
         self.locals.resize(code.local_count as usize, 0);
         self.arrays.clone_from(&code.arrays);
         self.uses.enter(id, code.traits);
+        let mut marks = code.marks.iter();
         for (opcode, words, pos) in code.instructions() {
             let section = match opcode {
                 Opcode::Name => Section::Names,
                 Opcode::Decorate | Opcode::DecorateId => Section::Annotations,
+                Opcode::Line => {
+                    marks.next().map_or(Ok(()), |&mark| self.write_mark(mark))?;
+                    continue;
+                }
                 _ => home,
             };
             self.write(section, opcode, words).map_err(|error| error.at(pos))?;
@@ -250,6 +260,11 @@ impl<'m> Linker<'m> {
 
     pub fn function(&mut self, function: FuncId) -> Id {
         self.uses.note(self.module.functions[function].address());
+        self.function_id(function)
+    }
+
+    /// The id of a function, which the one being linked does not thereby use.
+    pub fn function_id(&mut self, function: FuncId) -> Id {
         self.functions.get(function).unwrap_or_else(|| {
             if self.module.functions[function].is_declaration() {
                 self.imports.push(function);
@@ -299,6 +314,10 @@ impl<'m> Linker<'m> {
     /// Writes what depends on the whole module, and joins the sections.
     pub fn finish(mut self) -> Result<Vec<u32>> {
         let module = self.module;
+        self.finish_debug_info()?;
+        if self.options.debug_info.aux_data {
+            self.write_aux_data()?;
+        }
         for id in std::mem::take(&mut self.imports) {
             super::function::write(module, self.options, id, &Body::new(&module.signature(id).params))
                 .and_then(|code| self.link(id, &code))

@@ -8,6 +8,7 @@ mod aliasing;
 mod builtins;
 mod code;
 mod constants;
+mod debug;
 mod entry_points;
 mod function;
 mod globals;
@@ -21,6 +22,7 @@ mod types;
 use llspv_ir::{Module, Result};
 use llspv_spirv::Target;
 
+pub use debug::DebugOptions;
 use linker::Linker;
 
 #[derive(Clone, Copy)]
@@ -28,6 +30,7 @@ pub struct EmitOptions {
     pub target: Target,
     /// Whether pointers are those of `SPV_KHR_untyped_pointers` wherever they can be.
     pub untyped_pointers: bool,
+    pub debug_info: DebugOptions,
 }
 
 pub fn emit(mut module: Module, options: &EmitOptions) -> Result<Vec<u32>> {
@@ -36,6 +39,7 @@ pub fn emit(mut module: Module, options: &EmitOptions) -> Result<Vec<u32>> {
     let module = &module;
     let mut linker = Linker::new(module, options)?;
     linker.declare_globals()?;
+    linker.begin_debug_info()?;
     let write = |(): &mut (), (id, body)| {
         function::write(module, options, id, &body)
             .map(|code| (id, code))
