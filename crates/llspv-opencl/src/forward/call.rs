@@ -86,8 +86,14 @@ impl<'a> Call<'a, '_> {
     fn before_generic(&mut self, pointer: Value) -> Value {
         use llspv_ir::{AddressSpace, CastOp};
         let b = &mut *self.b;
-        let cast = pointer.as_inst().filter(|&inst| b.body[inst].op == Op::Cast(CastOp::AddrSpaceCast));
-        match (cast.map(|cast| b.body.operands(cast)[0]), b.module.types.pointee(b.type_of(pointer))) {
+        let before = |value: Value, op| {
+            value
+                .as_inst()
+                .filter(|&inst| b.body[inst].op == Op::Cast(op))
+                .map(|cast| b.body.operands(cast)[0])
+        };
+        let untyped = before(pointer, CastOp::Bitcast).unwrap_or(pointer);
+        match (before(untyped, CastOp::AddrSpaceCast), b.module.types.pointee(b.type_of(pointer))) {
             (Some(named), Some(pointee))
                 if matches!(b.space_of(named), AddressSpace::GLOBAL | AddressSpace::LOCAL) =>
             {

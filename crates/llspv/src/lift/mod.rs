@@ -66,13 +66,20 @@ struct Source<'w> {
     ids: Ids,
     decorations: Decorations<'w>,
     environment: Environment,
-    /// Each built-in variable is a removed global, which bodies replace with its value.
-    built_ins: FxHashMap<Const, BuiltIn>,
+    /// Read-only variables whose values no LLVM global can hold. Each is a removed global that bodies replace.
+    replaced: FxHashMap<Const, Held>,
     /// Constants that LLVM cannot state, and that each function therefore computes.
     computed: FxHashSet<Const>,
     /// The encoding of each type of 8-bit or smaller floats, and of each value of such a type.
     small_floats: FxHashMap<u32, FpEncoding>,
     debug: debug::DebugInfo,
+}
+
+/// What a variable in [`Source::replaced`] holds.
+#[derive(Clone, Copy)]
+enum Held {
+    BuiltIn(BuiltIn),
+    Computed(Const),
 }
 
 impl<'w> Source<'w> {

@@ -43,7 +43,7 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         ids: Ids::new(header.bound, words.len()),
         decorations: Decorations::default(),
         environment: Environment::new(header.version, target)?,
-        built_ins: Default::default(),
+        replaced: Default::default(),
         computed: Default::default(),
         small_floats: Default::default(),
         debug: Default::default(),

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::decorations::{RawDecoration, alignment, is_mere_promise};
 use super::ids::Def;
 use super::scan::{FunctionOutline, Outline};
-use super::{Lifter, exactly, leading, string};
+use super::{Held, Lifter, exactly, leading, string};
 
 #[derive(Default)]
 pub struct Symbols {
@@ -230,12 +230,23 @@ impl<'w> Lifter<'w> {
             Error::invalid("a variable's type is not a pointer to data in its storage class")
         })?;
         let (name, mut linkage) = self.name_and_linkage(id)?;
-        if let Some(built_in) = self.built_in(id, name)? {
+        let mut held = self.built_in(id, name)?.map(Held::BuiltIn);
+        if let Some(&initializer) =
+            initializer.filter(|_| space == AddressSpace::CONSTANT && linkage.is_local())
+            && self.keeps_spec_constants
+            && let Def::Computed(value) = self.resolve(initializer)?
+        {
+            held = Some(Held::Computed(value));
+        }
+        if let Some(held) = held {
             let global = self.module.add_global(name, ty, AddressSpace::PRIVATE);
             self.module.globals[global].removed = true;
             let address = self.module.globals[global].address();
-            self.source.built_ins.insert(address, built_in);
+            self.source.replaced.insert(address, held);
             self.source.computed.insert(address);
+            if let Held::Computed(value) = held {
+                self.tables.constant_depths.record(address, [value].into_iter(), "a constant")?;
+            }
             return Ok(Def::Computed(address));
         }
 

@@ -9,7 +9,7 @@ use llspv_spirv::{Instruction, MemoryAccess, Opcode, OperandKind, StorageClass};
 use super::BodyLifter;
 use crate::lift::decorations::alignment;
 use crate::lift::ids::Def;
-use crate::lift::{exactly, leading};
+use crate::lift::{Held, exactly, leading};
 
 /// A memory operand with its parameters.
 #[derive(Clone, Copy, Default)]
@@ -139,10 +139,13 @@ impl BodyLifter<'_, '_> {
         let ([pointer], mut rest) = leading(instruction)?;
         let module = self.b.module;
         if let Def::Computed(address) = self.source.ids.get(pointer)
-            && let Some(&built_in) = self.source.built_ins.get(&address)
+            && let Some(&held) = self.source.replaced.get(&address)
             && module.types.pointee(module.constant(address).ty) == Some(ty)
         {
-            return Ok(self.b.push(Op::BuiltIn(built_in), ty, &[]));
+            return Ok(match held {
+                Held::BuiltIn(built_in) => self.b.push(Op::BuiltIn(built_in), ty, &[]),
+                Held::Computed(constant) => self.computed_value(constant),
+            });
         }
         let (pointer, memory) = (self.value(pointer)?, self.memory_operand(&mut rest)?);
         Ok(self.access(Op::Load(Access::plain(memory.align)), ty, &[pointer], memory)?.into())

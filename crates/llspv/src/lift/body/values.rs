@@ -4,8 +4,8 @@ use llspv_ir::{Block, Builder, Const, ConstKind, Error, Op, Operands, Result, Ty
 use llspv_spirv::{Instruction, Opcode};
 
 use super::BodyLifter;
-use crate::lift::exactly;
 use crate::lift::ids::Def;
+use crate::lift::{Held, exactly};
 
 impl BodyLifter<'_, '_> {
     #[inline]
@@ -67,12 +67,16 @@ impl BodyLifter<'_, '_> {
         Err(def.misused(id, "a block of this function"))
     }
 
+    pub(super) fn computed_value(&mut self, constant: Const) -> Value {
+        let Some(prologue) = self.prologue else { return constant.into() };
+        let mut b = Builder::at_end(self.b.module, self.b.body, prologue);
+        b.pos = self.b.pos;
+        compute(&mut b, self.source, &mut self.computed, constant)
+    }
+
     fn unusual_value(&mut self, id: u32, def: Def) -> Result<Value> {
         if let Def::Computed(constant) = def {
-            let Some(prologue) = self.prologue else { return Ok(constant.into()) };
-            let mut b = Builder::at_end(self.b.module, self.b.body, prologue);
-            b.pos = self.b.pos;
-            return Ok(compute(&mut b, self.source, &mut self.computed, constant));
+            return Ok(self.computed_value(constant));
         }
         let Def::Local(offset) = def else { return Err(def.misused(id, "a value")) };
         let later = self.source.instruction_at(offset as usize);
@@ -123,7 +127,7 @@ impl BodyLifter<'_, '_> {
     }
 }
 
-/// Builds a constant with instructions, as far as LLVM cannot state it. A built-in variable gets a private copy.
+/// Builds a constant with instructions, as far as LLVM cannot state it. A replaced variable gets a private copy.
 fn compute(
     b: &mut Builder,
     source: &crate::lift::Source,
@@ -139,12 +143,15 @@ fn compute(
     let parts: Operands =
         module.constant_parts(constant).iter().map(|&part| compute(b, source, made, part)).collect();
     let ty = module.constant(constant).ty;
-    let value = match (&module.constant(constant).kind, source.built_ins.get(&constant)) {
-        (&ConstKind::Global(global), Some(&built_in)) => {
+    let value = match (&module.constant(constant).kind, source.replaced.get(&constant)) {
+        (&ConstKind::Global(global), Some(&contents)) => {
             let held = module.globals[global].ty();
             let align = module.align_of(held);
             let copy = b.push(Op::Alloca { ty: held, align: Some(align) }, ty, &[]);
-            let value = b.push(Op::BuiltIn(built_in), held, &[]);
+            let value = match contents {
+                Held::BuiltIn(built_in) => b.push(Op::BuiltIn(built_in), held, &[]),
+                Held::Computed(value) => compute(b, source, made, value),
+            };
             b.store(copy, value, align);
             copy
         }
