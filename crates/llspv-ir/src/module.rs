@@ -159,6 +159,17 @@ impl Default for Module {
 }
 
 impl Module {
+    /// Makes what the tables hold now quicker to reach, and to find again without a lock. It changes no id.
+    pub fn settle(&mut self) {
+        self.strings.0.settle();
+        self.types.0.settle();
+        self.constants.settle();
+        self.attribute_lists.settle();
+        self.metadata.settle();
+        self.functions.settle();
+        self.globals.settle();
+    }
+
     /// Declares an external `spir_func` of the function type `ty`.
     pub fn add_function(&self, name: Symbol, ty: Type, attributes: Attrs) -> FuncId {
         self.functions.push_with(|id| Function {
@@ -318,6 +329,7 @@ impl Module {
         &mut self,
         mut pass: impl FnMut(&Self, FuncId, &mut Body) -> Result<()>,
     ) -> Result<()> {
+        self.settle();
         self.functions.ids().try_for_each(|id| self.with_body(id, |module, body| pass(module, id, body)))
     }
 

@@ -51,39 +51,56 @@ macro_rules! define_id {
 }
 pub(crate) use define_id;
 
-/// An append-only table. Entries never move, so references to them outlive later pushes.
+/// An append-only table. Adding an entry moves no other, so references to them outlive later pushes.
 pub struct Table<Id, T> {
-    items: boxcar::Vec<T>,
+    /// What was there at the last [`settle`](Self::settle), where it is quickest to reach.
+    settled: Vec<T>,
+    recent: boxcar::Vec<T>,
     id: PhantomData<Id>,
 }
 
 impl<Id, T> Default for Table<Id, T> {
     fn default() -> Self {
-        Self { items: boxcar::Vec::new(), id: PhantomData }
+        Self { settled: Vec::new(), recent: boxcar::Vec::new(), id: PhantomData }
     }
 }
 
 impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
     pub fn push(&self, item: T) -> Id {
-        self.items.push(item).into()
+        (self.settled.len() + self.recent.push(item)).into()
     }
 
     /// Adds an entry that needs to know its own id.
     pub(crate) fn push_with(&self, make: impl FnOnce(Id) -> T) -> Id {
-        self.items.push_with(|index| make(index.into())).into()
+        let id = |index: usize| Id::from(self.settled.len() + index);
+        id(self.recent.push_with(|index| make(id(index))))
     }
 
     pub fn len(&self) -> usize {
-        self.items.count()
+        self.settled.len() + self.recent.count()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty()
+        self.len() == 0
     }
 
     /// The ids of the entries that exist now.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id> + use<Id, T> {
         (0..self.len()).map(Id::from)
+    }
+
+    pub(crate) fn settle(&mut self) {
+        if !self.recent.is_empty() {
+            self.settled.reserve(self.recent.count());
+            self.settled.extend(std::mem::take(&mut self.recent));
+        }
+    }
+}
+
+impl<Id, T> Table<Id, T> {
+    #[inline(never)]
+    fn recent(&self, index: usize) -> &T {
+        &self.recent[index - self.settled.len()]
     }
 }
 
@@ -92,13 +109,18 @@ impl<Id: Into<usize>, T> Index<Id> for Table<Id, T> {
 
     #[inline]
     fn index(&self, id: Id) -> &T {
-        &self.items[id.into()]
+        let index = id.into();
+        self.settled.get(index).unwrap_or_else(|| self.recent(index))
     }
 }
 
 impl<Id: Into<usize>, T> IndexMut<Id> for Table<Id, T> {
     fn index_mut(&mut self, id: Id) -> &mut T {
-        self.items.get_mut(id.into()).expect("an id comes from its table")
+        let index = id.into();
+        match index.checked_sub(self.settled.len()) {
+            None => &mut self.settled[index],
+            Some(index) => self.recent.get_mut(index).expect("an id comes from its table"),
+        }
     }
 }
 
@@ -106,12 +128,14 @@ impl<Id: Into<usize>, T> IndexMut<Id> for Table<Id, T> {
 pub(crate) struct Interner<Id, T> {
     pub(crate) table: Table<Id, T>,
     /// Each id with its entry's hash, so that growing never hashes an entry again.
-    known: Mutex<HashTable<(Id, u64)>>,
+    settled: HashTable<(Id, u64)>,
+    /// Only what is new since the last [`settle`](Self::settle) takes a lock to find.
+    recent: Mutex<HashTable<(Id, u64)>>,
 }
 
 impl<Id, T> Default for Interner<Id, T> {
     fn default() -> Self {
-        Self { table: Table::default(), known: Mutex::default() }
+        Self { table: Table::default(), settled: HashTable::new(), recent: Mutex::default() }
     }
 }
 
@@ -128,13 +152,28 @@ impl<Id: From<usize> + Into<usize> + Copy, T> Interner<Id, T> {
     #[inline]
     fn intern_by<K: Hash>(&self, key: K, matches: impl Fn(&K, &T) -> bool, own: impl FnOnce(K) -> T) -> Id {
         let hash = FxBuildHasher.hash_one(&key);
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(id, _)) = known.find(hash, |&(id, _)| matches(&key, &self.table[id])) {
+        let is_key = |&(id, known): &(Id, u64)| known == hash && matches(&key, &self.table[id]);
+        if let Some(&(id, _)) = self.settled.find(hash, is_key) {
+            return id;
+        }
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(id, _)) = recent.find(hash, is_key) {
             return id;
         }
         let id = self.table.push(own(key));
-        known.insert_unique(hash, (id, hash), |&(_, hash)| hash);
+        recent.insert_unique(hash, (id, hash), |entry| entry.1);
         id
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.table.settle();
+        let mut other = std::mem::take(self.recent.get_mut().unwrap_or_else(PoisonError::into_inner));
+        if other.len() > self.settled.len() {
+            std::mem::swap(&mut other, &mut self.settled);
+        }
+        for entry in other {
+            self.settled.insert_unique(entry.1, entry, |entry| entry.1);
+        }
     }
 }
 
@@ -149,7 +188,7 @@ impl Symbol {
 }
 
 /// The module's strings.
-pub struct Strings(Interner<Symbol, Box<[u8]>>);
+pub struct Strings(pub(crate) Interner<Symbol, Box<[u8]>>);
 
 impl Default for Strings {
     fn default() -> Self {

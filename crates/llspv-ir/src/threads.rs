@@ -88,6 +88,7 @@ impl Threads {
 impl Module {
     /// Takes every body out, in order, and leaves an empty one in its place.
     pub fn take_bodies(&mut self) -> Vec<(FuncId, Body)> {
+        self.settle();
         let ids = self.functions.ids();
         let take = |id| {
             let function = &mut self.functions[id];

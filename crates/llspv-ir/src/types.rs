@@ -140,7 +140,7 @@ impl Hash for Struct {
 }
 
 /// The module's types.
-pub struct Types(Interner<Type, TypeKind>);
+pub struct Types(pub(crate) Interner<Type, TypeKind>);
 
 impl Default for Types {
     fn default() -> Self {

@@ -10,7 +10,7 @@ use crate::{Environment, LlvmFormat, ToLlvm};
 pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
     let timings = &options.timings;
     let mut module = timings.time("lift", || lift(words, options, threads))?;
-    timings.time("verify", || llspv_ir::verify(&module))?;
+    timings.time("verify", || llspv_ir::verify(&mut module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
     if options.preserve_aux_data {
         remove_repeated_attachments(&mut module);
@@ -19,6 +19,7 @@ pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Ve
     if release.has_typed_pointers() {
         timings.time("type pointers", || llspv_ir::pointees::assign(&mut module))?;
     }
+    module.settle();
     timings.time("write", || match options.format {
         LlvmFormat::Bitcode => llspv_llvm::write_bitcode(module, release),
         LlvmFormat::Text => llspv_llvm::write_text(module, release),

@@ -24,6 +24,12 @@ pub(super) fn insert(
         let block = body.layout[place];
         for place in 0..body.blocks[block].len() {
             let inst = body.blocks[block][place];
+            if matches!(
+                body[inst].op,
+                Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch
+            ) {
+                continue;
+            }
             // An instruction's needs depend on its operands, so all are known before one is replaced.
             for (index, &operand) in body.operands(inst).iter().enumerate() {
                 let ty = body.type_of(module, operand);

@@ -19,7 +19,9 @@ use crate::{
     Body, ConstKind, Constant, Error, FuncId, Inst, Module, Result, TiVec, Type, TypeKind, Value, limits,
 };
 
-pub fn verify(module: &Module) -> Result<()> {
+pub fn verify(module: &mut Module) -> Result<()> {
+    module.settle();
+    let module = &*module;
     verify_tables(module)?;
     let verify =
         |(): &mut (), (id, body)| verify_body(module, id, body).map_err(|error| module.blame(id, error));

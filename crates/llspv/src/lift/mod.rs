@@ -192,6 +192,7 @@ impl<'w> Lifter<'w> {
 
     fn lift_bodies(&mut self, outline: &Outline<'w>, release: u32) -> Result<()> {
         let functions = self.functions_to_define(outline)?;
+        self.module.settle();
         self.source.debug =
             debug::lift_debug_info(&mut self.module, &self.source, outline, &functions, release);
         let (module, source) = (&self.module, &self.source);

@@ -15,7 +15,7 @@ use legalise::LegaliseOptions;
 pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
     let target = target::settle(&mut module, options)?;
     let timings = &options.timings;
-    timings.time("verify", || llspv_ir::verify(&module))?;
+    timings.time("verify", || llspv_ir::verify(&mut module))?;
     let enqueue_operands =
         if options.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
     let recognise_options = RecogniseOptions {

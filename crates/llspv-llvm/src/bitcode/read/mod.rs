@@ -204,6 +204,7 @@ impl<'a> Tables<'a> {
 }
 
 fn read_bodies(module: &mut Module, tables: &Tables) -> Result<()> {
+    module.settle();
     let recogniser = Recogniser::new(module);
     let (shared, mut all) = (&*module, Vec::with_capacity(tables.bodies.len()));
     shared.threads.map(
