@@ -23,3 +23,10 @@ pub const LEGALISED_GROWTH: usize = 32;
 
 /// Instructions that legalisation may add to a module, beyond [`LEGALISED_GROWTH`].
 pub const LEGALISED_INSTRUCTIONS: usize = 1 << 22;
+
+/// Bytes of names and parameters of functions that bitcode may have beyond one for each of its own bits.
+/// Many can share one record, so a small file could otherwise stand for a huge module.
+pub const SHARED_IN_BITCODE: usize = 1 << 22;
+
+/// Values that one debug instruction in bitcode describes. LLVM makes at most 16.
+pub const DEBUG_VALUES: usize = 256;

@@ -1,6 +1,6 @@
 //! The numbers that bitcode gives its blocks, records, operations and flags.
 
-use llspv_ir::{Align, BinaryOp, CallingConvention, Flags, FloatKind, Linkage};
+use llspv_ir::{Align, BinaryOp, CallingConvention, Flags, FloatKind, Linkage, SyncScope};
 
 /// Defines a module of named numbers.
 macro_rules! numbers {
@@ -178,4 +178,17 @@ pub(super) fn alignment_number(align: Option<Align>) -> u64 {
 #[inline]
 pub(super) fn alignment(number: u64) -> Option<Align> {
     number.checked_sub(1).map(|log2| Align::from_log2(log2.min(64) as u32))
+}
+
+/// The scopes in the order in which they are written. LLVM fixes the numbers of the first two.
+pub(super) const SYNC_SCOPES: [SyncScope; 5] = [
+    SyncScope::SingleThread,
+    SyncScope::System,
+    SyncScope::SubGroup,
+    SyncScope::WorkGroup,
+    SyncScope::Device,
+];
+
+pub(super) fn scope_number(scope: SyncScope) -> u64 {
+    SYNC_SCOPES.iter().take_while(|&&listed| listed != scope).count() as u64
 }

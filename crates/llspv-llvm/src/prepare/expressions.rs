@@ -43,6 +43,10 @@ fn removed_in(op: Op) -> Option<u32> {
     }
 }
 
+pub(super) fn is_removed(op: Op, release: Release) -> bool {
+    removed_in(op).is_some_and(|since| release.0 >= since)
+}
+
 /// Says for each constant whether the release lacks an operation in it; empty if it lacks none.
 pub(super) struct Removed(TiVec<Const, bool>);
 
@@ -52,7 +56,7 @@ impl Removed {
         let mut removed: TiVec<Const, bool> = TiVec::with_capacity(module.constant_count());
         for constant in (0..module.constant_count()).map(Const::new) {
             let own = matches!(&module.constant(constant).kind,
-                ConstKind::Expr(expr) if removed_in(expr.op).is_some_and(|since| release.0 >= since));
+                ConstKind::Expr(expr) if is_removed(expr.op, release));
             removed.push(own || module.constant_parts(constant).iter().any(|&part| removed[part]));
         }
         if let Some((id, global)) =

@@ -170,18 +170,20 @@ pub(crate) fn call_signature(module: &Module, body: &Body, call: Inst) -> Type {
 /// Those of `flags` that the release allows on the operation.
 #[inline]
 pub(crate) fn written_flags(module: &Module, release: Release, op: Op, ty: Type, flags: Flags) -> Flags {
+    if flags.is_empty() { flags } else { flags & allowed_flags(module, release, op, ty) }
+}
+
+fn allowed_flags(module: &Module, release: Release, op: Op, ty: Type) -> Flags {
     use BinaryOp::*;
-    flags
-        & match op {
-            _ if flags.is_empty() => flags,
-            Op::Binary(Add | Sub | Mul | Shl) => Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP,
-            Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
-            Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::FNeg | Op::FCmp(_) => Flags::FAST,
-            Op::Cast(CastOp::FpTrunc | CastOp::FpExt) if release.0 >= 20 => Flags::FAST,
-            Op::Call { .. } | Op::Phi | Op::Select if module.types.float_kind(ty).is_some() => Flags::FAST,
-            Op::Gep { .. } => Flags::IN_BOUNDS,
-            Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) => Flags::VOLATILE,
-            Op::CmpXchg { .. } => Flags::VOLATILE | Flags::WEAK,
-            _ => Flags::empty(),
-        }
+    match op {
+        Op::Binary(Add | Sub | Mul | Shl) => Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP,
+        Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+        Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::FNeg | Op::FCmp(_) => Flags::FAST,
+        Op::Cast(CastOp::FpTrunc | CastOp::FpExt) if release.0 >= 20 => Flags::FAST,
+        Op::Call { .. } | Op::Phi | Op::Select if module.types.float_kind(ty).is_some() => Flags::FAST,
+        Op::Gep { .. } => Flags::IN_BOUNDS,
+        Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) => Flags::VOLATILE,
+        Op::CmpXchg { .. } => Flags::VOLATILE | Flags::WEAK,
+        _ => Flags::empty(),
+    }
 }

@@ -6,6 +6,7 @@ use llspv_ir::{
     Symbol, Type, TypeKind, ValueFlags,
 };
 
+use super::expressions::is_removed;
 use super::{call_signature, without_idle_casts};
 use crate::Release;
 
@@ -30,7 +31,7 @@ impl<Id: Copy + Into<usize>> Numbering<Id> {
         self.numbers[id.into()].into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn contains(&self, id: Id) -> bool {
         self.numbers.get(id.into()).is_some_and(|&number| number != UNLISTED)
     }
@@ -80,13 +81,18 @@ pub(crate) struct Inventory {
 
 impl Inventory {
     pub(super) fn new(module: &Module, release: Release) -> Result<Self> {
-        let mut walk = Walk { module, release, found: Self::default(), structs: Numbering::default() };
+        let mut walk = Walk {
+            module,
+            release,
+            found: Self::default(),
+            structs: Numbering::default(),
+            one: module.i32(1),
+        };
         walk.module_level()?;
         for (id, function) in module.live_functions() {
             walk.attachments(&function.attachments)?;
             if let Some(body) = &function.body {
-                let each = |inst| walk.instruction(body, inst).map_err(|error| error.at(body[inst].pos));
-                body.insts().try_for_each(each).map_err(|error| module.blame(id, error))?;
+                walk.body(body).map_err(|error| module.blame(id, error))?;
             }
         }
         let mut next = 0;
@@ -105,6 +111,8 @@ struct Walk<'m> {
     found: Inventory,
     /// Through typed pointers, identified structs can lead to each other without limit, so they wait.
     structs: Numbering<Type>,
+    /// The count of an `alloca` that states none.
+    one: Const,
 }
 
 impl Walk<'_> {
@@ -134,7 +142,16 @@ impl Walk<'_> {
         module.named_metadata.iter().flat_map(|(_, nodes)| nodes).try_for_each(|&node| self.node(node))
     }
 
-    #[inline]
+    fn body(&mut self, body: &Body) -> Result<()> {
+        for &block in &body.layout {
+            for &inst in &body.blocks[block] {
+                self.instruction(body, inst).map_err(|error| error.at(body[inst].pos))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn instruction(&mut self, body: &Body, inst: Inst) -> Result<()> {
         let instruction = &body[inst];
         self.ty(instruction.ty)?;
@@ -143,7 +160,7 @@ impl Walk<'_> {
         }
         match instruction.op {
             Op::Gep { source } => self.ty(source)?,
-            Op::Alloca { ty, .. } => self.ty(ty).and_then(|()| self.constant(self.module.i32(1)))?,
+            Op::Alloca { ty, .. } => self.ty(ty).and_then(|()| self.constant(self.one))?,
             Op::Call { attributes, .. } => {
                 self.ty(call_signature(self.module, body, inst))?;
                 self.attributes(attributes)?;
@@ -167,11 +184,12 @@ impl Walk<'_> {
         if body.has_attachments() { self.attachments(body.attachments(inst)) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&mut self, ty: Type) -> Result<()> {
         if self.found.types.contains(ty) { Ok(()) } else { self.new_type(ty) }
     }
 
+    #[inline(never)]
     fn new_type(&mut self, ty: Type) -> Result<()> {
         let types = &self.module.types;
         match &types[ty] {
@@ -194,11 +212,12 @@ impl Walk<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn constant(&mut self, constant: Const) -> Result<()> {
         if self.found.constants.contains(constant) { Ok(()) } else { self.new_constant(constant) }
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, constant: Const) -> Result<()> {
         let module = self.module;
         let plain = without_idle_casts(module, constant);
@@ -212,6 +231,13 @@ impl Walk<'_> {
             ConstKind::Metadata(node) => return self.node(*node),
             ConstKind::Global(_) | ConstKind::Function(_) => {
                 return Err(Error::bug("a function or global that was removed is still in use"));
+            }
+            ConstKind::Expr(expr) if is_removed(expr.op, self.release) => {
+                let message = format_args!(
+                    "metadata holds an operation that is no constant in LLVM {}",
+                    self.release.0
+                );
+                return Err(Error::unsupported(message));
             }
             ConstKind::Expr(expr) if let Op::Gep { source } = expr.op => self.ty(source)?,
             ConstKind::InlineAsm(_) => module.types.parts(ty).try_for_each(|signature| self.ty(signature))?,

@@ -67,7 +67,10 @@ pub(super) fn link_globals(module: &mut Module) {
 
     let mut names = UniqueNames::default();
     names.taken.extend(owners.keys().map(|&name| (Cow::Borrowed(&*module.strings[name]), 0)));
-    let changes: Vec<_> = all.iter().map(|linked| names.rename(module, linked.name)).collect();
+    let changes: Vec<_> = all
+        .iter()
+        .map(|linked| if linked.is_declaration { None } else { names.rename(module, linked.name) })
+        .collect();
     let mut merged = FxHashMap::default();
     for (linked, renamed) in all.iter().zip(changes) {
         let name = renamed.unwrap_or(linked.name);

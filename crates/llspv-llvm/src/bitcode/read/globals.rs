@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Body, Const, DataLayout, FuncId, GlobalId, GlobalKind, Linkage, Module, Result, Symbol,
-    Type,
+    AddressSpace, Body, Const, DataLayout, Error, FuncId, GlobalId, GlobalKind, Linkage, Module, Result,
+    Symbol, Type, limits,
 };
 
 use super::attributes::Resolved;
@@ -38,6 +38,8 @@ struct Reader<'r> {
     sections: Vec<Symbol>,
     attributes: Resolved,
     pending: Pending,
+    /// How many more bytes of names and parameters of bodies there may be. The file states those by reference.
+    allowance: usize,
 }
 
 pub(super) fn declare(
@@ -55,6 +57,7 @@ pub(super) fn declare(
         sections: Vec::new(),
         attributes: Resolved::default(),
         pending: Pending::default(),
+        allowance: block.bits().saturating_add(strings.len()).saturating_add(limits::SHARED_IN_BITCODE),
     };
     block.for_each_record(&tables.info, &mut Record::default(), |code, record| {
         reader.record(code, record.fields())
@@ -116,13 +119,26 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn name(&self, fields: &mut Fields) -> Result<Symbol> {
+    fn spend(&mut self, amount: usize) -> Result<()> {
+        let over = || {
+            Error::limit(
+                "what names and parameters take beyond the size of the file",
+                limits::SHARED_IN_BITCODE,
+            )
+        };
+        self.allowance = self.allowance.checked_sub(amount).ok_or_else(over)?;
+        Ok(())
+    }
+
+    fn name(&mut self, fields: &mut Fields) -> Result<Symbol> {
         if self.version < 2 {
             return Ok(Symbol::EMPTY);
         }
         let range = usize::try_from(fields.next()?).ok().zip(usize::try_from(fields.next()?).ok());
         let name = range.and_then(|(start, len)| self.strings.get(start..)?.get(..len));
-        Ok(self.module.strings.intern(name.ok_or_else(|| damaged("a name is not in its string table"))?))
+        let name = name.ok_or_else(|| damaged("a name is not in its string table"))?;
+        self.spend(name.len())?;
+        Ok(self.module.strings.intern(name))
     }
 
     fn add_value(&mut self, address: Const, space: AddressSpace) {
@@ -201,6 +217,7 @@ impl Reader<'_> {
         if !is_declaration {
             function.body = Some(Body::default());
             self.pending.defined.push(id);
+            self.spend(self.module.signature(id).params.len())?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Blocks of metadata, of the module or of one function.
 
-use llspv_ir::{Attachment, Location, Md, Metadata, Module, Result, Type};
+use llspv_ir::{Attachment, Error, Location, Md, Metadata, Module, Result, Type, limits};
 use rustc_hash::FxHashMap;
 
 use super::constants::lookup_constant;
@@ -132,6 +132,9 @@ impl NodeReader<'_> {
                     Some(constant) => Metadata::Constant(constant),
                     None => return self.add_local(Item::Local(value)),
                 }
+            }
+            metadata::ARGUMENTS if fields.len() > limits::DEBUG_VALUES => {
+                return Err(Error::limit("the number of values in a `DIArgList`", limits::DEBUG_VALUES));
             }
             metadata::ARGUMENTS => {
                 let start = self.nodes.arguments.len() as u32;

@@ -188,7 +188,7 @@ impl<'a> Tables<'a> {
 
     fn read_scopes(&mut self, names: Option<RawBlock>) -> Result<()> {
         let Some(names) = names else {
-            self.scopes = vec![SyncScope::SingleThread, SyncScope::System];
+            self.scopes = codes::SYNC_SCOPES[..2].to_vec();
             return Ok(());
         };
         names.for_each_record(&self.info, &mut Record::default(), |_, record| {

@@ -5,7 +5,9 @@
 use llspv_ir::{Error, Result};
 
 use crate::bitcode::codes::{entry, info};
-use crate::bitcode::{CHAR6, Encoding, Tail};
+
+/// The characters that fit in six bits.
+const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /// LLVM's longest has about 30. Literals take no bits, so without a limit a small file could be slow.
 const ABBREVIATION_FIELDS: u64 = 128;
@@ -50,25 +52,25 @@ impl<'a> Bits<'a> {
 
     #[inline(always)]
     pub(super) fn variable(&mut self, width: u32) -> u64 {
-        let more = 1 << (width - 1);
+        self.chunks(width, 1 << (width - 1))
+    }
+
+    #[inline(always)]
+    fn chunks(&mut self, width: u32, more: u64) -> u64 {
         let mut chunk = self.fixed(width);
-        let (mut value, mut shift) = (chunk & (more - 1), 0u32);
+        let (mut value, mut shift) = (chunk & !more, 0u32);
         while chunk & more != 0 {
             chunk = self.fixed(width);
             shift = shift.wrapping_add(width - 1);
-            value |= (chunk & (more - 1)).wrapping_shl(shift);
+            value |= (chunk & !more).wrapping_shl(shift);
         }
         value
     }
 
     #[inline(always)]
-    fn encoded(&mut self, encoding: Encoding) -> u64 {
-        match encoding {
-            Encoding::Literal(value) => value,
-            Encoding::Fixed(width) => self.fixed(width),
-            Encoding::Variable(width) => self.variable(width),
-            Encoding::Char6 => CHAR6[self.fixed(6) as usize].into(),
-        }
+    fn encoded(&mut self, encoding: &Encoding) -> u64 {
+        let value = encoding.literal | self.chunks(encoding.width, encoding.more.into());
+        if encoding.is_char6 { CHAR6[value as usize % CHAR6.len()].into() } else { value }
     }
 
     #[inline]
@@ -114,40 +116,46 @@ impl<'a> Bits<'a> {
     }
 
     /// What follows [`entry::ABBREVIATION`].
-    fn abbreviation(&mut self) -> Result<Abbreviation> {
-        let (count, mut fields, mut tail) = (self.variable(5), Vec::new(), Tail::None);
-        let mut in_array = false;
-        for index in 0..count.min(ABBREVIATION_FIELDS) {
-            let kind = if self.fixed(1) == 1 { 0 } else { self.fixed(3) + 1 };
-            let encoding = match kind {
-                0 => Encoding::Literal(self.variable(8)),
-                2 | 3 => match (kind, self.variable(5)) {
-                    (_, 0) => Encoding::Literal(0),
-                    (2, width @ ..=32) => Encoding::Fixed(width as u32),
-                    (3, width @ 2..=32) => Encoding::Variable(width as u32),
-                    _ => break,
-                },
-                4 if index + 2 == count => {
-                    in_array = true;
-                    continue;
+    fn abbreviation(&mut self) -> Option<Abbreviation> {
+        const ARRAY: u64 = 3;
+        const BLOB: u64 = 5;
+        let (mut fields, mut tail) = (Vec::new(), Tail::None);
+        let mut left = Some(self.variable(5)).filter(|&count| count <= ABBREVIATION_FIELDS)?;
+        while left > 0 {
+            left -= 1;
+            match (self.field_kind(), left) {
+                // Elements of no bits would let a short record be of any length.
+                (Some(ARRAY), 1) => {
+                    let kind = self.field_kind();
+                    (tail, left) = (Tail::Array(self.encoding(kind).filter(|element| element.width > 0)?), 0);
                 }
-                5 => Encoding::Char6,
-                6 if index + 1 == count && !in_array => {
-                    tail = Tail::Blob;
-                    Encoding::Literal(0)
-                }
-                _ => break,
-            };
-            match tail {
-                Tail::None if in_array => tail = Tail::Array(encoding),
-                Tail::None => fields.push(encoding),
-                _ => {}
-            }
-            if let (true, [code, fields @ ..]) = (index + 1 == count, &fields[..]) {
-                return Ok(Abbreviation { code: *code, fields: fields.into(), tail });
+                (Some(BLOB), 0) => tail = Tail::Blob,
+                (kind, _) => fields.push(self.encoding(kind)?),
             }
         }
-        Err(damaged("an abbreviation is malformed"))
+        let (&code, fields) = fields.split_first()?;
+        Some(Abbreviation { code, fields: fields.into(), tail })
+    }
+
+    /// `None` for a literal.
+    fn field_kind(&mut self) -> Option<u64> {
+        (self.fixed(1) == 0).then(|| self.fixed(3))
+    }
+
+    fn encoding(&mut self, kind: Option<u64>) -> Option<Encoding> {
+        const FIXED: u64 = 1;
+        const VARIABLE: u64 = 2;
+        const CHARACTER: u64 = 4;
+        let plain = Encoding::default();
+        match kind {
+            None => Some(Encoding { literal: self.variable(8), ..plain }),
+            Some(CHARACTER) => Some(Encoding { width: 6, is_char6: true, ..plain }),
+            Some(kind) => match (kind, u32::try_from(self.variable(5)).ok()?) {
+                (FIXED, width @ ..=32) | (VARIABLE, width @ 0) => Some(Encoding { width, ..plain }),
+                (VARIABLE, width @ 2..=32) => Some(Encoding { width, more: 1 << (width - 1), ..plain }),
+                _ => None,
+            },
+        }
     }
 }
 
@@ -159,6 +167,25 @@ fn last_word(bytes: &[u8], start: usize) -> u64 {
 #[cold]
 fn cut_short() -> Error {
     Error::invalid("the bitcode is cut short, or a length in it is damaged")
+}
+
+/// How an abbreviation holds one number. It is no enum, so that reading a field seldom needs a branch.
+#[derive(Clone, Copy, Default)]
+struct Encoding {
+    /// The number itself, where it takes no bits.
+    literal: u64,
+    width: u32,
+    /// The bit that says that another chunk follows, if the number is in chunks.
+    more: u32,
+    is_char6: bool,
+}
+
+/// What may follow an abbreviation's single numbers.
+#[derive(Clone, Copy)]
+enum Tail {
+    None,
+    Array(Encoding),
+    Blob,
 }
 
 struct Abbreviation {
@@ -206,6 +233,10 @@ impl<'a> RawBlock<'a> {
         let inherited =
             usize::try_from(self.id).ok().and_then(|id| info.0.get(id)).map_or(&[][..], |list| list);
         Cursor { bits: self.bits, width: self.width, inherited, local: Vec::new() }
+    }
+
+    pub(super) fn bits(self) -> usize {
+        self.bits.remaining()
     }
 
     /// Shows `visit` each record with its code, and skips inner blocks.
@@ -267,7 +298,9 @@ impl<'a> Cursor<'a, '_> {
                     if id == entry::BLOCK {
                         return self.bits.block().map(Entry::Block);
                     }
-                    self.local.push(self.bits.abbreviation()?);
+                    self.local.push(
+                        self.bits.abbreviation().ok_or_else(|| damaged("an abbreviation is malformed"))?,
+                    );
                     bits = self.bits;
                 }
                 id => {
@@ -275,16 +308,16 @@ impl<'a> Cursor<'a, '_> {
                     let found =
                         self.inherited.get(index).or_else(|| self.local.get(index - self.inherited.len()));
                     let abbreviation = found.ok_or_else(|| damaged("an abbreviation is not defined"))?;
-                    let code = bits.encoded(abbreviation.code);
+                    let code = bits.encoded(&abbreviation.code);
                     let count = abbreviation.fields.len();
-                    for (number, &field) in record.resize(count).iter_mut().zip(&abbreviation.fields) {
-                        *number = bits.encoded(field);
+                    for (index, number) in record.resize(count).iter_mut().enumerate() {
+                        *number = bits.encoded(&abbreviation.fields[index]);
                     }
                     match abbreviation.tail {
                         Tail::None => {}
                         Tail::Array(element) => {
                             for number in &mut record.resize(count + bits.count()?)[count..] {
-                                *number = bits.encoded(element);
+                                *number = bits.encoded(&element);
                             }
                         }
                         Tail::Blob => {

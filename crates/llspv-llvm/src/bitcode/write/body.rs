@@ -29,7 +29,7 @@ impl<'p> BodyWriter<'p> {
     }
 
     /// The number of a value or a block.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&self, value: Value) -> u64 {
         match value.kind() {
             ValueKind::Inst(inst) => self.values[inst.index()].into(),

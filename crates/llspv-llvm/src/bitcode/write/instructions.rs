@@ -5,18 +5,18 @@ use llspv_ir::{Access, Attrs, Body, CallingConvention, Flags, Inst, Instruction,
 use super::body::BodyWriter;
 use super::constants::predicate_number;
 use crate::bitcode::codes::{
-    alignment_number, binary_op_number, bit, convention_number, encode_signed, flag_bits, inst,
+    alignment_number, binary_op_number, bit, convention_number, encode_signed, flag_bits, inst, scope_number,
 };
 use crate::prepare::{call_signature, written_flags};
 
 impl BodyWriter<'_> {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, value: Value) {
         self.push_relative(self.number(value));
     }
 
     /// A value that comes later is followed by its type.
-    #[inline]
+    #[inline(always)]
     fn push_typed(&mut self, body: &Body, value: Value) {
         let number = self.number(value);
         self.push_relative(number);
@@ -31,7 +31,7 @@ impl BodyWriter<'_> {
     }
 
     /// Pushes the operands, of which those at the places in the mask `untyped` never have their type.
-    #[inline]
+    #[inline(always)]
     fn push_all(&mut self, body: &Body, operands: &[Value], untyped: u32) {
         for (index, &operand) in operands.iter().enumerate() {
             if index < 3 && untyped >> index & 1 == 1 {
@@ -109,8 +109,9 @@ impl BodyWriter<'_> {
     #[inline]
     fn memory(&mut self, op: Op, ty: Type, flags: Flags) -> u64 {
         let volatile = flags.contains(Flags::VOLATILE).into();
-        let numbers =
-            |access: Access| (alignment_number(access.align), access.ordering as u64, access.scope as u64);
+        let numbers = |access: Access| {
+            (alignment_number(access.align), access.ordering as u64, scope_number(access.scope))
+        };
         match op {
             Op::Load(access) | Op::Store(access) => {
                 let (align, ordering, scope) = numbers(access);
@@ -139,7 +140,7 @@ impl BodyWriter<'_> {
             }
             _ => {
                 if let Op::Fence(ordering, scope) = op {
-                    self.numbers.extend([ordering as u64, scope as u64]);
+                    self.numbers.extend([ordering as u64, scope_number(scope)]);
                 }
                 inst::FENCE
             }

@@ -9,11 +9,13 @@ mod metadata;
 mod stream;
 mod tables;
 
-use llspv_ir::{Const, Function, Global, GlobalKind, Linkage, Module, Result, Symbol, SyncScope, Type};
+use llspv_ir::{Const, Function, Global, GlobalKind, Linkage, Module, Result, Symbol, Type};
 
 use self::body::BodyWriter;
 use self::stream::Stream;
-use super::codes::{LINKAGES, alignment_number, block, convention_number, identification, module, sole};
+use super::codes::{
+    LINKAGES, SYNC_SCOPES, alignment_number, block, convention_number, identification, module, sole,
+};
 use crate::Release;
 use crate::prepare::{Numbering, Prepared};
 
@@ -70,7 +72,7 @@ impl Writer<'_> {
         self.constants(&self.prepared.inventory.constants.items[address_count..]);
         self.metadata();
         self.out.begin_block(block::SYNC_SCOPES);
-        for scope in SyncScope::ALL {
+        for scope in SYNC_SCOPES {
             self.out.text_record(sole::RECORD, &[], scope.keyword().as_bytes());
         }
         self.out.end_block();

@@ -91,10 +91,18 @@ impl Stream {
     #[inline]
     pub(super) fn record(&mut self, code: u64, numbers: &[u64]) {
         self.fixed(entry::RECORD, WIDTH);
-        self.variable(code, 6);
-        self.variable(numbers.len() as u64, 6);
-        for &number in numbers {
-            self.variable(number, 6);
+        self.number(code);
+        self.number(numbers.len() as u64);
+        numbers.iter().for_each(|&number| self.number(number));
+    }
+
+    /// As `variable(value, 6)`, but in one step for nearly every value.
+    #[inline(always)]
+    fn number(&mut self, value: u64) {
+        match value {
+            ..0x20 => self.fixed(value, 6),
+            0x20..0x400 => self.fixed(value & 0x1f | 0x20 | value >> 5 << 6, 12),
+            _ => self.variable(value, 6),
         }
     }
 

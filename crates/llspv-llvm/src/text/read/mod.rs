@@ -55,7 +55,8 @@ fn name_mistake(source: &[u8]) -> Option<Error> {
         return Some(Error::invalid("the input is UTF-16 text").with_hint("save it as UTF-8"));
     }
     let marks = ["__kernel", "kernel void", "__global", "#pragma OPENCL", "get_global_id", "#include"];
-    marks.iter().any(|mark| source.contains_str(mark)).then(|| {
+    let is_llvm = ["\ndefine ", "target triple"].iter().any(|mark| source.contains_str(mark));
+    (!is_llvm && marks.iter().any(|mark| source.contains_str(mark))).then(|| {
         Error::invalid("the input is OpenCL C source, not LLVM IR")
             .with_hint("compile it first: `clang --target=spir64 -c -emit-llvm kernel.cl -o kernel.bc`")
     })

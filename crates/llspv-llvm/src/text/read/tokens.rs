@@ -234,7 +234,13 @@ impl<'a> Parser<'a> {
             Kind::Punctuation(byte) if !byte.is_ascii_graphic() => format!("the byte {byte:#04x}"),
             _ => format!("`{}`", self.text_at(self.pos())),
         };
-        Error::invalid(format_args!("expected {what}, found {found}")).at(self.pos())
+        let error = Error::invalid(format_args!("expected {what}, found {found}")).at(self.pos());
+        match self.token.kind {
+            Kind::Punctuation(0x80..) => {
+                error.with_hint("outside comments, what is not ASCII must be in quotes")
+            }
+            _ => error,
+        }
     }
 
     #[cold]
