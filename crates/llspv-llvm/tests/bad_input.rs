@@ -97,7 +97,8 @@ fn survives(input: &[u8], release: u32) -> bool {
     else {
         return false;
     };
-    for (id, body) in module.bodies().filter(|_| llspv_ir::verify(&module).is_err()) {
+    let is_faulty = read(input).is_err();
+    for (id, body) in module.bodies().filter(|_| is_faulty) {
         assert!(body.insts().all(|inst| !print_instruction(&module, id, inst).is_empty()));
         assert!(body.layout.iter().all(|&block| print_block(&module, id, block).starts_with('%')));
     }

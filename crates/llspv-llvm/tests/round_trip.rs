@@ -145,7 +145,7 @@ fn random_module(seed: u64, clutter: u64) -> Module {
         let id = module.add_function(module.strings.intern(random_name(rng)), signature, Attrs::NONE);
         module.functions[id].body = Some(random_body(&module, rng, ty));
     }
-    llspv_ir::verify(&module).unwrap();
+    llspv_ir::verify(&mut module).unwrap();
     module
 }
 

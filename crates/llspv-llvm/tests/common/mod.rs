@@ -25,8 +25,8 @@ pub const FIXTURES: [(u32, &[u8]); 7] = [
 /// Reads and verifies either format.
 pub fn read(input: impl AsRef<[u8]>) -> Result<Module> {
     let input = input.as_ref();
-    let module = if is_bitcode(input) { read_bitcode(input, Threads::ONE) } else { read_text(input) }?;
-    llspv_ir::verify(&module).map(|()| module)
+    let mut module = if is_bitcode(input) { read_bitcode(input, Threads::ONE) } else { read_text(input) }?;
+    llspv_ir::verify(&mut module).map(|()| module)
 }
 
 /// Reads a module, and types its pointers if the release needs that.
