@@ -139,6 +139,10 @@ impl EntryPoints {
         let is_ready =
             function.is_kernel() && !function.is_declaration() && bare.is_none() && first == literal;
         let kernel = if is_ready {
+            if let Some(stem) = undotted(module.function_name(invoke)) {
+                let stem = stem.strip_suffix("_kernel").unwrap_or(&stem);
+                module.functions[invoke].name = self.names.fresh(module, stem, "_kernel");
+            }
             invoke
         } else {
             let params = [&[literal], locals].concat();
@@ -158,7 +162,7 @@ impl EntryPoints {
         // Intel's runtime finds these kernels by both parts of the name.
         let name = module.function_name(invoke);
         let stem = if name.contains_str("_block_invoke") {
-            name.to_string()
+            undotted(name).unwrap_or_else(|| name.to_string())
         } else {
             format!("__{name}_block_invoke")
         };
@@ -175,6 +179,13 @@ impl EntryPoints {
             (CallingConvention::Kernel, Linkage::External);
         kernel
     }
+}
+
+/// With `-g`, clang may name a function's second block `_block_invoke.1`, but Intel's runtime looks for
+/// `_block_invoke_`. `None` for a name with no such dot.
+fn undotted(name: &bstr::BStr) -> Option<String> {
+    let (function, number) = name.rsplit_once_str("_block_invoke.")?;
+    Some(format!("{}_block_invoke_{}", function.as_bstr(), number.as_bstr()))
 }
 
 /// Adds an internal function that passes its parameters to `callee`, the first as `adapt` makes it.
