@@ -29,8 +29,10 @@ fn shuffle(p: &mut Program) -> Value {
     p.assign(&ty, format_args!("shufflevector {x}, {y}, {mask} {lanes}"))
 }
 
+/// The host does these in memory, where it misplaces odd lanes.
 fn rearrangement(p: &mut Program) -> Value {
-    let x = vector(p);
+    let ty = Type::Int(p.pick(&[8, 16, 32, 64])).any_vector(&mut p.rng);
+    let x = p.operand(&ty);
     let part = x.ty.lane().clone().times(p.rng.u32(1..=x.ty.lanes().min(8)));
     let start = Value::all(&I64, p.rng.u32(..x.ty.lanes() / part.lanes()) * part.lanes());
     match p.rng.u32(..3) {

@@ -204,7 +204,6 @@ impl Context<'_> {
 /// Reports the first thing that legalisation left illegal, as a bug.
 pub fn check(cx: Context) -> Result<()> {
     let module = cx.module;
-    let left = |what: String| Error::bug(format_args!("legalisation left {what}"));
     for (id, global) in module.live_globals() {
         if global.kind == GlobalKind::Alias
             || module.global_name(id).starts_with(b"llvm.")
@@ -214,18 +213,23 @@ pub fn check(cx: Context) -> Result<()> {
             return Err(left(format!("the global `{}`", module.global_name(id))).at(global.pos));
         }
     }
-    for (id, body) in module.bodies() {
-        if !structure::is_legal(body) || body.params().any(|param| !cx.is_legal(body[param].ty)) {
-            return Err(module.blame(id, left("illegal blocks or parameters".into())));
-        }
-        for inst in body.insts() {
-            let needs = cx.needs(body, inst);
-            let calls_kernel = body.callee(module, inst).is_some_and(|id| module.functions[id].is_kernel());
-            if !needs.is_empty() || calls_kernel {
-                let error = left(format!("{:?} with {needs:?}", body[inst].op));
-                return Err(module.blame(id, error.at(body[inst].pos)));
-            }
+    module.bodies().try_for_each(|(id, body)| check_body(cx, body).map_err(|error| module.blame(id, error)))
+}
+
+pub fn check_body(cx: Context, body: &Body) -> Result<()> {
+    if !structure::is_legal(body) || body.params().any(|param| !cx.is_legal(body[param].ty)) {
+        return Err(left("illegal blocks or parameters".into()));
+    }
+    for inst in body.insts() {
+        let needs = cx.needs(body, inst);
+        let calls_kernel = body.callee(cx.module, inst).is_some_and(|id| cx.module.functions[id].is_kernel());
+        if !needs.is_empty() || calls_kernel {
+            return Err(left(format!("`{}` with {needs:?}", body[inst].op.name())).at(body[inst].pos));
         }
     }
     Ok(())
+}
+
+fn left(what: String) -> Error {
+    Error::bug(format_args!("legalisation left {what}"))
 }

@@ -114,12 +114,23 @@ const PASSES: &[(Needs, Pass)] = &[
     (Needs::LONG_INSTRUCTIONS, Pass::Whole(long_instructions::run)),
 ];
 
+/// A pass may leave a constant where an earlier one would have minded it, such as the length of a copy. That
+/// is rare, and takes one more round.
+const ROUNDS: usize = 3;
+
 fn legalise_body(cx: Context, body: &mut Body) -> Result<()> {
     structure::run(body);
-    let mut needs = cx.survey(body, body.insts());
-    if needs.is_empty() {
-        return Ok(());
+    for _ in 0..ROUNDS {
+        let needs = cx.survey(body, body.insts());
+        if needs.is_empty() {
+            return Ok(());
+        }
+        run_passes(cx, body, needs)?;
     }
+    legal::check_body(cx, body)
+}
+
+fn run_passes(cx: Context, body: &mut Body, mut needs: Needs) -> Result<()> {
     for (need, pass) in PASSES {
         if !needs.intersects(*need) {
             continue;

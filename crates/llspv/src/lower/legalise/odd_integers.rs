@@ -46,10 +46,6 @@ impl Scheme for Promoted {
             *operand = promote(parts, b, *operand, above(index)?)?;
         }
         Some(vec![match op {
-            Op::Switch => {
-                b.body.set_operands(inst, &operands);
-                return Some(Vec::new());
-            }
             Op::Cast(CastOp::SExt) => b.sext_or_trunc(operands[0], ty),
             Op::Cast(CastOp::ZExt | CastOp::Trunc) => b.zext_or_trunc(operands[0], ty),
             _ if operands.is_empty() => return None,

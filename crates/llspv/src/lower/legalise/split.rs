@@ -18,8 +18,8 @@ pub trait Scheme {
     /// The parts of a constant; `None` if it is a specialisation constant. Those of zero give their types.
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>>;
 
-    /// Builds what `inst` computes, and gives its parts: one for a type that is not split, and none for a
-    /// terminator, which is changed in place. `None` if the scheme has no way to.
+    /// Builds what `inst` computes, and gives its parts, or one value if its type is not split. `None` if
+    /// the scheme has no way to.
     fn lower(parts: &mut Parts, b: &mut Builder, inst: Inst) -> Option<Vec<Value>>;
 }
 
@@ -99,7 +99,7 @@ pub fn run<S: Scheme>(cx: Context, body: &mut Body) -> Result<()> {
             parts.of[inst] = made;
             Edit::Remove
         } else {
-            made.first().map_or(Edit::Keep, |&value| Edit::Replace(value))
+            Edit::Replace(made[0])
         })
     })?;
     for made in phis {

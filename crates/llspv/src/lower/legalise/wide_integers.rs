@@ -3,7 +3,7 @@
 use llspv_ir::{BinaryOp, Builder, CastOp, Const, Inst, IntPredicate, Op, Type, Value};
 use llspv_spirv::OpenClStd;
 
-use super::context::Context;
+use super::context::{Context, in_place_of};
 use super::legal::Needs;
 use super::odd_integers::{Promoted, words_of};
 use super::split::{Parts, Scheme};
@@ -39,10 +39,7 @@ impl Scheme for Limbs {
                     b.module.types.int_bits(ty).filter(|_| parts.splits(ty)).map(|bits| bits as usize / 64);
                 cast(b, op, value, ty, count)?
             }
-            (Op::Switch, [value, _, cases @ ..]) => {
-                switch_on_case_number(b, inst, value, cases);
-                Vec::new()
-            }
+            (Op::Switch, [value, _, cases @ ..]) => vec![switch_on_case_number(b, inst, value, cases)],
             _ => return None,
         })
     }
@@ -182,7 +179,7 @@ fn cast(b: &mut Builder, op: CastOp, value: &[Value], ty: Type, count: Option<us
 }
 
 /// Switches on the number of the matching case instead, which leaves the edges as they are.
-fn switch_on_case_number(b: &mut Builder, switch: Inst, value: &[Value], cases: &[Vec<Value>]) {
+fn switch_on_case_number(b: &mut Builder, switch: Inst, value: &[Value], cases: &[Vec<Value>]) -> Value {
     let mut operands = b.operands(switch);
     operands[0] = b.i32(0);
     for (number, case) in (1..).zip(cases.iter().step_by(2)) {
@@ -190,5 +187,5 @@ fn switch_on_case_number(b: &mut Builder, switch: Inst, value: &[Value], cases: 
         operands[0] = b.select(matches, b.i32(number), operands[0]);
         operands[2 * number as usize] = b.i32(number);
     }
-    b.body.set_operands(switch, &operands);
+    in_place_of(b, switch, Op::Switch, Type::VOID, &operands)
 }
