@@ -1,6 +1,6 @@
 //! What every pass has to hand: the options, remembered facts, and the room left to grow.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use llspv_ir::{
@@ -8,6 +8,7 @@ use llspv_ir::{
     Value, limits,
 };
 use llspv_spirv::Extension;
+use rustc_hash::FxHashMap;
 
 use super::LegaliseOptions;
 use super::legal::Needs;
@@ -21,12 +22,21 @@ pub struct Shared<'a> {
     pub rounds_division: AtomicBool,
     /// How much of [`limits::LEGALISED_INSTRUCTIONS`] is used.
     spent: AtomicUsize,
+    type_count: usize,
+    constant_count: usize,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(module: &Module, options: &'a LegaliseOptions) -> Self {
         let has_bfloat = module.types.ids().any(|ty| module.types[ty] == TypeKind::Float(FloatKind::BFloat));
-        Self { options, has_bfloat, rounds_division: AtomicBool::new(false), spent: AtomicUsize::new(0) }
+        Self {
+            options,
+            has_bfloat,
+            rounds_division: AtomicBool::new(false),
+            spent: AtomicUsize::new(0),
+            type_count: module.types.count(),
+            constant_count: module.constant_count(),
+        }
     }
 }
 
@@ -38,29 +48,41 @@ pub struct Rules<'a> {
 }
 
 /// Answers by id, each worked out on first use.
-pub struct Memo<T>(RefCell<Vec<Option<T>>>);
+pub struct Memo<T> {
+    /// For the ids that there were at the start, which are nearly all that are asked about.
+    early: Box<[Cell<Option<T>>]>,
+    late: RefCell<FxHashMap<usize, T>>,
+}
 
 impl<T: Copy> Memo<T> {
-    #[inline]
+    fn new(count: usize) -> Self {
+        Self { early: vec![Cell::new(None); count].into(), late: RefCell::default() }
+    }
+
+    #[inline(always)]
     pub fn get_or(&self, index: usize, compute: impl FnOnce() -> T) -> T {
-        let known = self.0.borrow().get(index).copied().flatten();
-        known.unwrap_or_else(|| self.remember(index, compute))
+        match self.early.get(index).and_then(Cell::get) {
+            Some(known) => known,
+            None => self.remember(index, compute),
+        }
     }
 
     #[cold]
+    #[inline(never)]
     fn remember(&self, index: usize, compute: impl FnOnce() -> T) -> T {
-        let answer = compute();
-        let mut answers = self.0.borrow_mut();
-        if answers.len() <= index {
-            answers.resize(index + 1, None);
+        let known = self.late.borrow().get(&index).copied();
+        let answer = known.unwrap_or_else(compute);
+        match self.early.get(index) {
+            Some(cell) => cell.set(Some(answer)),
+            None => drop(self.late.borrow_mut().insert(index, answer)),
         }
-        *answers[index].insert(answer)
+        answer
     }
 }
 
 impl<'a> Rules<'a> {
     pub fn new(shared: &'a Shared) -> Self {
-        Self { shared, types: Memo(RefCell::default()), constants: Memo(RefCell::default()) }
+        Self { shared, types: Memo::new(shared.type_count), constants: Memo::new(shared.constant_count) }
     }
 
     /// The context for work outside any body.
@@ -136,7 +158,7 @@ impl Context<'_> {
                 forwarded = true;
                 return Ok(Edit::Replace(member));
             }
-            if !self.needs(b.body, inst).intersects(need) {
+            if self.is_plainly_legal(b.body, inst) || !self.needs(b.body, inst).intersects(need) {
                 return Ok(Edit::Keep);
             }
             let edit = lower(self, b, inst)?;

@@ -90,7 +90,38 @@ impl Needs {
 
 impl Context<'_> {
     pub fn survey(self, body: &Body, insts: impl Iterator<Item = Inst>) -> Needs {
-        insts.fold(Needs::empty(), |needs, inst| needs | self.needs(body, inst))
+        let doubtful = insts.filter(|&inst| !self.is_plainly_legal(body, inst));
+        doubtful.fold(Needs::empty(), |needs, inst| needs | self.needs(body, inst))
+    }
+
+    /// A quick test that most instructions pass, and that none with [`needs`](Self::needs) does.
+    #[inline(always)]
+    pub fn is_plainly_legal(self, body: &Body, inst: Inst) -> bool {
+        use CastOp::{AddrSpaceCast, Bitcast};
+        let (instruction, operands) = (&body[inst], body.operands(inst));
+        let is_ordinary = |ty| self.facts(ty).ordinary;
+        let has_ordinary =
+            |index: usize| operands[index].as_inst().is_some_and(|it| is_ordinary(body[it].ty));
+        let operation_is_legal = match instruction.op {
+            Op::Binary(BinaryOp::FRem) | Op::FCmp(FloatPredicate::True | FloatPredicate::False) => false,
+            Op::Binary(_) | Op::FNeg | Op::ShuffleVector => is_ordinary(instruction.ty),
+            Op::Alloca { ty, .. } => {
+                operands.is_empty() && is_ordinary(ty) && !addresses::is_generic(self, body, inst)
+            }
+            Op::Return => operands.is_empty() || has_ordinary(0),
+            Op::Load(access) => !access.is_atomic() && is_ordinary(instruction.ty),
+            Op::Store(access) => !access.is_atomic() && has_ordinary(1),
+            Op::ICmp(_) | Op::FCmp(_) => has_ordinary(0),
+            Op::Cast(op) => {
+                !matches!(op, AddrSpaceCast | Bitcast) && is_ordinary(instruction.ty) && has_ordinary(0)
+            }
+            Op::Select => matches!(instruction.ty, Type::I32 | Type::I64 | Type::FLOAT | Type::DOUBLE),
+            Op::Phi => is_ordinary(instruction.ty) && !long_instructions::is_long(operands),
+            Op::Jump | Op::Branch => true,
+            _ => false,
+        };
+        operation_is_legal
+            && operands.iter().all(|it| it.as_const().is_none_or(|it| self.constant_needs(it).is_empty()))
     }
 
     /// The passes that an instruction needs. For operands of illegal type, it is their definitions that ask.
@@ -113,7 +144,7 @@ impl Context<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn constant_needs(self, constant: Const) -> Needs {
         self.rules.constants.get_or(constant.index(), || {
             let of_type = self.facts(self.module.constant(constant).ty).needs;

@@ -17,6 +17,8 @@ pub struct TypeFacts {
     pub storable: bool,
     /// Whether it is `i1` or a vector of it.
     pub boolean: bool,
+    /// Whether it is void, a pointer, or a number or vector that OpenCL C has: one that every operation takes.
+    pub ordinary: bool,
     /// How many parts, at all levels, it comes apart into at most.
     pub weight: u32,
     /// How SPIR-V's consumers align it.
@@ -39,7 +41,7 @@ pub fn is_native_length(lanes: u32) -> bool {
 }
 
 impl Context<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn facts(self, ty: Type) -> TypeFacts {
         self.rules.types.get_or(ty.index(), || self.work_out_facts(ty))
     }
@@ -95,7 +97,13 @@ impl Context<'_> {
         let is_integer = matches!(self.module.types[ty], TypeKind::Int(_));
         let size = if is_integer { align.min(Align::EIGHT) } else { align }.round_up(bytes);
         let storable = needs.is_empty() && !boolean && size == self.module.size_of(ty);
-        TypeFacts { needs, storable, boolean, weight, align }
+        let types = &self.module.types;
+        let is_number = types.int_bits(ty).is_some_and(is_native_width)
+            || matches!(types.scalar(ty), Type::HALF | Type::FLOAT | Type::DOUBLE);
+        let is_opencl = types.is_pointer(ty)
+            || ty == Type::VOID
+            || (is_number && types.lanes(ty).is_none_or(is_native_length));
+        TypeFacts { needs, storable, boolean, ordinary: storable && is_opencl, weight, align }
     }
 
     fn struct_facts(self, ty: Type, members: &[Type], packed: bool) -> TypeFacts {
@@ -116,5 +124,12 @@ impl Context<'_> {
 
 fn aggregate_facts(legal: bool, storable: bool, weight: u32, align: Align) -> TypeFacts {
     let needs = if legal { Needs::empty() } else { Needs::AGGREGATES };
-    TypeFacts { needs, storable: legal && storable, boolean: false, weight: weight.saturating_add(1), align }
+    TypeFacts {
+        needs,
+        storable: legal && storable,
+        boolean: false,
+        ordinary: false,
+        weight: weight.saturating_add(1),
+        align,
+    }
 }

@@ -29,7 +29,9 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
     let mut casts = (0..module.constant_count()).filter_map(|index| constant_cast(module, index.into()));
     let anywhere = !misplaced.is_empty() || casts.any(Cast::is_suspect);
     let concerned: Vec<FuncId> = (module.bodies())
-        .filter(|(_, body)| anywhere || body.insts().any(|inst| is_suspect(module, body, inst)))
+        .filter(|(_, body)| {
+            anywhere || (0..body.inst_count()).any(|index| is_suspect(module, body, index.into()))
+        })
         .map(|(id, _)| id)
         .collect();
     if !anywhere && concerned.is_empty() {
@@ -117,7 +119,7 @@ fn constant_cast(module: &Module, constant: Const) -> Option<Cast> {
     Some(Cast { from: space(operand)?, to: space(constant)? })
 }
 
-#[inline]
+#[inline(always)]
 fn is_suspect(module: &Module, body: &Body, inst: Inst) -> bool {
     let spaces = || body.operands(inst).iter().filter_map(|&operand| space_of(module, body, operand));
     match body[inst].op {
