@@ -1,6 +1,6 @@
 ; Inlined code, a line from another file, and a call with no location.
 ; RUN: | -r
-; CHECK: call spir_func void @g(), !dbg
+; CHECK: call spir_func void @g()*, !dbg
 ; CHECK: !DILocation(line: 12, column: 3, scope: *, inlinedAt:
 ; CHECK: !DILocation(line: 70, column: 1, scope:
 ; CHECK: !DILocation(line: 0, scope:
