@@ -124,6 +124,9 @@ fn each_release_gets_its_own_forms() {
         assert_has(&text(BY_RELEASE, release - 1), &[before]);
         assert_has(&text(BY_RELEASE, release), &[after, "phi i32 [ 1, %entry ], [ 1, %entry ]"]);
     }
+    assert_has(&text(BY_RELEASE, 14), &["bitcast i32 (i1)* @one_entry_for_two_edges to i8 (i64)*"]);
+    let local = read("define void @f() { %x = alloca i8, addrspace(4) ret void }").unwrap();
+    assert_has(write_text(local, Release(14)).unwrap_err().message(), &["an `alloca` outside"]);
     assert_has(&text(DEBUG, 18), &["call void @llvm.dbg.value(metadata i32 3, metadata !"]);
     assert!(!text(TYPED, 16).contains("bitcast"));
 }

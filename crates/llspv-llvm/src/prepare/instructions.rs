@@ -46,13 +46,24 @@ fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
             is_idle_cast(module, op, from, ty) || is_handle_cast(module, from, ty)
         }
         Op::Call { convention: CallingConvention::Kernel, .. } => true,
-        Op::Call { .. } => assembly(module, body.operands(inst)[0]).is_some(),
+        Op::Call { .. } => {
+            assembly(module, body.operands(inst)[0]).is_some() || is_mistyped_call(module, body, inst)
+        }
+        Op::Alloca { .. } => {
+            module.typed_pointers && module.types.space(ty) != Some(module.layout.alloca_space)
+        }
         Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_) | Op::AtomicRmw(..) => {
             true
         }
         Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) | Op::DebugDeclare | Op::DebugValue => true,
         _ => false,
     }
+}
+
+/// Whether pointers are typed, and the callee's does not point to the call's signature.
+fn is_mistyped_call(module: &Module, body: &Body, call: Inst) -> bool {
+    let callee = body.type_of(module, body.operands(call)[0]);
+    module.typed_pointers && module.types.pointee(callee) != Some(call_signature(module, body, call))
 }
 
 fn is_handle_cast(module: &Module, from: Type, to: Type) -> bool {
@@ -102,6 +113,14 @@ fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
             let pointer =
                 module.types.pointer_to(call_signature(module, builder.body, inst), Default::default());
             builder.body.operands_mut(inst)[0] = module.intern_constant(pointer, kind.clone()).into();
+        }
+        Op::Call { .. } if is_mistyped_call(module, builder.body, inst) => {
+            let (callee, signature) =
+                (builder.body.operands(inst)[0], call_signature(module, builder.body, inst));
+            builder.body.operands_mut(inst)[0] = builder.point_to(callee, signature);
+        }
+        Op::Alloca { .. } if module.types.space(ty) != Some(module.layout.alloca_space) => {
+            release.require(15, "an `alloca` outside the data layout's address space for it")?;
         }
         Op::DebugDeclare | Op::DebugValue if location.is_none() => {
             return Err(Error::invalid("a debug instruction has no location"));

@@ -22,3 +22,8 @@ join:
   %value = phi i32 [ 1, %entry ]
   ret i32 %value
 }
+
+define spir_func i8 @another_signature() {
+  %result = call spir_func i8 @one_entry_for_two_edges(i64 1)
+  ret i8 %result
+}
