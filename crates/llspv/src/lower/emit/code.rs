@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 use llspv_ir::{Const, Decorated, FuncId, Literal, Md, Pos, Symbol, Type};
-use llspv_spirv::{BuiltIn, Capability, Decoration, Opcode, OperandKind, Version};
+use llspv_spirv::{BuiltIn, Capability, Decoration, Entry, Opcode, OperandKind, Version};
 use smallvec::SmallVec;
 
 use super::debug::Mark;
@@ -118,7 +118,7 @@ impl Code {
     }
 
     pub fn decorate_with(&mut self, target: Word, decorated: &Decorated) {
-        self.decorate(target, decorated.kind, &literals(&decorated.operands));
+        self.decorate(target, decorated.kind, &literals(decorated.kind.entry(), &decorated.operands));
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = (Opcode, &[Word], Pos)> {
@@ -138,11 +138,14 @@ pub fn decoration(target: Word, kind: Decoration, operands: &[Word]) -> (Opcode,
     (if takes_ids { Opcode::DecorateId } else { Opcode::Decorate }, words)
 }
 
-pub fn literals(literals: &[Literal]) -> Words {
-    let word = |literal: &Literal| match *literal {
-        Literal::Word(word) => Word::Raw(word),
+/// The operands of a decoration or a mode. One that is an enumerant may have needs of its own.
+pub fn literals(of: &Entry, literals: &[Literal]) -> Words {
+    let word = |(place, literal): (usize, &Literal)| match *literal {
+        Literal::Word(word) => {
+            of.parameters().get(place).map_or(Word::Raw(word), |it| Word::Enumerant(it.kind, word))
+        }
         Literal::String(text) => Word::String(text),
         Literal::Constant(constant) => Word::Const(constant),
     };
-    literals.iter().map(word).collect()
+    literals.iter().enumerate().map(word).collect()
 }

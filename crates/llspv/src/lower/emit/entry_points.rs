@@ -143,7 +143,7 @@ impl Linker<'_> {
             Word::Function(kernel),
             Word::Enumerant(OperandKind::ExecutionMode, kind as u32),
         ]);
-        words.extend(literals(operands));
+        words.extend(literals(kind.entry(), operands));
         let takes_ids = operands.iter().any(|operand| matches!(operand, Literal::Constant(_)));
         self.write(
             Section::Modes,

@@ -186,7 +186,7 @@ impl<'m> Linker<'m> {
     }
 
     pub fn decorate_with(&mut self, id: Id, decorated: &Decorated) -> Result<()> {
-        self.decorate(id, decorated.kind, &literals(&decorated.operands))
+        self.decorate(id, decorated.kind, &literals(decorated.kind.entry(), &decorated.operands))
     }
 
     /// Pushes the words that `word` stands for.

@@ -252,7 +252,7 @@ impl Linker<'_> {
         for (ty, member, decorated) in &self.module.spirv.member_decorations {
             let kind = Word::Enumerant(OperandKind::Decoration, decorated.kind as u32);
             let mut words = Words::from_slice(&[Word::Type(*ty), Word::Raw(*member), kind]);
-            words.extend(literals(&decorated.operands));
+            words.extend(literals(decorated.kind.entry(), &decorated.operands));
             self.write(Section::Annotations, Opcode::MemberDecorate, &words)?;
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! What every pass has to hand: the options, remembered facts, and the room left to grow.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llspv_ir::{
     Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, Inst, Module, Op, Result, Type, TypeKind,
@@ -18,8 +18,6 @@ use super::type_facts::TypeFacts;
 pub struct Shared<'a> {
     pub options: &'a LegaliseOptions<'a>,
     pub has_bfloat: bool,
-    /// Whether a division or square root was given a rounding mode, which takes a capability.
-    pub rounds_division: AtomicBool,
     /// How much of [`limits::LEGALISED_INSTRUCTIONS`] is used.
     spent: AtomicUsize,
     type_count: usize,
@@ -32,7 +30,6 @@ impl<'a> Shared<'a> {
         Self {
             options,
             has_bfloat,
-            rounds_division: AtomicBool::new(false),
             spent: AtomicUsize::new(0),
             type_count: module.types.count(),
             constant_count: module.constant_count(),

@@ -42,10 +42,8 @@ mod vectors;
 mod wide_arithmetic;
 mod wide_integers;
 
-use std::sync::atomic::Ordering;
-
 use llspv_ir::{Body, Builder, Edit, Inst, Module, Result};
-use llspv_spirv::{Capability, Target};
+use llspv_spirv::Target;
 
 use context::{Context, Rules, Shared};
 use legal::Needs;
@@ -73,9 +71,6 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
         |rules, module, id, body| rules.within_budget(module, id, body, legalise_body),
     )?;
     stored_form::forget_pointees(module, &rules);
-    if shared.rounds_division.load(Ordering::Relaxed) {
-        module.spirv.capabilities.push(Capability::RoundedDivideSqrtINTEL);
-    }
     if cfg!(debug_assertions) { legal::check(rules.on(module)) } else { Ok(()) }
 }
 

@@ -2,8 +2,6 @@
 //! notes for LLVM's own passes. What they become is checked by the verifier, since nothing checks a call
 //! against the name of its callee.
 
-use std::sync::atomic::Ordering;
-
 use bstr::ByteSlice;
 use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Decorated, Edit, Error, FloatPredicate, Inst, Intrinsic, Op, Operands,
@@ -176,9 +174,6 @@ fn constrained(
     let Some((op, mode)) = rounded.zip(rounding(words)) else {
         return Some(in_place_of(b, call, plain, ty, values));
     };
-    if op == plain {
-        cx.rules.shared.rounds_division.store(true, Ordering::Relaxed);
-    }
     b.body.decorate(call, Decorated::new(Decoration::FPRoundingMode, &[mode as u32]));
     Some(in_place_of(b, call, op, ty, values))
 }
