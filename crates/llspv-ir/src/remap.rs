@@ -87,6 +87,11 @@ impl Module {
             let all = |parts: &[Const]| parts.iter().map(|&part| new[part]).collect::<Box<[_]>>();
             let rebuilt = change(self, old).unwrap_or_else(|| match kind {
                 ConstKind::Global(_) | ConstKind::Function(_) => old,
+                ConstKind::Aggregate(parts)
+                    if new_type(*ty) == *ty && parts.iter().all(|&part| new[part] == part) =>
+                {
+                    old
+                }
                 ConstKind::Aggregate(parts) => self.aggregate(new_type(*ty), all(parts)),
                 ConstKind::Expr(expr) => {
                     let ConstExpr { op, flags, operands } = &**expr;

@@ -51,12 +51,26 @@ impl Row {
         self.operations[class as usize]
     }
 
-    pub fn has_operation(&self, op: Op) -> bool {
-        self.operations.contains(&op)
+    /// The rows that have `op`, in order.
+    pub fn with_operation(op: Op) -> impl Iterator<Item = &'static Self> {
+        TABLE.iter().filter(move |row| {
+            row.operations.iter().any(|&own| match (own, op) {
+                (Spirv(own), Spirv(op)) => own == op,
+                (OpenCl(own), OpenCl(op)) => own == op,
+                (BuiltIn(own), BuiltIn(op)) => own == op,
+                _ => false,
+            })
+        })
     }
 
-    /// What stands for the `*`, if `name` is this row's.
-    pub fn infix<'a>(&self, name: &'a str) -> Option<&'a str> {
+    /// The rows that `name` may be, in order, each with what stands for its `*`.
+    pub fn with_name(name: &str) -> impl Iterator<Item = (&'static Self, &str)> {
+        let first = name.bytes().next();
+        let may_match = move |row: &&Self| row.star == Some(0) || row.name.bytes().next() == first;
+        TABLE.iter().filter(may_match).filter_map(move |row| Some((row, row.infix(name)?)))
+    }
+
+    fn infix<'a>(&self, name: &'a str) -> Option<&'a str> {
         match self.around_infix() {
             Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
             None => (self.name == name).then_some(""),
@@ -78,7 +92,7 @@ impl Row {
 
 macro_rules! table {
     ($($shape:expr => $set:ident { $($name:literal $($operation:path)|+),+ $(,)? })+) => {
-        pub(crate) static TABLE: &[Row] = &[$($(Row::new($name, $shape, &[$($set($operation)),+]),)+)+];
+        static TABLE: &[Row] = &[$($(Row::new($name, $shape, &[$($set($operation)),+]),)+)+];
     };
 }
 

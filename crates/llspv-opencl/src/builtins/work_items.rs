@@ -6,7 +6,7 @@ use llspv_ir::{Builder, IntPredicate, Module, Op, Type, Value};
 use llspv_spirv::BuiltIn;
 
 use super::Shape;
-use super::table::{Class, Row, TABLE};
+use super::table::{Class, Row};
 use crate::forward::Call;
 use crate::reverse::{Arg, Operation, Style};
 use crate::values::{BuilderExt, TypesExt};
@@ -25,7 +25,7 @@ pub(crate) enum Answer {
 impl Answer {
     /// `None` for a variable that OpenCL does not have.
     pub fn of(variable: BuiltIn) -> Option<Self> {
-        match TABLE.iter().find(|row| row.has_operation(Op::BuiltIn(variable)))?.shape {
+        match Row::with_operation(Op::BuiltIn(variable)).next()?.shape {
             Shape::WorkItem(answer) => Some(answer),
             _ => None,
         }

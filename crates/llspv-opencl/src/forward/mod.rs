@@ -6,12 +6,13 @@ mod fallbacks;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
-use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
+use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Op, Operands, Result, Type, Value, ValueFlags};
 use llspv_spirv::{Capability, Target};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::builtins::is_mangled;
-use crate::builtins::table::{Row, TABLE};
+use crate::builtins::table::Row;
 use crate::friendly;
 use crate::mangle::{Demangled, demangle, plain_name};
 use crate::small_floats;
@@ -74,7 +75,7 @@ impl<'m> Callee<'m> {
 
 impl<'m> Meaning<'m> {
     fn rows(name: &'m str) -> Option<Self> {
-        let rows: SmallVec<_> = TABLE.iter().filter_map(|row| Some((row, row.infix(name)?))).collect();
+        let rows: SmallVec<_> = Row::with_name(name).collect();
         (!rows.is_empty()).then_some(Self::Rows(rows))
     }
 }
@@ -85,8 +86,9 @@ pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
     let mut capabilities = Vec::new();
     {
         let module = &*module;
-        let callees: Callees =
-            module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
+        let callees: Callees = (module.functions.ids())
+            .filter_map(|id| Some((module.functions[id].address().into(), (id, Callee::of(module, id)?))))
+            .collect();
         let work = |(): &mut (), (id, body): &mut (FuncId, Body)| {
             lower_body(module, body, &callees, target).map_err(|error| module.blame(*id, error))
         };
@@ -94,7 +96,7 @@ pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
             capabilities.extend(needed);
             Ok(())
         };
-        if callees.iter().any(Option::is_some) {
+        if !callees.is_empty() {
             module.threads.map(bodies.iter_mut().collect(), || (), work, take)?;
         }
     }
@@ -105,7 +107,8 @@ pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
     Ok(())
 }
 
-type Callees<'m> = TiVec<FuncId, Option<Box<Callee<'m>>>>;
+/// By address.
+type Callees<'m> = FxHashMap<Value, (FuncId, Callee<'m>)>;
 
 /// Gives the capabilities that the body now needs and the grammar does not ask for.
 fn lower_body(
@@ -115,11 +118,11 @@ fn lower_body(
     target: &Target,
 ) -> Result<Vec<Capability>> {
     let mut capabilities = Vec::new();
-    let builtin =
-        |body: &Body, inst| body.callee(module, inst).and_then(|id| Some((id, callees[id].as_deref()?)));
-    if body.insts().any(|inst| builtin(body, inst).is_some()) {
+    let is_call = |body: &Body, inst: Inst| matches!(body[inst].op, Op::Call { .. });
+    if body.insts().any(|inst| is_call(body, inst) && callees.contains_key(&body.operands(inst)[0])) {
         body.rewrite(module, |b, inst| {
-            let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
+            let found = if is_call(b.body, inst) { callees.get(&b.body.operands(inst)[0]) } else { None };
+            let Some(&(id, ref callee)) = found else { return Ok(Edit::Keep) };
             Ok(lower(b, inst, callee, target, &mut capabilities)
                 .unwrap_or_else(|| keep_as_import(b, inst, id)))
         })?;

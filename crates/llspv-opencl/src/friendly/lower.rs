@@ -8,7 +8,7 @@ use llspv_spirv::{Class, FpRoundingMode, ImageOperands, OpenClStd};
 
 use super::{Name, gives_booleans, takes_booleans};
 use crate::builtins::images::push_image_operands;
-use crate::builtins::table::TABLE;
+use crate::builtins::table::Row;
 use crate::builtins::work_items::Answer;
 use crate::builtins::{Modifiers, Shape, memory, ranges};
 use crate::forward::Call;
@@ -36,7 +36,7 @@ impl Name<'_> {
 /// An instruction of OpenCL.std has the types of the OpenCL C function that it comes from.
 fn library_call(call: &mut Call, instruction: OpenClStd) -> Option<Value> {
     let (op, types) = (Op::OpenCl(instruction), &call.b.module.types);
-    let row = TABLE.iter().find(|row| row.has_operation(op))?;
+    let row = Row::with_operation(op).next()?;
     let (data, address_end) = match row.shape {
         Shape::Plain(form) => return form.lower_as(call, row, op),
         Shape::VectorLoad { .. } => (call.ty, 2),

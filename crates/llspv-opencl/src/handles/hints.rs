@@ -49,7 +49,7 @@ impl Hints {
     pub fn of(module: &Module, id: FuncId) -> Self {
         let mut hints = Self::default();
         let name = module.function_name(id);
-        if name.contains_str("ocl_") || name.contains_str("__spirv_") {
+        if name.array_windows().any(|start| matches!(start, b"ocl_" | b"__sp")) {
             hints.add_mangled(module, id);
         }
         if module.functions[id].is_kernel() {

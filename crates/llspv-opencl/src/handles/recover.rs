@@ -16,6 +16,8 @@ use crate::builtins::images::{known_int, sampler_constant};
 
 /// How many casts and offsets may lie between a variable and its use.
 const SLOT_DEPTH: usize = 8;
+/// After this many rounds of following calls, every function is surveyed, which keeps the time linear.
+const SURVEY_ROUNDS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 struct Class(u32);
@@ -50,9 +52,11 @@ impl UnifyValue for Best {
 struct Recovery {
     hints: TiVec<FuncId, Hints>,
     classes: InPlaceUnificationTable<Class>,
-    /// Each function has a class for its result, then two for each parameter and instruction: one for
-    /// its value and, if it is a variable, one for what it holds.
-    first_class: TiVec<FuncId, u32>,
+    /// Each function has a class for its result, then one for each parameter.
+    signatures: TiVec<FuncId, u32>,
+    /// A body that has been surveyed has two for each instruction: one for its value and, if it is a
+    /// variable, one for what it holds.
+    bodies: TiVec<FuncId, Option<u32>>,
 }
 
 pub(crate) fn run(module: &mut Module) -> Result<()> {
@@ -64,9 +68,9 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
         return Ok(());
     }
     let mut recovery = Recovery::new(module, hints);
-    module.bodies().for_each(|(id, body)| recovery.survey(module, id, body));
+    recovery.survey_all(module);
     module.functions.ids().for_each(|id| recovery.retype_signature(module, id));
-    module.for_each_body(|module, id, body| recovery.retype_body(module, id, body))
+    module.for_each_body(|module, id, body| if recovery.bodies[id].is_some() { recovery.retype_body(module, id, body) } else { Ok(()) })
 }
 
 fn subject_type(module: &Module, id: FuncId, subject: Subject) -> Option<Type> {
@@ -109,21 +113,16 @@ fn slot_of(module: &Module, body: &Body, mut pointer: Value) -> Option<(Inst, Ty
 
 impl Recovery {
     fn new(module: &Module, hints: TiVec<FuncId, Hints>) -> Self {
-        let mut recovery = Self { hints, classes: InPlaceUnificationTable::new(), first_class: TiVec::new() };
+        let (classes, bodies) = (InPlaceUnificationTable::new(), vec![None; hints.len()].into());
+        let mut recovery = Self { hints, classes, signatures: TiVec::new(), bodies };
         for id in module.functions.ids() {
-            let values = module.functions[id]
-                .body
-                .as_ref()
-                .map_or(module.signature(id).params.len(), Body::inst_count);
-            recovery.first_class.push(recovery.classes.len() as u32);
-            (0..=2 * values).for_each(|_| _ = recovery.classes.new_key(Best(None)));
-            for index in 0..recovery.hints[id].list.len() {
-                let hint = recovery.hints[id].list[index];
+            let param_count = module.signature(id).params.len();
+            let first = recovery.add_classes(1 + param_count);
+            recovery.signatures.push(first);
+            for hint in recovery.hints[id].list.clone() {
                 match hint.subject {
                     Subject::Result => recovery.suggest(recovery.result(id), hint),
-                    Subject::Param(index) if index < module.signature(id).params.len() => {
-                        recovery.suggest(recovery.value(id, Inst::new(index)), hint)
-                    }
+                    Subject::Param(index) if index < param_count => recovery.suggest(recovery.param(id, index), hint),
                     _ => {}
                 }
             }
@@ -131,12 +130,22 @@ impl Recovery {
         recovery
     }
 
+    fn add_classes(&mut self, count: usize) -> u32 {
+        let first = self.classes.len() as u32;
+        (0..count).for_each(|_| _ = self.classes.new_key(Best(None)));
+        first
+    }
+
     fn result(&self, id: FuncId) -> Class {
-        Class(self.first_class[id])
+        Class(self.signatures[id])
+    }
+
+    fn param(&self, id: FuncId, index: usize) -> Class {
+        Class(self.signatures[id] + 1 + index as u32)
     }
 
     fn value(&self, id: FuncId, inst: Inst) -> Class {
-        Class(self.first_class[id] + 1 + 2 * inst.index() as u32)
+        Class(self.bodies[id].expect("the body is surveyed") + 2 * inst.index() as u32)
     }
 
     fn content(&self, id: FuncId, slot: Inst) -> Class {
@@ -173,7 +182,7 @@ impl Recovery {
                 let callee = body
                     .callee(module, inst)
                     .filter(|&callee| index <= module.signature(callee).params.len())?;
-                Some(self.value(callee, Inst::new(index - 1)))
+                Some(self.param(callee, index - 1))
             }
             _ => None,
         }
@@ -192,7 +201,30 @@ impl Recovery {
         body.callee(module, inst).is_some_and(|callee| self.hints[callee].is_builtin)
     }
 
+    /// Surveys the functions that take or give a handle and those that call one, which may show more of them.
+    fn survey_all(&mut self, module: &Module) {
+        for round in 0..=SURVEY_ROUNDS {
+            let mut has_handle = |id| {
+                let classes = self.signatures[id]..=self.signatures[id] + module.signature(id).params.len() as u32;
+                !self.hints[id].list.is_empty() || classes.map(Class).any(|class| self.classes.probe_value(class).0.is_some())
+            };
+            let with_handles: TiVec<FuncId, bool> = module.functions.ids().map(&mut has_handle).collect();
+            let surveyed = self.classes.len();
+            for (id, body) in module.bodies() {
+                let mut callees = body.insts().filter_map(|inst| body.callee(module, inst));
+                if self.bodies[id].is_none() && (round == SURVEY_ROUNDS || with_handles[id] || callees.any(|callee| with_handles[callee])) {
+                    self.survey(module, id, body);
+                }
+            }
+            if self.classes.len() == surveyed {
+                return;
+            }
+        }
+    }
+
     fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
+        self.bodies[id] = Some(self.add_classes(2 * body.inst_count()));
+        body.params().for_each(|param| self.classes.union(self.value(id, param), self.param(id, param.index())));
         for inst in body.insts() {
             let is_one_way = self.calls_builtin(module, body, inst);
             let operands = body
@@ -236,7 +268,7 @@ impl Recovery {
         let signature = module.signature(id);
         let result = self.handle(module, self.result(id), signature.result).unwrap_or(signature.result);
         let params: Vec<Type> = (signature.params.iter().enumerate())
-            .map(|(index, &ty)| self.handle(module, self.value(id, Inst::new(index)), ty).unwrap_or(ty))
+            .map(|(index, &ty)| self.handle(module, self.param(id, index), ty).unwrap_or(ty))
             .collect();
         let ty = module.types.function(result, &params, signature.variadic);
         module.retype_function(id, ty, module.function_space(id));

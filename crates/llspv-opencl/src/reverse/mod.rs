@@ -6,14 +6,14 @@ mod operation;
 
 use llspv_ir::{
     Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Operands,
-    Result, Type, Value,
+    Result, TiVec, Type, Value,
 };
 use llspv_spirv::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::builtins::spell_vector_cast;
-use crate::builtins::table::{Row, TABLE};
+use crate::builtins::table::Row;
 use crate::values::{BuilderExt, TypesExt};
 use crate::{BuiltinFormat, Environment, SpellOptions, friendly, small_floats};
 use library::Library;
@@ -23,14 +23,26 @@ struct Speller<'a> {
     options: &'a SpellOptions,
     library: Library,
     rows: FxHashMap<Op, SmallVec<[&'static Row; 2]>>,
-    /// The instructions of this body that a user has taken into its own call.
-    folded: FxHashSet<Inst>,
+    fates: TiVec<Inst, Fate>,
+    has_handles: bool,
+}
+
+/// What becomes of an instruction of the body in hand.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Settled,
+    /// It is spelled after its users.
+    Waiting,
+    /// A user has taken it into its own call, so it goes unless another still needs it.
+    Folded,
 }
 
 pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<()> {
     let constants = spirv_only_constants(module, options.environment)?;
     let library = Library::new(module, options);
-    let mut speller = Speller { options, library, rows: FxHashMap::default(), folded: FxHashSet::default() };
+    let has_handles = module.types.ids().any(|ty| module.types.as_target(ty).is_some());
+    let mut speller =
+        Speller { options, has_handles, library, rows: FxHashMap::default(), fates: TiVec::new() };
     module.for_each_body(|module, _, body| {
         if !constants.is_empty() {
             expand_constants(module, body, &constants);
@@ -120,24 +132,37 @@ impl Speller<'_> {
             return Ok(());
         }
         // A user may take in what made its operand, so those wait until all users are spelled.
-        let mut some_wait = false;
-        body.rewrite(module, |b, inst| {
-            let waits = self.may_be_folded(module, b.body, inst);
-            some_wait |= waits;
-            if waits { Ok(Edit::Keep) } else { self.instruction(b, inst) }
+        self.fates.clear();
+        self.fates.resize(body.inst_count(), Fate::Settled);
+        let mut waiting = Vec::new();
+        body.rewrite(module, |b, inst| match b.body[inst].op {
+            Op::BuiltIn(_) | Op::Spirv(Opcode::SampledImage) if self.may_be_folded(module, b.body, inst) => {
+                self.fates[inst] = Fate::Waiting;
+                waiting.push(inst);
+                Ok(Edit::Keep)
+            }
+            Op::ExtractElement if !waiting.is_empty() => self.instruction(b, inst),
+            _ if self.needs_spelling(module, b.body, inst) => self.instruction(b, inst),
+            _ => Ok(Edit::Keep),
         })?;
-        if some_wait {
-            body.remove_unused(|_, inst| self.folded.contains(&inst));
-            self.folded.clear();
-            body.rewrite(module, |b, inst| {
-                if self.may_be_folded(module, b.body, inst) {
-                    self.instruction(b, inst)
-                } else {
-                    Ok(Edit::Keep)
-                }
-            })?;
+        if waiting.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        self.fates.resize(body.inst_count(), Fate::Settled);
+        for inst in body.insts() {
+            for used in body.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+                if self.fates[used] == Fate::Folded {
+                    self.fates[used] = Fate::Waiting;
+                }
+            }
+        }
+        body.blocks.iter_mut().for_each(|block| block.retain(|&inst| self.fates[inst] != Fate::Folded));
+        if waiting.iter().all(|&inst| self.fates[inst] == Fate::Folded) {
+            return Ok(());
+        }
+        body.rewrite(module, |b, inst| {
+            if self.fates[inst] == Fate::Waiting { self.instruction(b, inst) } else { Ok(Edit::Keep) }
+        })
     }
 
     fn is_opencl(&self) -> bool {
@@ -155,13 +180,14 @@ impl Speller<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn needs_spelling(&self, module: &Module, body: &Body, inst: Inst) -> bool {
         let (op, ty) = (body[inst].op, body[inst].ty);
         match op {
             Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) => true,
             Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast | CastOp::IntToPtr | CastOp::PtrToInt) => {
-                is_handle_cast(module, op, [ty, body.type_of(module, body.operands(inst)[0])])
+                self.has_handles
+                    && is_handle_cast(module, op, [ty, body.type_of(module, body.operands(inst)[0])])
             }
             Op::Cast(_) => {
                 self.is_opencl() && module.types.lanes(ty).is_some() && module.types.is_opencl_number(ty)
@@ -173,13 +199,14 @@ impl Speller<'_> {
     fn instruction(&mut self, b: &mut Builder, inst: Inst) -> Result<Edit> {
         let (module, ty, mut op) = (b.module, b.body[inst].ty, b.body[inst].op);
         let variable = (op == Op::ExtractElement).then(|| b.body.operands(inst)[0].as_inst()).flatten();
-        let variable = variable.filter(|&whole| self.may_be_folded(module, b.body, whole));
+        let variable =
+            variable.filter(|&whole| self.fates.get(whole).is_some_and(|&fate| fate != Fate::Settled));
         if variable.is_none() && !self.needs_spelling(module, b.body, inst) {
             return Ok(Edit::Keep);
         }
         let mut operands = b.operands(inst);
         if let Some(variable) = variable {
-            self.folded.insert(variable);
+            self.fates[variable] = Fate::Folded;
             op = b.body[variable].op;
             operands.remove(0);
         }
@@ -191,7 +218,7 @@ impl Speller<'_> {
             ty,
             operands: &operands,
             library: &mut self.library,
-            folded: &mut self.folded,
+            fates: &mut self.fates,
         };
         let value = match op {
             Op::Cast(_) if is_handle_cast(module, op, [ty, operation.b.type_of(operands[0])]) => {
@@ -200,10 +227,7 @@ impl Speller<'_> {
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
             _ if let Some(value) = small_floats::spell(operation)? => value,
             _ => {
-                let rows = self
-                    .rows
-                    .entry(op)
-                    .or_insert_with(|| TABLE.iter().filter(|row| row.has_operation(op)).collect());
+                let rows = self.rows.entry(op).or_insert_with(|| Row::with_operation(op).collect());
                 let has_name = is_opencl || op == Op::Spirv(Opcode::ConstantSampler);
                 let named = rows.iter().filter(|_| has_name).find_map(|row| row.spell(operation));
                 let value = named.or_else(|| friendly::spell(operation));

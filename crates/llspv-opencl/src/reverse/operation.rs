@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use bitflags::bitflags;
-use llspv_ir::{Builder, Flags, Inst, Op, Operands, Type, Value};
+use llspv_ir::{Builder, Flags, Inst, Op, Operands, TiVec, Type, Value};
 use llspv_spirv::{Decoration, Opcode};
-use rustc_hash::FxHashSet;
+
 use smallvec::SmallVec;
 
+use super::Fate;
 use super::library::{Effects, Library, Prototype};
 use crate::builtins::table::{Class, Row};
 use crate::values::{BuilderExt, TypesExt, pass_annotations};
@@ -54,7 +55,7 @@ pub(crate) struct Operation<'a, 'b> {
     pub ty: Type,
     pub operands: &'a [Value],
     pub(super) library: &'a mut Library,
-    pub(super) folded: &'a mut FxHashSet<Inst>,
+    pub(super) fates: &'a mut TiVec<Inst, Fate>,
 }
 
 impl Operation<'_, '_> {
@@ -80,7 +81,7 @@ impl Operation<'_, '_> {
     /// The operands of the instruction that made `operand`, which goes if all its users take it in.
     pub fn fold(&mut self, operand: Value, opcode: Opcode) -> Option<Operands> {
         let inst = operand.as_inst().filter(|&inst| self.b.body[inst].op == Op::Spirv(opcode))?;
-        self.folded.insert(inst);
+        self.fates[inst] = Fate::Folded;
         Some(self.b.operands(inst))
     }
 
