@@ -26,6 +26,8 @@ pub(crate) struct Row {
     operations: [Op; 3],
     /// Where the `*` is.
     star: Option<usize>,
+ /// The first two bytes of the name, which rule most rows out at once.
+ start: [u8; 2],
 }
 
 /// Which of a row's operations a type takes.
@@ -44,7 +46,8 @@ impl Row {
         while star < name.len() && name.as_bytes()[star] != b'*' {
             star += 1;
         }
-        Self { name, shape, operations, star: if star < name.len() { Some(star) } else { None } }
+        let start = [name.as_bytes()[0], name.as_bytes()[1]];
+Self { name, shape, operations, start, star: if star < name.len() { Some(star) } else { None } }
     }
 
     pub fn operation(&self, class: Class) -> Op {
@@ -65,8 +68,8 @@ impl Row {
 
     /// The rows that `name` may be, in order, each with what stands for its `*`.
     pub fn with_name(name: &str) -> impl Iterator<Item = (&'static Self, &str)> {
-        let first = name.bytes().next();
-        let may_match = move |row: &&Self| row.star == Some(0) || row.name.bytes().next() == first;
+        let start = name.as_bytes().first_chunk().copied().unwrap_or_default();
+        let may_match = move |row: &&Self| row.start == start || row.start[0] == b'*';
         TABLE.iter().filter(may_match).filter_map(move |row| Some((row, row.infix(name)?)))
     }
 

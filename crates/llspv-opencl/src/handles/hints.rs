@@ -13,6 +13,7 @@ use crate::forward::{Callee, Meaning};
 use crate::friendly;
 use crate::mangle::Base;
 use crate::metadata::arguments::Arguments;
+use crate::values::TypesExt;
 
 /// How sure a hint is of an image's or a pipe's access, least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -54,7 +55,7 @@ impl Hints {
         }
         if module.functions[id].is_kernel() {
             hints.add_kernel_metadata(module, id);
-        } else if module.functions[id].is_declaration() {
+        } else if module.functions[id].is_declaration() && !module.types.parts(module.functions[id].ty()).all(|ty| module.types.has_numbers(ty)) {
             hints.add_builtin(module, id);
         }
         hints

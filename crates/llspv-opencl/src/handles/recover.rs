@@ -70,7 +70,9 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
     let mut recovery = Recovery::new(module, hints);
     recovery.survey_all(module);
     module.functions.ids().for_each(|id| recovery.retype_signature(module, id));
-    module.for_each_body(|module, id, body| if recovery.bodies[id].is_some() { recovery.retype_body(module, id, body) } else { Ok(()) })
+    module.for_each_body(|module, id, body| {
+        if recovery.bodies[id].is_some() { recovery.retype_body(module, id, body) } else { Ok(()) }
+    })
 }
 
 fn subject_type(module: &Module, id: FuncId, subject: Subject) -> Option<Type> {
@@ -122,7 +124,9 @@ impl Recovery {
             for hint in recovery.hints[id].list.clone() {
                 match hint.subject {
                     Subject::Result => recovery.suggest(recovery.result(id), hint),
-                    Subject::Param(index) if index < param_count => recovery.suggest(recovery.param(id, index), hint),
+                    Subject::Param(index) if index < param_count => {
+                        recovery.suggest(recovery.param(id, index), hint)
+                    }
                     _ => {}
                 }
             }
@@ -205,14 +209,20 @@ impl Recovery {
     fn survey_all(&mut self, module: &Module) {
         for round in 0..=SURVEY_ROUNDS {
             let mut has_handle = |id| {
-                let classes = self.signatures[id]..=self.signatures[id] + module.signature(id).params.len() as u32;
-                !self.hints[id].list.is_empty() || classes.map(Class).any(|class| self.classes.probe_value(class).0.is_some())
+                let classes =
+                    self.signatures[id]..=self.signatures[id] + module.signature(id).params.len() as u32;
+                !self.hints[id].list.is_empty()
+                    || classes.map(Class).any(|class| self.classes.probe_value(class).0.is_some())
             };
             let with_handles: TiVec<FuncId, bool> = module.functions.ids().map(&mut has_handle).collect();
             let surveyed = self.classes.len();
             for (id, body) in module.bodies() {
                 let mut callees = body.insts().filter_map(|inst| body.callee(module, inst));
-                if self.bodies[id].is_none() && (round == SURVEY_ROUNDS || with_handles[id] || callees.any(|callee| with_handles[callee])) {
+                if self.bodies[id].is_none()
+                    && (round == SURVEY_ROUNDS
+                        || with_handles[id]
+                        || callees.any(|callee| with_handles[callee]))
+                {
                     self.survey(module, id, body);
                 }
             }
@@ -224,7 +234,8 @@ impl Recovery {
 
     fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
         self.bodies[id] = Some(self.add_classes(2 * body.inst_count()));
-        body.params().for_each(|param| self.classes.union(self.value(id, param), self.param(id, param.index())));
+        body.params()
+            .for_each(|param| self.classes.union(self.value(id, param), self.param(id, param.index())));
         for inst in body.insts() {
             let is_one_way = self.calls_builtin(module, body, inst);
             let operands = body
