@@ -2,7 +2,7 @@
 //! no import left, and come back as builtins that the header declares or as plain instructions.
 //!
 //! By default this tries one overload of each name, or of each tenth conversion. For all of them:
-//! `cargo test --release --test opencl_header -- --include-ignored`.
+//! `cargo test --test opencl_header -- --include-ignored`.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;

@@ -15,6 +15,8 @@ pub mod mangle;
 mod metadata;
 mod reverse;
 mod small_floats;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use llspv_ir::{Module, Result};

@@ -49,6 +49,12 @@ fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values
     fits.then_some(ty)
 }
 
+/// Whether these are the types of an atomic instruction's result and operands.
+pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]) -> bool {
+    let values = operands.get(2 + value_count(opcode).max(1)..);
+    values.is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
+}
+
 fn opcode_of(row: &Row, class: Class) -> Option<Opcode> {
     if let Op::Spirv(opcode) = row.operation(class) { Some(opcode) } else { None }
 }
@@ -120,8 +126,9 @@ pub(super) fn lower_init(call: &mut Call) -> Option<Value> {
 pub(super) fn lower_compare_exchange(call: &mut Call, infix: &str) -> Option<Value> {
     let &[pointer, expected_at, new, ref stated @ ..] = call.args else { return None };
     let (module, ty) = (call.b.module, object_type(call.b, AtomicStore, Type::VOID, pointer, &[new])?);
-    (call.b.is_pointer(expected_at) && (call.ty == Type::BOOL || module.types.is_int(call.ty)))
-        .then_some(())?;
+    let is_writable =
+        call.b.is_pointer(expected_at) && call.b.space_of(expected_at) != AddressSpace::CONSTANT;
+    (is_writable && (call.ty == Type::BOOL || module.types.is_int(call.ty))).then_some(())?;
     let ordering = lower_ordering(call, infix, 2, stated)?;
     let bits = module.types.int(module.bits_of(ty) as u32);
     let expected = call.b.load_aligned(bits, expected_at);

@@ -66,7 +66,7 @@ pub(super) fn lower_read(call: &mut Call, infix: &str) -> Option<Value> {
         [] => return None,
     };
     check(call.b, image, infix, call.ty, coordinate)?;
-    let has_floats = |value: &Value| module.types.has_floats(call.b.type_of(*value));
+    let has_floats = |value: &Value| module.types.scalar(call.b.type_of(*value)) == Type::FLOAT;
     let zero = [call.b.null(Type::FLOAT)];
     let (mask, values) = match (sampler, rest) {
         (None, []) if !image.is_multisampled => (ImageOperands::empty(), rest),

@@ -5,7 +5,7 @@
 //! [`Call`] and one spells an [`Operation`]. Either gives `None`, before it builds anything with an effect,
 //! if the types are not the builtin's.
 
-mod atomics;
+pub(crate) mod atomics;
 mod barriers;
 mod conversions;
 mod dot_products;

@@ -26,8 +26,8 @@ pub(crate) struct Row {
     operations: [Op; 3],
     /// Where the `*` is.
     star: Option<usize>,
- /// The first two bytes of the name, which rule most rows out at once.
- start: [u8; 2],
+    /// The first two bytes of the name, which rule most rows out at once.
+    start: [u8; 2],
 }
 
 /// Which of a row's operations a type takes.
@@ -47,7 +47,7 @@ impl Row {
             star += 1;
         }
         let start = [name.as_bytes()[0], name.as_bytes()[1]];
-Self { name, shape, operations, start, star: if star < name.len() { Some(star) } else { None } }
+        Self { name, shape, operations, start, star: if star < name.len() { Some(star) } else { None } }
     }
 
     pub fn operation(&self, class: Class) -> Op {
@@ -185,6 +185,8 @@ table! {
     form(Floats, T, &[Splat, T]) => OpenCl { "step" Step }
     form(Floats, T, &[Splat, Splat, T]) => OpenCl { "smoothstep" Smoothstep }
     form(Numbers, T, &[T, Splat]) => OpenCl { "max" SMax | UMax | FmaxCommon, "min" SMin | UMin | FminCommon }
+    // What Khronos's translator writes for these two.
+    form(Floats, T, &[T, T]) => OpenCl { "fmax_common" FmaxCommon, "fmin_common" FminCommon }
     form(Numbers, T, &[T, Splat, Splat]) => OpenCl { "clamp" SClamp | UClamp | Fclamp }
 
     // Geometry
@@ -399,10 +401,10 @@ table! {
     named_form(Infix::Collective, Numbers, T, &[Named, Named, T]) => Spirv {
         "*_add" GroupIAdd | GroupIAdd | GroupFAdd, "*_mul" GroupIMulKHR | GroupIMulKHR | GroupFMulKHR,
         "*_min" GroupSMin | GroupUMin | GroupFMin, "*_max" GroupSMax | GroupUMax | GroupFMax,
-        "intel_*_add" GroupIAdd, "intel_*_min" GroupSMin | GroupUMin, "intel_*_max" GroupSMax | GroupUMax,
     }
     named_form(Infix::Collective, Integers, T, &[Named, Named, T]) => Spirv {
         "*_and" GroupBitwiseAndKHR, "*_or" GroupBitwiseOrKHR, "*_xor" GroupBitwiseXorKHR,
+        "intel_*_add" GroupIAdd, "intel_*_min" GroupSMin | GroupUMin, "intel_*_max" GroupSMax | GroupUMax,
     }
     named_form(Infix::Collective, Numbers, Predicate, &[Named, Named, Predicate]) => Spirv {
         "*_logical_and" GroupLogicalAndKHR, "*_logical_or" GroupLogicalOrKHR, "*_logical_xor" GroupLogicalXorKHR,
@@ -510,4 +512,9 @@ table! {
     fixed(Coordinate, &[DEVICE]) => Spirv { "clock_read_hilo_device" ReadClockKHR }
     fixed(Coordinate, &[WORK_GROUP]) => Spirv { "clock_read_hilo_work_group" ReadClockKHR }
     fixed(Coordinate, &[SUB_GROUP]) => Spirv { "clock_read_hilo_sub_group" ReadClockKHR }
+}
+
+#[cfg(test)]
+pub(crate) fn rows() -> &'static [Row] {
+    TABLE
 }

@@ -6,6 +6,7 @@ use llspv_ir::{Builder, CastOp, Const, Flags, FloatPredicate, Op, Operands, Type
 use llspv_spirv::Opcode::{self, *};
 use llspv_spirv::{Class, FpRoundingMode, ImageOperands, OpenClStd};
 
+use super::types::check_types;
 use super::{Name, gives_booleans, takes_booleans};
 use crate::builtins::images::push_image_operands;
 use crate::builtins::table::Row;
@@ -27,7 +28,11 @@ impl Name<'_> {
                 None => None,
             },
             Self::OpenCl(instruction) => library_call(call, instruction),
-            Self::Spirv(opcode, _) if opcode.class() == Class::ConstantCreation => constant(call, opcode),
+            Self::Spirv(opcode, _)
+                if opcode.class() == Class::ConstantCreation || opcode == ConstantPipeStorage =>
+            {
+                constant(call, opcode)
+            }
             Self::Spirv(opcode, suffixes) => instruction(call, opcode, suffixes),
         }
     }
@@ -98,6 +103,7 @@ fn instruction(call: &mut Call, opcode: Opcode, suffixes: &str) -> Option<Value>
         types.int_bits(wanted)?;
         call.ty = types.shaped_like(wanted, Type::BOOL);
     }
+    check_types(call.b, opcode, call.ty, &operands).then_some(())?;
     let result = match plain_form(call, opcode, &operands) {
         Some(op) => {
             call.emit(op, call.ty, &operands[..if matches!(op, Op::Cast(_)) { 1 } else { operands.len() }])?

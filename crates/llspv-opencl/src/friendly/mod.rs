@@ -4,6 +4,7 @@
 
 mod lower;
 mod spell;
+mod types;
 
 use llspv_spirv::Opcode::{self, *};
 use llspv_spirv::{BuiltIn, Class, OpenClStd};
@@ -39,14 +40,7 @@ impl<'a> Name<'a> {
 fn is_callable(opcode: Opcode) -> bool {
     match opcode.class() {
         Class::ConstantCreation => {
-            matches!(
-                opcode,
-                SpecConstant
-                    | SpecConstantComposite
-                    | ConstantComposite
-                    | ConstantSampler
-                    | ConstantPipeStorage
-            )
+            matches!(opcode, SpecConstant | SpecConstantComposite | ConstantComposite | ConstantSampler)
         }
         Class::Annotation | Class::ControlFlow | Class::Debug | Class::Extension => false,
         Class::Function | Class::ModeSetting | Class::TypeDeclaration => false,

@@ -65,7 +65,7 @@ fn library_call(operation: &mut Operation, instruction: OpenClStd) -> Option<Val
     let mut args: Args =
         operation.operands.iter().enumerate().map(|(index, &value)| Arg(value, style(index))).collect();
     if let (OpenClStd::Printf, [Arg(format, _), ..]) = (instruction, &mut args[..]) {
-        *format = operation.b.point_to(*format, Type::I8);
+        *format = operation.b.is_pointer(*format).then(|| operation.b.point_to(*format, Type::I8))?;
     }
     let suffix = if is_load { result_suffix(operation, false) } else { String::new() };
     operation.call(format_args!("__spirv_ocl_{name}{suffix}"), operation.ty, &args)
@@ -82,16 +82,17 @@ fn driver_name(opcode: Opcode) -> String {
     }
 }
 
+fn has_unsigned_texel(operation: &Operation, mask_at: usize) -> bool {
+    let mask = operation.operands.get(mask_at).and_then(|&mask| operation.b.as_int(mask));
+    mask.is_some_and(|mask| mask & u64::from(ImageOperands::ZERO_EXTEND.bits()) != 0)
+}
+
 fn suffixes(operation: &Operation, opcode: Opcode) -> String {
-    let has_unsigned_texel = || {
-        let mask = operation.operands.get(2).and_then(|&mask| operation.b.as_int(mask));
-        mask.is_some_and(|mask| mask & u64::from(ImageOperands::ZERO_EXTEND.bits()) != 0)
-    };
     match opcode {
         ConvertFToU | UConvert | SatConvertSToU | UDot | UDotAccSat | ReadClockKHR => {
             result_suffix(operation, true)
         }
-        ImageRead | ImageSampleExplicitLod => result_suffix(operation, has_unsigned_texel()),
+        ImageRead | ImageSampleExplicitLod => result_suffix(operation, has_unsigned_texel(operation, 2)),
         ConvertFToS
         | ConvertSToF
         | ConvertUToF
@@ -120,11 +121,11 @@ fn suffixes(operation: &Operation, opcode: Opcode) -> String {
     }
 }
 
-fn is_unsigned(opcode: Opcode, operand: usize) -> bool {
+fn is_unsigned(operation: &Operation, opcode: Opcode, operand: usize) -> bool {
     match opcode {
-        UConvert | ConvertUToF | SatConvertUToS | BitFieldUExtract => true,
-        UDot => operand < 2,
-        UDotAccSat => operand < 3,
+        ImageWrite => operand == 2 && has_unsigned_texel(operation, 3),
+        UConvert | ConvertUToF | SatConvertUToS | BitFieldUExtract | UDot | UDotAccSat => true,
+
         SUDot | SUDotAccSat | EnqueueMarker | SubgroupShuffleINTEL | SubgroupShuffleXorINTEL => operand == 1,
         AtomicUMin | AtomicUMax => matches!(operand, 0 | 3),
         BitFieldInsert | GroupNonUniformUMin | GroupNonUniformUMax => operand >= 2,
@@ -171,7 +172,7 @@ fn instruction(operation: &mut Operation, opcode: Opcode) -> Option<Value> {
             let is_const = opcode == SubgroupBlockReadINTEL;
             Arg(
                 operand,
-                Style::unsigned_if(has_signs && is_unsigned(opcode, index))
+                Style::unsigned_if(has_signs && is_unsigned(operation, opcode, index))
                     | if is_const { Style::CONST } else { Style::empty() },
             )
         })

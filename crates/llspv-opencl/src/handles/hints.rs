@@ -55,7 +55,9 @@ impl Hints {
         }
         if module.functions[id].is_kernel() {
             hints.add_kernel_metadata(module, id);
-        } else if module.functions[id].is_declaration() && !module.types.parts(module.functions[id].ty()).all(|ty| module.types.has_numbers(ty)) {
+        } else if module.functions[id].is_declaration()
+            && !module.types.parts(module.functions[id].ty()).all(|ty| module.types.has_numbers(ty))
+        {
             hints.add_builtin(module, id);
         }
         hints

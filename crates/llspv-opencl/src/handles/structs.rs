@@ -1,7 +1,10 @@
 //! Handles as pointers to opaque structs, which is how LLVM has them before release 17.
 
 use bstr::ByteSlice;
-use llspv_ir::{AddressSpace, Attrs, ConstKind, FloatKind, Module, Op, Type, TypeKind, ValueAttributes};
+use llspv_ir::{
+    AddressSpace, Attrs, CastOp, Const, ConstKind, Flags, FloatKind, GlobalId, Module, Op, Symbol, Type,
+    TypeKind, ValueAttributes,
+};
 use llspv_spirv::Opcode;
 
 use super::Handle;
@@ -92,6 +95,34 @@ pub(crate) fn mangled_opaque(module: &Module, ty: Type) -> Option<(String, Addre
 /// Gives a target type to each handle whose struct says all about it. Recovery sees to the others.
 pub(crate) fn to_target_types(module: &mut Module) {
     replace(module, |named| !named.is_vague);
+    if module.typed_pointers && module.live_globals().any(|(id, _)| constant_in(module, id).is_some()) {
+        module.map_constants(|module, constant| {
+            let (opcode, operands) = constant_in(module, module.as_global(module.strip_casts(constant))?)?;
+            let ty = Some(module.constant(constant).ty).filter(|&ty| module.types.as_target(ty).is_some())?;
+            Some(module.expr(Op::Spirv(opcode), Flags::empty(), ty, &operands))
+        });
+    }
+}
+
+/// OpenCL C++ makes a constant handle by casting the address of a global that holds its three operands.
+fn constant_in(module: &Module, id: GlobalId) -> Option<(Opcode, [Const; 3])> {
+    let global = &module.globals[id];
+    let opcode = match module.strings[module.types.as_struct(global.ty())?.name?].as_bytes() {
+        b"spirv.ConstantSampler" => Opcode::ConstantSampler,
+        b"spirv.ConstantPipeStorage" => Opcode::ConstantPipeStorage,
+        _ => return None,
+    };
+    let [first, second, third] = [0, 1, 2].map(|index| module.element(global.initializer?, index));
+    Some((opcode, [first?, second?, third?]))
+}
+
+/// The other way: only a pipe's storage needs it, since a sampler comes from a call.
+fn pipe_storage_global(module: &Module, operands: &[Const], ty: Type) -> Const {
+    let holder = module.types.identified_struct(module.strings.intern("spirv.ConstantPipeStorage"));
+    module.types.define_struct(holder, &[Type::I32; 3], false);
+    let value = module.aggregate(holder, operands);
+    let id = module.add_constant_global(Symbol::EMPTY, value, AddressSpace::GLOBAL, module.align_of(holder));
+    module.expr(Op::Cast(CastOp::Bitcast), Flags::empty(), ty, &[module.globals[id].address()])
 }
 
 /// Makes read-only the images and pipes of which recovery learnt nothing.
@@ -137,13 +168,18 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
     }
     drop_pointer_attributes(module);
     let is_spir = options.environment == Environment::Spir20;
-    if options.llvm_release >= 17 && !is_spir {
+    // A global variable cannot start with a value of a target type, as a pipe's storage must.
+    let is_storage = |module: &Module, ty| Handle::of(module, ty) == Some(Handle::PipeStorage);
+    let (has_storage, keeps_targets) =
+        (module.types.ids().any(|ty| is_storage(module, ty)), options.llvm_release >= 17 && !is_spir);
+    if keeps_targets && !has_storage {
         return;
     }
     // SPIR 2.0 has one struct for an image of any access.
     let mut structs = rustc_hash::FxHashMap::default();
     module.map_types(|module, ty| {
-        let (name, parameters, space) = spirv_name(module, ty)?;
+        let (name, parameters, space) =
+            spirv_name(module, ty).filter(|_| !keeps_targets || is_storage(module, ty))?;
         let handle = Handle::of(module, ty).filter(|_| options.environment != Environment::SpirvFriendly);
         let opencl_name = match handle {
             Some(Handle::Sampler) if is_spir => return Some(Type::I32),
@@ -158,9 +194,12 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
             .or_insert_with_key(|&name| module.types.identified_struct(name));
         Some(module.types.pointer_to(pointee, space))
     });
-    if is_spir {
+    if is_spir || has_storage {
         module.map_constants(|module, constant| match &module.constant(constant).kind {
-            ConstKind::Expr(expr) if expr.op == Op::Spirv(Opcode::ConstantSampler) => {
+            ConstKind::Expr(expr) if expr.op == Op::Spirv(Opcode::ConstantPipeStorage) => {
+                Some(pipe_storage_global(module, &expr.operands, module.constant(constant).ty))
+            }
+            ConstKind::Expr(expr) if is_spir && expr.op == Op::Spirv(Opcode::ConstantSampler) => {
                 sampler_bits(module, &expr.operands)
             }
             _ => None,

@@ -6,7 +6,7 @@ pub(crate) mod kernels;
 mod source;
 
 use llspv_ir::{Error, Literal, Md, Metadata, Module, Result};
-use llspv_spirv::{Category, Entry, OperandKind, Quantifier};
+use llspv_spirv::{Category, Entry, Extension, OperandKind, Quantifier};
 
 use crate::{RecogniseOptions, SpellOptions};
 
@@ -14,6 +14,14 @@ pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Resu
     source::recognise(module)?;
     kernels::recognise_listed_modes(module, &options.target)?;
     for id in module.functions.ids() {
+        if options.target.allows(Extension::IntelVectorCompute)
+            && module.string_attribute(module.functions[id].attributes, "VCFunction").is_some()
+        {
+            let error = Error::unsupported(
+                "an explicit SIMD function needs SPV_INTEL_vector_compute, which llspv does not implement",
+            );
+            return Err(module.blame(id, error));
+        }
         if module.functions[id].is_kernel() {
             kernels::recognise_modes(module, id, &options.target).map_err(|error| module.blame(id, error))?;
             arguments::recognise(module, id, options);

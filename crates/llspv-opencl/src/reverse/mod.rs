@@ -67,6 +67,8 @@ fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxH
         let (parts, whole) = (module.constant_parts(constant), module.constant(constant));
         let is_special = match (&whole.kind, parts.first()) {
             (ConstKind::Expr(expr), Some(&first)) => match expr.op {
+                // These two stay constants, once handles are pointers or integers.
+                Op::Spirv(Opcode::ConstantPipeStorage) => false,
                 Op::Spirv(opcode) => opcode != Opcode::ConstantSampler || environment != Environment::Spir20,
                 op => is_handle_cast(module, op, [whole.ty, module.constant(first).ty]),
             },
@@ -224,20 +226,33 @@ impl Speller<'_> {
             Op::Cast(_) if is_handle_cast(module, op, [ty, operation.b.type_of(operands[0])]) => {
                 reinterpret(operation.b, operands[0], ty)
             }
+
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
             _ if let Some(value) = small_floats::spell(operation)? => value,
             _ => {
                 let rows = self.rows.entry(op).or_insert_with(|| Row::with_operation(op).collect());
                 let has_name = is_opencl || op == Op::Spirv(Opcode::ConstantSampler);
                 let named = rows.iter().filter(|_| has_name).find_map(|row| row.spell(operation));
-                let value = named.or_else(|| friendly::spell(operation));
-                value.ok_or_else(|| {
-                    Error::invalid(format_args!("the operands of {op:?} have the wrong types"))
-                })?
+                let fits =
+                    |value: &Value| ty == Type::VOID || module.types.agree(operation.b.type_of(*value), ty);
+                let value = match named {
+                    Some(value) => Some(value).filter(fits),
+                    None => friendly::spell(operation),
+                };
+                value.ok_or_else(|| wrong_types(op))?
             }
         };
         Ok(if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
     }
+}
+
+fn wrong_types(op: Op) -> Error {
+    let name = match op {
+        Op::Spirv(opcode) => opcode.name(),
+        Op::OpenCl(instruction) => instruction.name(),
+        _ => "a load of a built-in variable",
+    };
+    Error::invalid(format_args!("{name} has an operand or a result of the wrong type"))
 }
 
 /// LLVM has no cast to or from a target type, so the bits go through memory.

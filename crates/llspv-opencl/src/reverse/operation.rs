@@ -97,7 +97,11 @@ impl Operation<'_, '_> {
         let mut values = Operands::new();
         let mut params = SmallVec::<[_; 8]>::new();
         for &Arg(value, style) in args {
-            let value = if style.contains(Style::VOID) { b.point_to(value, Type::I8) } else { value };
+            let value = if style.contains(Style::VOID) {
+                b.is_pointer(value).then(|| b.point_to(value, Type::I8))?
+            } else {
+                value
+            };
             values.push(value);
             params.push((b.type_of(value), style));
         }

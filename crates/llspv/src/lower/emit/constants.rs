@@ -94,7 +94,9 @@ impl Linker<'_> {
         let mut words: Words = expr.operands.iter().copied().map(Word::Const).collect();
         let opcode = match (expr.op, &expr.operands[..]) {
             (Op::Spirv(Opcode::SpecConstant), &[id, default]) => return self.specialisable(id, default),
-            (Op::Spirv(opcode), operands) if opcode.class() == Class::ConstantCreation => {
+            (Op::Spirv(opcode), operands)
+                if opcode.class() == Class::ConstantCreation || opcode == Opcode::ConstantPipeStorage =>
+            {
                 let operands: Vec<_> = operands.iter().map(|&operand| operand.into()).collect();
                 words =
                     builtins::operand_words(module, opcode.name(), opcode.operands(), &operands, |value| {
