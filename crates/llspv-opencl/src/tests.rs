@@ -119,7 +119,7 @@ fn a_call_with_any_types_is_lowered_or_stays() {
             ..Target::default()
         };
         if recognise(&mut module, &RecogniseOptions { target, ..RecogniseOptions::default() }).is_ok() {
-            verify(&module)
+            verify(&mut module)
                 .unwrap_or_else(|error| panic!("{name}, {}: {error}", describe(&module, &signature)));
             lowered += usize::from(!operations(&module).any(|op| matches!(op, Op::Call { .. })));
         }
@@ -149,8 +149,8 @@ fn an_operation_with_any_types_is_spelled_or_refused() {
             builtin_format: if random.bool() { BuiltinFormat::Function } else { BuiltinFormat::Global },
             kernel_arg_names: false,
         };
-        if verify(&module).is_ok() && spell(&mut module, &options).is_ok() {
-            verify(&module)
+        if verify(&mut module).is_ok() && spell(&mut module, &options).is_ok() {
+            verify(&mut module)
                 .unwrap_or_else(|error| panic!(" {op:?}, {}: {error}", describe(&module, &signature)));
             assert!(
                 !operations(&module).any(|op| matches!(op, Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_)))

@@ -107,9 +107,10 @@ pub(crate) fn to_target_types(module: &mut Module) {
 /// OpenCL C++ makes a constant handle by casting the address of a global that holds its three operands.
 fn constant_in(module: &Module, id: GlobalId) -> Option<(Opcode, [Const; 3])> {
     let global = &module.globals[id];
-    let opcode = match module.strings[module.types.as_struct(global.ty())?.name?].as_bytes() {
-        b"spirv.ConstantSampler" => Opcode::ConstantSampler,
-        b"spirv.ConstantPipeStorage" => Opcode::ConstantPipeStorage,
+    let name = module.strings[module.types.as_struct(global.ty())?.name?].strip_prefix(b"spirv.")?;
+    let opcode = match name.split_str(".").next()? {
+        b"ConstantSampler" => Opcode::ConstantSampler,
+        b"ConstantPipeStorage" => Opcode::ConstantPipeStorage,
         _ => return None,
     };
     let [first, second, third] = [0, 1, 2].map(|index| module.element(global.initializer?, index));
@@ -197,7 +198,9 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
     if is_spir || has_storage {
         module.map_constants(|module, constant| match &module.constant(constant).kind {
             ConstKind::Expr(expr) if expr.op == Op::Spirv(Opcode::ConstantPipeStorage) => {
-                Some(pipe_storage_global(module, &expr.operands, module.constant(constant).ty))
+                // The table still has each constant at its old type too.
+                let ty = Some(module.constant(constant).ty).filter(|&ty| module.types.is_pointer(ty))?;
+                Some(pipe_storage_global(module, &expr.operands, ty))
             }
             ConstKind::Expr(expr) if is_spir && expr.op == Op::Spirv(Opcode::ConstantSampler) => {
                 sampler_bits(module, &expr.operands)
