@@ -1,0 +1,7 @@
+//! The reader of bitcode, and the verifier.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let module = llspv_llvm::read_bitcode(input, llspv_ir::Threads::ONE);
+    let _ = module.and_then(|mut module| llspv_ir::verify(&mut module));
+});

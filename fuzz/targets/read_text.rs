@@ -1,0 +1,6 @@
+//! The reader of LLVM text, and the verifier.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let _ = llspv_llvm::read_text(input).and_then(|mut module| llspv_ir::verify(&mut module));
+});
