@@ -1,7 +1,11 @@
 //! Constants, interned so that equal constants have one id.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::tables::define_id;
-use crate::{Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind};
+use crate::{
+    Error, Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Result, Symbol, Type, TypeKind, limits,
+};
 
 define_id! {
     /// A constant. The address of a function or global is one too.
@@ -57,7 +61,26 @@ pub struct InlineAsm {
 impl Module {
     /// Interns `kind` as it is; the other constructors put a constant into its one canonical form.
     pub fn intern_constant(&self, ty: Type, kind: ConstKind) -> Const {
-        self.constants.intern(Constant { ty, kind })
+        self.constants.intern_by(Constant { ty, kind }, Constant::eq, |new| {
+            match &new.kind {
+                ConstKind::Aggregate(parts) => self.constant_parts.fetch_add(parts.len(), Relaxed),
+                ConstKind::Wide(words) => self.constant_parts.fetch_add(2 * words.len(), Relaxed),
+                _ => 0,
+            };
+            new
+        })
+    }
+
+    /// Fails if the constants have outgrown the input. Ask after making one that can be far larger than its source.
+    #[inline]
+    pub fn check_constant_growth(&self) -> Result<()> {
+        if self.constant_parts.load(Relaxed).saturating_sub(limits::CONSTANT_PARTS) / 8 > self.input_bytes {
+            return Err(Error::limit(
+                "what constants take beyond the size of the input",
+                limits::CONSTANT_PARTS,
+            ));
+        }
+        Ok(())
     }
 
     /// `value`, truncated or zero-extended to an integer type, or in every lane of a vector of one.

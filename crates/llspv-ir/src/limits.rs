@@ -15,6 +15,9 @@ pub const INTEGER_WIDTH: u32 = 1 << 15;
 /// Elements in a vector type.
 pub const VECTOR_LENGTH: u32 = 4096;
 
+/// Bits in a vector type.
+pub const VECTOR_BITS: u64 = 1 << 18;
+
 /// Bytes in one object, so that sums of sizes and offsets cannot overflow.
 pub const OBJECT_BYTES: u64 = 1 << 48;
 
@@ -22,7 +25,7 @@ pub const OBJECT_BYTES: u64 = 1 << 48;
 pub const LEGALISED_GROWTH: usize = 32;
 
 /// Instructions that legalisation may add to a module, beyond [`LEGALISED_GROWTH`].
-pub const LEGALISED_INSTRUCTIONS: usize = 1 << 22;
+pub const LEGALISED_INSTRUCTIONS: usize = 1 << 20;
 
 /// Bytes of names and parameters of functions that bitcode may have beyond one for each of its own bits.
 /// Many can share one record, so a small file could otherwise stand for a huge module.
@@ -30,3 +33,26 @@ pub const SHARED_IN_BITCODE: usize = 1 << 22;
 
 /// Values that one debug instruction in bitcode describes. LLVM makes at most 16.
 pub const DEBUG_VALUES: usize = 256;
+
+/// Fields in an abbreviation of bitcode. LLVM's longest has about 30, and literal ones take no bits to use.
+pub const ABBREVIATION_FIELDS: u64 = 128;
+
+/// Elements that constants may have in all, beyond one for each bit of the input. A splat, a folded
+/// insertion or a wide integer takes a few bytes to state and thousands to hold.
+pub const CONSTANT_PARTS: usize = 1 << 22;
+
+/// LLVM text may be this many times as long as the input. It spells out each use of a type or constant, so
+/// it can be exponentially longer.
+pub const TEXT_GROWTH: usize = 256;
+
+/// Bytes of LLVM text beyond [`TEXT_GROWTH`].
+pub const TEXT_BYTES: usize = 8 << 20;
+
+/// Decorations that groups may apply, beyond one for each byte of the module.
+pub const GROUP_DECORATIONS: usize = 1 << 16;
+
+/// Members, at all levels, that one `OpCopyLogical` converts.
+pub const COPIED_PARTS: u64 = 4096;
+
+/// Bytes in the literal of a block that is enqueued. SPIR-V states the size as a 32-bit integer.
+pub const BLOCK_BYTES: u32 = i32::MAX as u32;

@@ -1,5 +1,7 @@
 //! A module, its functions and its globals.
 
+use std::sync::atomic::AtomicUsize;
+
 use bstr::BStr;
 
 use crate::instruction::keywords;
@@ -36,6 +38,10 @@ pub struct Module {
     pub spirv: SpirvFacts,
     /// How many threads passes over this module may use.
     pub threads: Threads,
+    /// The size of what the module was read from, to which some limits are in proportion.
+    pub input_bytes: usize,
+    /// The elements of all constants, and the 32-bit words of the wide ones.
+    pub(crate) constant_parts: AtomicUsize,
     pub(crate) constants: Interner<Const, Constant>,
     pub(crate) attribute_lists: Interner<Attrs, Attributes>,
 }
@@ -150,6 +156,8 @@ impl Default for Module {
             globals: Table::default(),
             spirv: SpirvFacts::default(),
             threads: Threads::ONE,
+            input_bytes: 0,
+            constant_parts: AtomicUsize::new(0),
             constants: Interner::default(),
             attribute_lists: Interner::default(),
         };

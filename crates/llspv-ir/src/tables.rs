@@ -150,7 +150,12 @@ impl<Id: From<usize> + Into<usize> + Copy, T> Interner<Id, T> {
 
     /// Interns by a key, which becomes an entry only if it is new.
     #[inline]
-    fn intern_by<K: Hash>(&self, key: K, matches: impl Fn(&K, &T) -> bool, own: impl FnOnce(K) -> T) -> Id {
+    pub(crate) fn intern_by<K: Hash>(
+        &self,
+        key: K,
+        matches: impl Fn(&K, &T) -> bool,
+        own: impl FnOnce(K) -> T,
+    ) -> Id {
         let hash = FxBuildHasher.hash_one(&key);
         let is_key = |&(id, known): &(Id, u64)| known == hash && matches(&key, &self.table[id]);
         if let Some(&(id, _)) = self.settled.find(hash, is_key) {

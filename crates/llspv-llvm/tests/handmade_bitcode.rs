@@ -4,8 +4,9 @@ mod common;
 
 use common::*;
 
-/// A record with its code first, or a block with its id.
+/// A record with its code first, a block with its id, or an abbreviation of so many literals.
 enum Entry {
+    Abbreviation(u64),
     Record(Vec<u64>),
     Block(u64, Vec<Entry>),
 }
@@ -41,6 +42,11 @@ impl Bits {
 
     fn entry(&mut self, entry: &Entry) {
         match entry {
+            Entry::Abbreviation(count) => {
+                self.fixed(2, 2);
+                self.variable(*count, 5);
+                (0..*count).for_each(|_| self.fixed(1, 9));
+            }
             Entry::Record(numbers) => {
                 self.fixed(3, 2);
                 let header = [numbers[0], numbers.len() as u64 - 1];
@@ -216,4 +222,32 @@ fn a_small_file_cannot_stand_for_a_huge_module() {
     assert!(with_functions(100).is_ok());
     let error = with_functions(2 * llspv_ir::limits::SHARED_IN_BITCODE / params).err().unwrap();
     assert_eq!(error.kind(), llspv_ir::ErrorKind::Limit);
+}
+
+#[test]
+fn lists_and_splats_are_limited() {
+    use llspv_ir::limits::{ABBREVIATION_FIELDS, CONSTANT_PARTS, DEBUG_VALUES};
+    let abbreviation = |count| vec![Entry::Abbreviation(count)];
+    let values = |count| vec![Entry::Block(15, vec![record(&[vec![46], vec![0; count as usize]].concat())])];
+    let splats = |count| {
+        let constants = [record(&[1, 1])].into_iter().chain((0..count).map(|value| record(&[4, 2 * value])));
+        vec![
+            Entry::Block(17, vec![record(&[7, 32]), record(&[12, 4096, 0])]),
+            Entry::Block(11, constants.collect()),
+        ]
+    };
+    let message =
+        |module| read(file(&[Entry::Block(8, module)])).err().map(|error| error.message().to_owned());
+    for (within, past, name) in [
+        (
+            abbreviation(ABBREVIATION_FIELDS),
+            abbreviation(ABBREVIATION_FIELDS + 1),
+            "fields in an abbreviation",
+        ),
+        (values(DEBUG_VALUES as u64), values(DEBUG_VALUES as u64 + 1), "values in a `DIArgList`"),
+        (splats(10), splats(2 * CONSTANT_PARTS as u64 / 4096), "what constants take"),
+    ] {
+        assert_eq!(message(within), None);
+        assert_has(&message(past).unwrap(), &[name, "over the limit"]);
+    }
 }

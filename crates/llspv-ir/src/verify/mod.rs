@@ -131,6 +131,9 @@ fn verify_type(module: &Module, ty: Type) -> Result<()> {
         TypeKind::Vector { len, .. } if *len > limits::VECTOR_LENGTH => {
             return over("length", limits::VECTOR_LENGTH.into());
         }
+        TypeKind::Vector { .. } if module.bits_of(ty) > limits::VECTOR_BITS => {
+            return over("number of bits", limits::VECTOR_BITS);
+        }
         TypeKind::Array { .. } | TypeKind::Struct(_) if module.size_of(ty) > limits::OBJECT_BYTES => {
             return over("size", limits::OBJECT_BYTES);
         }

@@ -1,6 +1,7 @@
 //! Makes of a block what SPIR-V wants: an entry point, and a literal that starts with its size and alignment.
 
 use bstr::ByteSlice;
+use llspv_ir::limits::BLOCK_BYTES;
 use llspv_ir::{
     AddressSpace, Align, Attrs, Body, Builder, CallingConvention, Error, FuncId, IntPredicate, Linkage,
     Module, Op, Result, Type, Value,
@@ -21,10 +22,9 @@ pub struct Extent {
 
 impl Extent {
     pub fn new(size: u64, align: Align) -> Result<Self> {
-        const MOST: u32 = i32::MAX as u32;
-        let size = u32::try_from(size).ok().filter(|&size| size < MOST);
+        let size = u32::try_from(size).ok().filter(|&size| size < BLOCK_BYTES);
         Ok(Self {
-            size: size.ok_or_else(|| Error::limit("the size of a block", MOST))?,
+            size: size.ok_or_else(|| Error::limit("the size of a block", BLOCK_BYTES))?,
             align: align.max(HEADER),
         })
     }

@@ -76,8 +76,9 @@ impl<'w> Lifter<'w> {
         })
     }
 
-    /// Checks a constant's nesting, and notes whether functions must compute it.
+    /// Checks a constant against the limits, and notes whether functions must compute it.
     pub(super) fn classify(&mut self, constant: Const) -> Result<()> {
+        self.module.check_constant_growth()?;
         let parts = self.module.constant_parts(constant);
         self.tables.constant_depths.record(constant, parts.iter().copied(), "a constant")?;
         let computed = &mut self.source.computed;

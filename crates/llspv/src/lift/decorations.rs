@@ -1,14 +1,11 @@
 //! Finds an id's decorations, whether given directly or through a group, and lifts those that stay decorations.
 
-use llspv_ir::{Align, Decorated, Error, Literal, Md, Metadata, Module, Pos, Result};
+use llspv_ir::{Align, Decorated, Error, Literal, Md, Metadata, Module, Pos, Result, limits};
 use llspv_spirv::{Category, Decoration, Instruction, Opcode, Operand, OperandKind};
 use smallvec::SmallVec;
 
 use super::ids::Def;
 use super::{Lifter, Source, leading, string};
-
-/// A small module may still apply this many decorations through groups.
-const GROUP_ALLOWANCE: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct RawDecoration<'w> {
@@ -77,7 +74,7 @@ impl<'w> Source<'w> {
     }
 
     fn check_group_growth(&self, decorations: usize) -> Result<()> {
-        let limit = GROUP_ALLOWANCE + 4 * self.words.len();
+        let limit = limits::GROUP_DECORATIONS + 4 * self.words.len();
         if decorations > limit {
             Err(Error::limit("the number of decorations that groups apply", limit))
         } else {

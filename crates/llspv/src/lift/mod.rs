@@ -37,6 +37,7 @@ pub fn lift(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Module>
     let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
     let (source, outline) = scan::scan(words, target)?;
     let mut module = Module::default();
+    module.input_bytes = size_of_val(words);
     module.threads = threads;
     let pointer_bits = source.environment.pointer_bits()?;
     module.triple =

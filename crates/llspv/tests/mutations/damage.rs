@@ -49,7 +49,9 @@ fn tokens(text: &[u8]) -> Vec<(Token, Range<usize>)> {
         let kind = match word {
             [] => return None,
             [b'0'..=b'9', ..] => Token::Number,
-            [b'i', b'0'..=b'9', ..] | b"half" | b"bfloat" | b"float" | b"double" | b"ptr" | b"void" => Token::Type,
+            [b'i', b'0'..=b'9', ..] | b"half" | b"bfloat" | b"float" | b"double" | b"ptr" | b"void" => {
+                Token::Type
+            }
             [sigil @ (b'%' | b'@' | b'!' | b'#'), ..] => Token::Name(*sigil),
             _ => Token::Keyword,
         };
@@ -70,13 +72,16 @@ pub fn text(rng: &mut Rng, input: &[u8]) -> Vec<u8> {
     let replacement = match kind {
         Token::Number if rng.bool() => rng.choice(EDGES).unwrap().to_string().into_bytes(),
         Token::Type if rng.bool() => {
-            let types = ["i1", "i7", "i128", "half", "ptr", "{}", "[0 x i8]", "<1 x i32>", "<5 x i1>", "<3 x float>"];
+            let types =
+                ["i1", "i7", "i128", "half", "ptr", "{}", "[0 x i8]", "<1 x i32>", "<5 x i1>", "<3 x float>"];
             rng.choice(types).unwrap().into()
         }
         _ => input[(*rng.choice(&alike).unwrap()).clone()].to_vec(),
     };
     let is_everywhere = !matches!(kind, Token::Name(_)) && rng.bool();
-    let is_chosen = |range: &Range<usize>| range == place || is_everywhere && input[range.clone()] == input[place.clone()];
+    let is_chosen = |range: &Range<usize>| {
+        range == place || is_everywhere && input[range.clone()] == input[place.clone()]
+    };
     let mut damaged = input.to_vec();
     for range in alike.into_iter().rev().filter(|range| is_chosen(range)) {
         damaged.splice(range.clone(), replacement.iter().copied());

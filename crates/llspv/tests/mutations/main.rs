@@ -30,7 +30,8 @@ fn files(suffix: &str) -> impl Iterator<Item = Vec<u8>> {
 
 /// Damage to a comment would be wasted.
 fn texts(suffix: &str) -> impl Iterator<Item = Vec<u8>> {
-    files(suffix).map(|text| bstr::concat(text.lines_with_terminator().filter(|line| !line.starts_with(b";"))))
+    files(suffix)
+        .map(|text| bstr::concat(text.lines_with_terminator().filter(|line| !line.starts_with(b";"))))
 }
 
 static SPIRV: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {

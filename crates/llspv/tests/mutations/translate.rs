@@ -1,6 +1,8 @@
 //! Takes any bytes through the public API, with options picked by a number. The fuzz targets share this.
 
-use llspv::{DebugInfoVersion, Environment, Error, ErrorKind, Extensions, LlvmFormat, SpirvFormat, ToLlvm, ToSpirv};
+use llspv::{
+    DebugInfoVersion, Environment, Error, ErrorKind, Extensions, LlvmFormat, SpirvFormat, ToLlvm, ToSpirv,
+};
 
 /// The digits of a number, each in the base of the list that it picks from.
 struct Choices(usize);

@@ -41,6 +41,7 @@ pub fn read_bitcode(bytes: &[u8], threads: Threads) -> Result<Module> {
     let file = File::read(unwrapped(bytes)?)?;
     let mut module = Module::default();
     module.threads = threads;
+    module.input_bytes = bytes.len();
     let tables = Tables::read(&mut module, file)?;
     read_bodies(&mut module, &tables)?;
     Ok(module)

@@ -2,15 +2,13 @@
 //!
 //! A block states its length, so each is a value of its own that can be read later, or never.
 
+use llspv_ir::limits::ABBREVIATION_FIELDS;
 use llspv_ir::{Error, Result};
 
 use crate::bitcode::codes::{entry, info};
 
 /// The characters that fit in six bits.
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-
-/// LLVM's longest has about 30. Literals take no bits, so without a limit a small file could be slow.
-const ABBREVIATION_FIELDS: u64 = 128;
 
 #[cold]
 pub(super) fn damaged(what: impl std::fmt::Display) -> Error {
@@ -116,11 +114,19 @@ impl<'a> Bits<'a> {
     }
 
     /// What follows [`entry::ABBREVIATION`].
-    fn abbreviation(&mut self) -> Option<Abbreviation> {
+    fn abbreviation(&mut self) -> Result<Abbreviation> {
+        match self.variable(5) {
+            count @ ..=ABBREVIATION_FIELDS => {
+                self.abbreviation_fields(count).ok_or_else(|| damaged("an abbreviation is malformed"))
+            }
+            _ => Err(Error::limit("the number of fields in an abbreviation", ABBREVIATION_FIELDS)),
+        }
+    }
+
+    fn abbreviation_fields(&mut self, mut left: u64) -> Option<Abbreviation> {
         const ARRAY: u64 = 3;
         const BLOB: u64 = 5;
         let (mut fields, mut tail) = (Vec::new(), Tail::None);
-        let mut left = Some(self.variable(5)).filter(|&count| count <= ABBREVIATION_FIELDS)?;
         while left > 0 {
             left -= 1;
             match (self.field_kind(), left) {
@@ -298,9 +304,7 @@ impl<'a> Cursor<'a, '_> {
                     if id == entry::BLOCK {
                         return self.bits.block().map(Entry::Block);
                     }
-                    self.local.push(
-                        self.bits.abbreviation().ok_or_else(|| damaged("an abbreviation is malformed"))?,
-                    );
+                    self.local.push(self.bits.abbreviation()?);
                     bits = self.bits;
                 }
                 id => {

@@ -92,12 +92,14 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a [u8], erase_pointees: bool) -> Self {
+        let mut module = Module::default();
+        module.input_bytes = source.len();
         let byte_order_mark = if source.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
         let mut lexer = Lexer { source, next: byte_order_mark };
         Self {
             token: lexer.token(),
             lexer,
-            module: Module::default(),
+            module,
             depth: 0,
             entities: 0,
             erase_pointees,

@@ -86,18 +86,28 @@ impl Printer<'_> {
 
     /// Each attribute, with a space after it.
     pub(super) fn value_attributes(&self, attributes: ValueAttributes) -> impl Display {
+        self.spaced_attributes(attributes, ["", " "])
+    }
+
+    fn spaced_attributes(
+        &self,
+        attributes: ValueAttributes,
+        [before, after]: [&'static str; 2],
+    ) -> impl Display {
         fmt::from_fn(move |f| {
             attributes::of_value(attributes).try_for_each(|(kind, argument)| {
                 let keyword = kind.keyword().unwrap_or_default().as_bstr();
+                f.write_str(before)?;
                 match argument {
                     Argument::None if kind == Kind::NO_CAPTURE && self.release.0 >= 21 => {
-                        f.write_str("captures(none) ")
+                        f.write_str("captures(none)")
                     }
-                    Argument::None => write!(f, "{keyword} "),
-                    Argument::Int(bytes) if kind == Kind::ALIGN => write!(f, "align {bytes} "),
-                    Argument::Int(number) => write!(f, "{keyword}({number}) "),
-                    Argument::Type(ty) => write!(f, "{keyword}({}) ", self.ty(ty)),
-                }
+                    Argument::None => write!(f, "{keyword}"),
+                    Argument::Int(bytes) if kind == Kind::ALIGN => write!(f, "align {bytes}"),
+                    Argument::Int(number) => write!(f, "{keyword}({number})"),
+                    Argument::Type(ty) => write!(f, "{keyword}({})", self.ty(ty)),
+                }?;
+                f.write_str(after)
             })
         })
     }
@@ -169,14 +179,11 @@ impl Printer<'_> {
         write!(f, "{}{}", linkage(function.linkage, true), convention(function.convention))?;
         let (result, name) = (self.ty(signature.result), self.constant(function.address()));
         let params = commas(signature.params.iter().enumerate().map(|(index, &ty)| {
-            let name = body.as_ref().map(|body| body.value(llspv_ir::Inst::new(index).into()).to_string());
-            let text = format!(
-                "{} {}{}",
-                self.ty(ty),
-                self.value_attributes(attributes.param(index)),
-                name.unwrap_or_default()
-            );
-            text.trim_end().to_owned()
+            let body = body.as_ref();
+            fmt::from_fn(move |f| {
+                write!(f, "{}{}", self.ty(ty), self.spaced_attributes(attributes.param(index), [" ", ""]))?;
+                body.map_or(Ok(()), |body| write!(f, " {}", body.value(llspv_ir::Inst::new(index).into())))
+            })
         }));
         let dots = when(signature.variadic, if signature.params.is_empty() { "..." } else { ", ..." });
         let space = space_unless(module.function_space(id), module.layout.program_space);

@@ -257,9 +257,10 @@ impl<'b> BodyPrinter<'b> {
             }
             (Op::Cast(_), _) => write!(f, "{all} to {result}"),
             (Op::Phi, _) => {
-                let entry =
-                    |entry: &[Value]| format!("[ {}, {} ]", self.value(entry[0]), self.value(entry[1]));
-                write!(f, "{result} {}", commas(operands.chunks_exact(2).map(entry)))
+                let entry = |&[value, block]: &[Value; 2]| {
+                    fmt::from_fn(move |f| write!(f, "[ {}, {} ]", self.value(value), self.value(block)))
+                };
+                write!(f, "{result} {}", commas(operands.as_chunks().0.iter().map(entry)))
             }
             (Op::Alloca { ty: allocated, align }, _) => {
                 write!(

@@ -8,7 +8,7 @@ mod values;
 use std::cell::Cell;
 use std::fmt::{self, Display};
 
-use llspv_ir::{Attrs, Block, FuncId, Inst, Md, Module, Result, Type};
+use llspv_ir::{Attrs, Block, Error, FuncId, Inst, Md, Module, Result, Type, limits};
 use rustc_hash::FxHashMap;
 
 use self::instructions::BodyPrinter;
@@ -19,7 +19,29 @@ use crate::prepare::{Numbering, Prepared};
 pub fn write_text(module: Module, release: Release) -> Result<Vec<u8>> {
     let prepared = Prepared::new(module, release)?;
     let printer = Printer::new(&prepared.module, Some(&prepared));
-    Ok(fmt::from_fn(|f| printer.module(f, &prepared)).to_string().into_bytes())
+    let limit =
+        prepared.module.input_bytes.saturating_mul(limits::TEXT_GROWTH).saturating_add(limits::TEXT_BYTES);
+    let mut output = Bounded { text: String::new(), limit };
+    fmt::write(&mut output, format_args!("{}", fmt::from_fn(|f| printer.module(f, &prepared)))).map_err(
+        |_| {
+            Error::limit("the size of the LLVM text", format_args!("{limit} bytes"))
+                .with_hint("write bitcode, which states each type and constant only once")
+        },
+    )?;
+    Ok(output.text.into_bytes())
+}
+
+/// Text that fails to grow past a limit.
+struct Bounded {
+    text: String,
+    limit: usize,
+}
+
+impl fmt::Write for Bounded {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        self.text.push_str(more);
+        if self.text.len() > self.limit { Err(fmt::Error) } else { Ok(()) }
+    }
 }
 
 /// A type as LLVM writes it, for a message.

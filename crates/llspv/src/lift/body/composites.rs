@@ -1,6 +1,6 @@
 //! Vectors, arrays and structs, and the instructions that take a value of any type.
 
-use llspv_ir::limits::VECTOR_LENGTH;
+use llspv_ir::limits::{COPIED_PARTS, VECTOR_LENGTH};
 use llspv_ir::{Error, Op, Operands, Result, Type, Value};
 use llspv_spirv::{Instruction, Opcode};
 
@@ -41,7 +41,7 @@ impl<'w> BodyLifter<'_, 'w> {
             Transpose => self.transpose(instruction, ty)?,
             CopyLogical => {
                 let [value] = self.values(instruction)?;
-                self.copy_logical(value, ty, &mut (VECTOR_LENGTH.into()))?
+                self.copy_logical(value, ty, &mut { COPIED_PARTS })?
             }
             _ => return Ok(None),
         }))
@@ -150,7 +150,7 @@ impl<'w> BodyLifter<'_, 'w> {
         let count = count.ok_or_else(|| Error::invalid("the types of OpCopyLogical do not match"))?;
         *budget = budget
             .checked_sub(count)
-            .ok_or_else(|| Error::limit("the number of parts in OpCopyLogical", VECTOR_LENGTH))?;
+            .ok_or_else(|| Error::limit("the number of parts in OpCopyLogical", COPIED_PARTS))?;
         let mut copy = self.b.undef(ty);
         for (index, member) in
             (0..count as u32).filter_map(|index| Some((index, types.member(ty, index.into())?)))

@@ -64,6 +64,7 @@ impl Former<'_> {
         } else {
             self.rearranged(constant)?
         };
+        self.module.check_constant_growth()?;
         self.formed.insert(constant, formed);
         Ok(formed)
     }
