@@ -57,7 +57,7 @@ pub fn lift_debug_info<'w>(
     reader.info
 }
 
-fn with_op<'r, 'w>(records: &'r [(u32, Record<'w>)], op: DebugOp) -> impl Iterator<Item = (u32, Record<'w>)> {
+fn with_op<'w>(records: &[(u32, Record<'w>)], op: DebugOp) -> impl Iterator<Item = (u32, Record<'w>)> {
     records.iter().copied().filter(move |it| it.1.instruction == op as u32)
 }
 

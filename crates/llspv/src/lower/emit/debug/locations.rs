@@ -33,7 +33,7 @@ pub struct Cursor {
     innermost: Option<Id>,
     line: Option<[u32; 3]>,
     /// The scope and the inlining of the latest location, and what they came to.
-    latest: Option<((Md, Option<Md>), Option<Place>)>,
+    latest: Option<(Md, Option<Md>, Option<Place>)>,
 }
 
 impl Linker<'_> {
@@ -103,8 +103,9 @@ impl Linker<'_> {
 
     /// `None` unless the location is in the function being written.
     fn place(&mut self, location: Location) -> Result<Option<Place>> {
-        let key = (location.scope, location.inlined_at);
-        if let Some((_, place)) = self.debug.cursor.latest.filter(|latest| latest.0 == key) {
+        if let Some((scope, inlined_at, place)) = self.debug.cursor.latest
+            && (scope, inlined_at) == (location.scope, location.inlined_at)
+        {
             return Ok(place);
         }
         let place = match self.scope_of(location)? {
@@ -114,7 +115,7 @@ impl Linker<'_> {
             }
             _ => None,
         };
-        self.debug.cursor.latest = Some((key, place));
+        self.debug.cursor.latest = Some((location.scope, location.inlined_at, place));
         Ok(place)
     }
 
