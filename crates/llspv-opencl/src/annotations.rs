@@ -12,8 +12,7 @@ const INTRINSICS: [&str; 3] = ["llvm.var.annotation", "llvm.ptr.annotation", "ll
 
 /// Annotations mean nothing to a driver, so a version that has no `UserSemantic` gets none.
 pub fn recognise(module: &mut Module, target: Target) -> Result<()> {
-    let is_kept = target.supports_enumerant(OperandKind::Decoration, Decoration::UserSemantic as u32);
-    let mut texts = Texts { is_kept, globals: Vec::new() };
+    let mut texts = Texts { target, globals: Vec::new() };
     let list = module
         .live_globals()
         .map(|(id, _)| id)
@@ -45,17 +44,23 @@ pub fn recognise(module: &mut Module, target: Target) -> Result<()> {
 }
 
 struct Texts {
-    is_kept: bool,
+    target: Target,
     /// The globals that annotations point to.
     globals: Vec<llspv_ir::GlobalId>,
 }
 
 impl Texts {
-    /// The decoration for `[text, file, line, arguments]`. Integer arguments follow the text, as drivers expect.
-    fn decoration(&mut self, module: &Module, parts: &[Const]) -> Option<Decorated> {
+    /// The decorations for `[text, file, line, arguments]`. Integer arguments follow the text, as drivers expect.
+    fn decorations(&mut self, module: &Module, parts: &[Const]) -> Vec<Decorated> {
         let global = |&pointer: &Const| module.as_global(module.strip_casts(pointer));
         self.globals.extend(parts.iter().filter_map(global));
-        let mut text = module.c_string_at(*parts.first()?)?.to_str_lossy().into_owned();
+        let Some(text) = parts.first().and_then(|&text| module.c_string_at(text)) else { return Vec::new() };
+        let mut text = text.to_str_lossy().into_owned();
+        let is_allowed =
+            |it: &Decorated| self.target.supports_enumerant(OperandKind::Decoration, it.kind as u32);
+        if let Some(controls) = cache_controls(&text).filter(|controls| controls.iter().all(is_allowed)) {
+            return controls;
+        }
         let arguments = parts.get(3).and_then(global).and_then(|id| module.globals[id].initializer);
         let arguments = arguments
             .iter()
@@ -63,13 +68,26 @@ impl Texts {
         for (index, number) in arguments.filter_map(|argument| module.as_signed(argument)).enumerate() {
             text += &format!("{} {number}", if index == 0 { ":" } else { "," });
         }
-        self.is_kept.then(|| Decorated::with_string(Decoration::UserSemantic, module.strings.intern(text)))
+        let semantic = Decorated::with_string(Decoration::UserSemantic, module.strings.intern(text));
+        Some(semantic).into_iter().filter(is_allowed).collect()
     }
+}
+
+/// DPC++ writes cache controls as text: `{6442:"0,1"}` is a decoration's number and its two operands.
+fn cache_controls(text: &str) -> Option<Vec<Decorated>> {
+    let control = |entry: &str| {
+        let (number, operands) = entry.split_once(':')?;
+        let (level, policy) = operands.trim_matches('"').split_once(',')?;
+        let kind = Decoration::from_word(number.parse().ok()?)?;
+        matches!(kind, Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL)
+            .then_some(Decorated::new(kind, &[level.parse().ok()?, policy.parse().ok()?]))
+    };
+    text.strip_prefix('{')?.strip_suffix('}')?.split("}{").map(control).collect()
 }
 
 fn annotate_symbol(module: &mut Module, entry: Const, texts: &mut Texts) {
     let Some((&symbol, parts)) = module.constant_parts(entry).split_first() else { return };
-    let (symbol, decoration) = (module.strip_casts(symbol), texts.decoration(module, parts));
+    let (symbol, decoration) = (module.strip_casts(symbol), texts.decorations(module, parts));
     match (module.as_function(symbol), module.as_global(symbol)) {
         (Some(function), _) => module.functions[function].decorations.extend(decoration),
         (_, Some(global)) => module.globals[global].decorations.extend(decoration),
@@ -90,11 +108,11 @@ fn annotate_values(
             return Ok(Edit::Keep);
         };
         let parts: Vec<Const> = parts.iter().map_while(|part| part.as_const()).collect();
-        if let (Some(decoration), Some(subject)) =
-            (texts.decoration(module, &parts), subject(builder.body, value))
-            && !builder.body.decorations(subject).contains(&decoration)
-        {
-            builder.body.decorate(subject, decoration);
+        for decoration in texts.decorations(module, &parts) {
+            let subject = subject(builder.body, value);
+            if let Some(subject) = subject.filter(|&it| !builder.body.decorations(it).contains(&decoration)) {
+                builder.body.decorate(subject, decoration);
+            }
         }
         Ok(match ty {
             llspv_ir::Type::VOID => Edit::Remove,

@@ -71,7 +71,9 @@ pub(super) fn check_types(b: &Builder, opcode: Opcode, result: Type, operands: &
     } else {
         match opcode.class() {
             Class::Atomic => atomics::fits(b, opcode, result, operands),
-            Class::Image | Class::Pipe => operand_types.take(2).any(|ty| types.as_target(ty).is_some()),
+            Class::Image | Class::Pipe => {
+                operand_types.take(2).chain([result]).any(|ty| types.as_target(ty).is_some())
+            }
             _ => true,
         }
     }

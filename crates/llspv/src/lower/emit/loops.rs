@@ -1,7 +1,7 @@
 //! `!llvm.loop` hints, which SPIR-V puts in a loop's header.
 //!
-//! `OpLoopMerge` names a block where the loop ends. A loop that never ends has only `OpLoopControlINTEL`,
-//! and without that extension its hints are left out.
+//! `OpLoopMerge` names a block where the loop ends. A loop that ends at neither its header nor its latch
+//! gets `OpLoopControlINTEL` if that is allowed. Without it, the hints of a loop that never ends are left out.
 
 use llspv_ir::cfg::{Dominators, Predecessors};
 use llspv_ir::{Block, Body, Md, Module};
@@ -42,8 +42,13 @@ impl LoopHints {
             });
             if let Some(header) = body.successors(latch).find(|&next| dominators.dominates(next, latch)) {
                 hints.0.entry(header).or_insert_with(|| {
+                    let is_unstructured =
+                        [header, latch].iter().all(|&block| body.successors(block).count() == 1)
+                            && target.supports(Opcode::LoopControlINTEL);
+                    let exit =
+                        (!is_unstructured).then(|| exit_of(body, predecessors, header, latch)).flatten();
                     // No two loops may name the same block.
-                    let exit = exit_of(body, predecessors, header, latch).filter(|&exit| exits.insert(exit));
+                    let exit = exit.filter(|&exit| exits.insert(exit));
                     Loop { latch, exit, control }
                 });
             }
