@@ -74,7 +74,9 @@ second:
   ret {ty} %y
 }}"
     ));
-    p.assign(&ty, format_args!("call spir_func {ty} @{name}({})", list(&arguments)))
+    // The host can garble an odd vector that it passes in an aggregate.
+    let call = format!("call spir_func {ty} @{name}({})", list(&arguments));
+    p.on_host_as(&ty, &call, |p| p.select(&arguments[0], &arguments[1], &arguments[2]))
 }
 
 fn edited_aggregate(p: &mut Program) -> Value {

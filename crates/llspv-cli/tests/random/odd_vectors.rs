@@ -62,7 +62,12 @@ impl Program<'_> {
     }
 
     /// One value, computed by the instruction `plain` on the device and by `spelt_out` on the host.
-    fn on_host_as(&mut self, ty: &Type, plain: &str, spelt_out: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn on_host_as(
+        &mut self,
+        ty: &Type,
+        plain: &str,
+        spelt_out: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         let result = Value::new(ty, format!("%{}", self.name()));
         self.only(Side::Device, |p| p.line(format_args!("{} = {plain}", result.name)));
         self.only(Side::Host, |p| {
