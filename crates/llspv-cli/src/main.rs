@@ -18,6 +18,10 @@ use arguments::Arguments;
 use files::Content;
 use job::Job;
 
+/// It takes memory in huge pages, without which page faults are half the time of a large translation.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let start = Instant::now();
     let (arguments, timings) = (Arguments::from_environment(), Timings::new());

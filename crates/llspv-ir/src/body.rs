@@ -249,6 +249,13 @@ impl Body {
         }
     }
 
+    /// Whether any instruction, even one that is no longer in a block, has such an operation. This is the quickest
+    /// way to learn that a pass has nothing to do.
+    #[inline]
+    pub fn may_have(&self, is_wanted: impl Fn(Op) -> bool) -> bool {
+        self.insts.iter().any(|instruction| is_wanted(instruction.op))
+    }
+
     /// Every instruction ever made, by its number.
     pub fn all_instructions_mut(&mut self) -> &mut [Instruction] {
         &mut self.insts.raw

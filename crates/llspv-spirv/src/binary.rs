@@ -52,9 +52,13 @@ pub(crate) fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, Error> {
     })
 }
 
-/// A module as it is stored in a file: little-endian on every host.
-pub fn to_bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+/// The parts of a module, joined as they are stored in a file: little-endian on every host.
+pub fn to_bytes(parts: &[&[u32]]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(parts.iter().map(|&part| size_of_val(part)).sum());
+    for part in parts {
+        bytes.extend(part.iter().flat_map(|word| word.to_le_bytes()));
+    }
+    bytes
 }
 
 /// The word that opens an instruction of `length` words in all, if that is not too long.

@@ -44,12 +44,12 @@ pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
 pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
     let threads = input::threads_for(llvm, options.jobs);
     let module = options.timings.time("read", || input::read_llvm(llvm, threads));
-    let words = module.and_then(|module| lower::lower(module, options));
-    let words = words.map_err(|error| explain(error, llvm))?;
-    options
-        .timings
-        .time("write", || write_spirv(&words, options.format))
-        .map_err(|error| explain(llspv_ir::Error::bug(error.message), llvm))
+    let binary =
+        module.and_then(|module| lower::lower(module, options)).map_err(|error| explain(error, llvm))?;
+    match options.format {
+        SpirvFormat::Binary => Ok(binary),
+        text => options.timings.time("write text", || convert_spirv(&binary, text)),
+    }
 }
 
 /// Translates SPIR-V, in binary or as text, to LLVM IR.
@@ -78,13 +78,11 @@ pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
 
 /// Rewrites SPIR-V in another of its forms.
 pub fn convert_spirv(spirv: &[u8], format: SpirvFormat) -> Result<Vec<u8>, Error> {
-    write_spirv(&input::read_spirv(spirv)?, format).map_err(|error| explain_words(error, spirv))
-}
-
-fn write_spirv(words: &[u32], format: SpirvFormat) -> Result<Vec<u8>, llspv_spirv::Error> {
+    let words = input::read_spirv(spirv)?;
     match format {
-        SpirvFormat::Binary => Ok(llspv_spirv::to_bytes(words)),
-        SpirvFormat::Assembly => llspv_spirv::to_spvasm(words),
-        SpirvFormat::Spt => llspv_spirv::to_spt(words),
+        SpirvFormat::Binary => Ok(llspv_spirv::to_bytes(&[&words])),
+        SpirvFormat::Assembly => llspv_spirv::to_spvasm(&words),
+        SpirvFormat::Spt => llspv_spirv::to_spt(&words),
     }
+    .map_err(|error| explain_words(error, spirv))
 }

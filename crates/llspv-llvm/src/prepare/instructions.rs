@@ -12,30 +12,41 @@ use super::expressions::is_idle_cast;
 use crate::Release;
 use crate::intrinsics::Speller;
 
-pub(super) fn adapt(
+/// Turns the operations that LLVM has as calls into calls.
+pub(super) fn call_intrinsics(
     module: &Module,
     body: &mut Body,
     release: Release,
     speller: &mut Speller,
     debug_functions: &mut DebugFunctions,
 ) -> Result<()> {
+    let is_call = |op: Op| {
+        matches!(op, Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_))
+            || (op.is_debug() && !release.has_debug_records())
+    };
+    if !body.may_have(is_call) {
+        return Ok(());
+    }
+    body.rewrite(module, |builder, inst| {
+        let op = builder.body[inst].op;
+        if op.is_debug() && is_call(op) {
+            let name = if op == Op::DebugValue { "llvm.dbg.value" } else { "llvm.dbg.declare" };
+            debug_functions[usize::from(op == Op::DebugValue)]
+                .get_or_insert_with(|| speller.declare(module, name, Type::VOID, &[Type::METADATA; 3]));
+        }
+        speller.spell(builder, inst).map(|()| Edit::Keep)
+    })
+}
+
+pub(super) fn adapt(module: &Module, body: &mut Body, release: Release) -> Result<()> {
     if body.insts().any(|inst| needs_change(module, body, inst)) {
-        body.rewrite(module, |builder, inst| {
-            let op = builder.body[inst].op;
-            if op.is_debug() && !release.has_debug_records() {
-                let name = if op == Op::DebugValue { "llvm.dbg.value" } else { "llvm.dbg.declare" };
-                debug_functions[usize::from(op == Op::DebugValue)]
-                    .get_or_insert_with(|| speller.declare(module, name, Type::VOID, &[Type::METADATA; 3]));
-            }
-            speller.spell(builder, inst)?;
-            change(builder, inst, release)
-        })?;
+        body.rewrite(module, |builder, inst| change(builder, inst, release))?;
     }
     repeat_phi_entries(body);
     Ok(())
 }
 
-/// Most bodies have no instruction that [`change`] or the speller must see.
+/// Most bodies have no instruction that [`change`] must see.
 #[inline]
 fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
     let Instruction { op, ty, .. } = body[inst];
@@ -52,9 +63,7 @@ fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
         Op::Alloca { .. } => {
             module.typed_pointers && module.types.space(ty) != Some(module.layout.alloca_space)
         }
-        Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_) | Op::AtomicRmw(..) => {
-            true
-        }
+        Op::AtomicRmw(..) => true,
         Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) | Op::DebugDeclare | Op::DebugValue => true,
         _ => false,
     }

@@ -34,10 +34,17 @@ impl Prepared {
         let removed = expressions::Removed::find(&module, release)?;
         let mut speller = Speller::new(&module, release);
         let mut debug_functions = DebugFunctions::default();
+        // Declaring a function takes one thread, so that comes first, and the rest may have them all.
         module.for_each_body(|module, _, body| {
-            removed.expand(module, body);
-            instructions::adapt(module, body, release, &mut speller, &mut debug_functions)
+            instructions::call_intrinsics(module, body, release, &mut speller, &mut debug_functions)
         })?;
+        module.for_each_body_in_parallel(
+            || (),
+            |(), module, _, body| {
+                removed.expand(module, body);
+                instructions::adapt(module, body, release)
+            },
+        )?;
         speller.finish(&mut module);
         make_declarations_external(&mut module);
         let inventory = Inventory::new(&module, release)?;

@@ -31,7 +31,7 @@ fn site_opcode(op: Op) -> Option<Opcode> {
 }
 
 pub fn spell(module: &mut Module, form: CallForm) -> Result<()> {
-    let has_sites = |body: &Body| body.insts().any(|inst| site_opcode(body[inst].op).is_some());
+    let has_sites = |body: &Body| body.may_have(|op| site_opcode(op).is_some());
     let functions: Vec<FuncId> =
         module.bodies().filter(|(_, body)| has_sites(body)).map(|(id, _)| id).collect();
     if functions.is_empty() {

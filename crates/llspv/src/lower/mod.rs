@@ -12,7 +12,8 @@ use crate::ToSpirv;
 use emit::{DebugOptions, EmitOptions};
 use legalise::LegaliseOptions;
 
-pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u32>> {
+/// Gives the binary form.
+pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u8>> {
     let target = target::settle(&mut module, options)?;
     let timings = &options.timings;
     timings.time("verify", || llspv_ir::verify(&mut module))?;

@@ -83,7 +83,8 @@ impl Code {
     #[inline]
     pub fn start(&mut self, opcode: Opcode, words: &[Word]) {
         self.instructions.push((opcode, self.words.len() as u32, self.pos));
-        self.words.extend_from_slice(words);
+        // For so few, a loop is quicker than a call to copy them.
+        words.iter().for_each(|&word| self.words.push(word));
     }
 
     #[inline]

@@ -75,8 +75,10 @@ pub struct Linker<'m> {
     locals: Vec<Id>,
     arrays: Vec<(Type, Const)>,
     bound: Id,
-    sections: [Vec<u32>; Section::Functions as usize + 1],
-    /// The words of instructions under way: resolving one word may declare other things.
+    /// Every section but the last.
+    sections: [Vec<u32>; Section::Functions as usize],
+    /// The section of functions, and after it the instructions under way, since resolving one word may declare
+    /// other things. Most instructions are thus written where they stay.
     stack: Vec<u32>,
 }
 
@@ -144,7 +146,7 @@ impl<'m> Linker<'m> {
 
     #[inline]
     pub fn write(&mut self, section: Section, opcode: Opcode, words: &[Word]) -> Result<()> {
-        let start = self.stack.len();
+        let start = self.open();
         for &word in words {
             self.resolve(word)?;
         }
@@ -153,7 +155,7 @@ impl<'m> Linker<'m> {
 
     /// Declares a type (which has no `ty`), a constant or a variable, after whatever its operands need.
     pub fn declare(&mut self, opcode: Opcode, ty: Option<Word>, operands: &[Word]) -> Result<Id> {
-        let start = self.stack.len();
+        let start = self.open();
         ty.into_iter().try_for_each(|ty| self.resolve(ty))?;
         let result = self.stack.len();
         self.stack.push(0);
@@ -274,17 +276,25 @@ impl<'m> Linker<'m> {
         })
     }
 
-    /// Moves the words from `start` on out of the stack, as one instruction.
+    /// Starts an instruction, and gives the place of its first word.
+    #[inline]
+    fn open(&mut self) -> usize {
+        self.stack.push(0);
+        self.stack.len() - 1
+    }
+
+    /// Ends the instruction that was opened at `start`, and moves it to its section.
     #[inline]
     fn flush(&mut self, section: Section, opcode: Opcode, start: usize) -> Result<()> {
         self.requirements.opcode(opcode)?;
-        let Some(first) = first_word(opcode, 1 + self.stack.len() - start) else {
+        let Some(first) = first_word(opcode, self.stack.len() - start) else {
             return self.flush_long(section, opcode, start);
         };
-        let words = &mut self.sections[section as usize];
-        words.push(first);
-        words.extend_from_slice(&self.stack[start..]);
-        self.stack.truncate(start);
+        self.stack[start] = first;
+        if let Some(words) = self.sections.get_mut(section as usize) {
+            words.extend_from_slice(&self.stack[start..]);
+            self.stack.truncate(start);
+        }
         Ok(())
     }
 
@@ -304,7 +314,8 @@ impl<'m> Linker<'m> {
             );
         }
         let words = self.stack.split_off(start);
-        for (index, part) in words.chunks(MAX_OPERAND_WORDS).enumerate() {
+        for (index, part) in words[1..].chunks(MAX_OPERAND_WORDS).enumerate() {
+            let start = self.open();
             self.stack.extend_from_slice(part);
             self.flush(section, if index == 0 { opcode } else { continued }, start)?;
         }
@@ -312,7 +323,7 @@ impl<'m> Linker<'m> {
     }
 
     /// Writes what depends on the whole module, and joins the sections.
-    pub fn finish(mut self) -> Result<Vec<u32>> {
+    pub fn finish(mut self) -> Result<Vec<u8>> {
         let module = self.module;
         self.finish_debug_info()?;
         if self.options.debug_info.aux_data {
@@ -341,10 +352,10 @@ impl<'m> Linker<'m> {
             self.write(Section::Capabilities, Opcode::Extension, &[self.string(extension.name())])?;
         }
         let header = Header { version: requirements.min_version(), generator: 0, bound: self.bound };
-        // The functions are most of a large module: they move up in place, and the rest goes before them.
-        let [before @ .., mut words] = self.sections;
-        words.splice(0..0, [&header.words()[..], &before.concat()].concat());
-        Ok(words)
+        let header = header.words();
+        let parts =
+            [&header[..]].into_iter().chain(self.sections.iter().chain([&self.stack]).map(Vec::as_slice));
+        Ok(llspv_spirv::to_bytes(&parts.collect::<Vec<_>>()))
     }
 
     fn write_sources(&mut self) -> Result<()> {

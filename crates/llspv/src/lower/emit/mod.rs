@@ -33,7 +33,7 @@ pub struct EmitOptions {
     pub debug_info: DebugOptions,
 }
 
-pub fn emit(mut module: Module, options: &EmitOptions) -> Result<Vec<u32>> {
+pub fn emit(mut module: Module, options: &EmitOptions) -> Result<Vec<u8>> {
     // Each body is dropped as soon as it is written.
     let bodies = module.take_bodies();
     let module = &module;
