@@ -52,6 +52,7 @@ impl Options {
             }
             ("llvm-version", _) => (forward, reverse.llvm_version(value.parse()?)),
             ("spirv-target-env", _) => (forward, reverse.environment(value.parse()?)),
+            ("keep-spec-const", _) => (forward, reverse.keep_spec_constants(value.parse()?)),
             ("spirv-gen-kernel-arg-name-md", _) => (forward, reverse.kernel_arg_names(value.parse()?)),
             ("spirv-builtin-format", "function" | "global") => {
                 (forward, reverse.builtin_variables_as_globals(value == "global"))
