@@ -120,8 +120,9 @@ impl DataLayout {
             "P" => return next().map(|space| self.program_space = AddressSpace(space)),
             _ => return Some(()),
         };
-        alignments.push((next()?.into(), Align::new(u64::from(next()?) / 8)?));
-        Some(())
+        let entry = (next()?.into(), Align::new(u64::from(next()?) / 8)?);
+        // As in LLVM, bytes have no padding between them: they stand in for every other type.
+        (letter != "i" || entry.0 != 8 || entry.1 == Align::ONE).then(|| alignments.push(entry))
     }
 
     /// The layout as written; empty if the module has none.

@@ -86,6 +86,22 @@ fn sizes_of_types() {
 }
 
 #[test]
+fn size_of_a_block() {
+    assert_limit("the size of a block", [1 << 30, BLOCK_BYTES as usize], |size| {
+        let body = kernel(&format!(
+            "%block = call ptr @spir_block_bind(ptr @invoke, i32 {size}, i32 8, ptr null)
+            %most = call i32 @_Z26get_kernel_work_group_sizeU13block_pointerFvvE(ptr %block)"
+        ));
+        forward(&format!(
+            "{body}
+            define void @invoke(ptr %captures) {{ ret void }}
+            declare ptr @spir_block_bind(ptr, i32, i32, ptr)
+            declare i32 @_Z26get_kernel_work_group_sizeU13block_pointerFvvE(ptr)"
+        ))
+    });
+}
+
+#[test]
 fn id_bound() {
     assert_limit("the id bound", around(SPIRV_ID_BOUND), |bound| {
         let mut spirv = llspv::convert_spirv(&assembly("", ""), SpirvFormat::Binary)?;
