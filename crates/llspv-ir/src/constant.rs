@@ -1,11 +1,7 @@
 //! Constants, interned so that equal constants have one id.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use crate::tables::define_id;
-use crate::{
-    Error, Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Result, Symbol, Type, TypeKind, limits,
-};
+use crate::{Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind, limits};
 
 define_id! {
     /// A constant. The address of a function or global is one too.
@@ -63,24 +59,12 @@ impl Module {
     pub fn intern_constant(&self, ty: Type, kind: ConstKind) -> Const {
         self.constants.intern_by(Constant { ty, kind }, Constant::eq, |new| {
             match &new.kind {
-                ConstKind::Aggregate(parts) => self.constant_parts.fetch_add(parts.len(), Relaxed),
-                ConstKind::Wide(words) => self.constant_parts.fetch_add(2 * words.len(), Relaxed),
-                _ => 0,
-            };
+                ConstKind::Aggregate(parts) => self.note_expansion(parts.len()),
+                ConstKind::Wide(words) => self.note_expansion(2 * words.len()),
+                _ => {}
+            }
             new
         })
-    }
-
-    /// Fails if the constants have outgrown the input. Ask after making one that can be far larger than its source.
-    #[inline]
-    pub fn check_constant_growth(&self) -> Result<()> {
-        if self.constant_parts.load(Relaxed).saturating_sub(limits::CONSTANT_PARTS) / 8 > self.input_bytes {
-            return Err(Error::limit(
-                "what constants take beyond the size of the input",
-                limits::CONSTANT_PARTS,
-            ));
-        }
-        Ok(())
     }
 
     /// `value`, truncated or zero-extended to an integer type, or in every lane of a vector of one.
@@ -311,6 +295,7 @@ impl Module {
     pub fn c_string_at(&self, pointer: Const) -> Option<Vec<u8>> {
         let array = self.globals[self.as_global(self.strip_casts(pointer))?].initializer?;
         self.types.member(self.constant(array).ty, 0).filter(|&element| element == Type::I8)?;
+        self.note_expansion(self.constant_parts(array).len());
         let bytes = self.constant_parts(array).iter().map(|&byte| self.as_int(byte).map(|byte| byte as u8));
         bytes.take_while(|&byte| byte != Some(0)).collect()
     }

@@ -36,6 +36,7 @@ mod constant;
 pub mod debug;
 mod display;
 mod error;
+mod expansion;
 mod instruction;
 mod intrinsic;
 mod layout;

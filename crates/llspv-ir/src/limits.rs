@@ -37,9 +37,12 @@ pub const DEBUG_VALUES: usize = 256;
 /// Fields in an abbreviation of bitcode. LLVM's longest has about 30, and literal ones take no bits to use.
 pub const ABBREVIATION_FIELDS: u64 = 128;
 
-/// Elements that constants may have in all, beyond one for each bit of the input. A splat, a folded
-/// insertion or a wide integer takes a few bytes to state and thousands to hold.
-pub const CONSTANT_PARTS: usize = 1 << 22;
+/// Parts that the input may expand to in all, beyond one for each of its bits. A splat, a folded insertion or
+/// another use of a shared list takes a few bytes to state, and may take thousands to hold.
+pub const EXPANDED_PARTS: usize = 1 << 22;
+
+/// An expansion to no more parts than this does not count towards [`EXPANDED_PARTS`].
+pub const SMALL_EXPANSION: usize = 256;
 
 /// LLVM text may be this many times as long as the input. It spells out each use of a type or constant, so
 /// it can be exponentially longer.

@@ -40,8 +40,7 @@ pub struct Module {
     pub threads: Threads,
     /// The size of what the module was read from, to which some limits are in proportion.
     pub input_bytes: usize,
-    /// The elements of all constants, and the 32-bit words of the wide ones.
-    pub(crate) constant_parts: AtomicUsize,
+    pub(crate) expanded_parts: AtomicUsize,
     pub(crate) constants: Interner<Const, Constant>,
     pub(crate) attribute_lists: Interner<Attrs, Attributes>,
 }
@@ -157,7 +156,7 @@ impl Default for Module {
             spirv: SpirvFacts::default(),
             threads: Threads::ONE,
             input_bytes: 0,
-            constant_parts: AtomicUsize::new(0),
+            expanded_parts: AtomicUsize::new(0),
             constants: Interner::default(),
             attribute_lists: Interner::default(),
         };

@@ -226,7 +226,7 @@ fn a_small_file_cannot_stand_for_a_huge_module() {
 
 #[test]
 fn lists_and_splats_are_limited() {
-    use llspv_ir::limits::{ABBREVIATION_FIELDS, CONSTANT_PARTS, DEBUG_VALUES};
+    use llspv_ir::limits::{ABBREVIATION_FIELDS, DEBUG_VALUES, EXPANDED_PARTS};
     let abbreviation = |count| vec![Entry::Abbreviation(count)];
     let values = |count| vec![Entry::Block(15, vec![record(&[vec![46], vec![0; count as usize]].concat())])];
     let splats = |count| {
@@ -245,7 +245,7 @@ fn lists_and_splats_are_limited() {
             "fields in an abbreviation",
         ),
         (values(DEBUG_VALUES as u64), values(DEBUG_VALUES as u64 + 1), "values in a `DIArgList`"),
-        (splats(10), splats(2 * CONSTANT_PARTS as u64 / 4096), "what constants take"),
+        (splats(10), splats(2 * EXPANDED_PARTS as u64 / 4096), "what the input expands to"),
     ] {
         assert_eq!(message(within), None);
         assert_has(&message(past).unwrap(), &[name, "over the limit"]);

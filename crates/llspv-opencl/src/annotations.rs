@@ -107,6 +107,7 @@ fn annotate_values(
         let (true, &[_, value, ref parts @ ..]) = (is_annotation, &operands[..]) else {
             return Ok(Edit::Keep);
         };
+        module.check_expansion()?;
         let parts: Vec<Const> = parts.iter().map_while(|part| part.as_const()).collect();
         for decoration in texts.decorations(module, &parts) {
             let subject = subject(builder.body, value);

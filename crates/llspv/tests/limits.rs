@@ -194,8 +194,8 @@ fn growth_in_legalisation() {
 
 #[test]
 fn growth_of_constants() {
-    const NAME: &str = "what constants take";
-    let counts = [10, 2 * CONSTANT_PARTS / 4096];
+    const NAME: &str = "what the input expands to";
+    let counts = [10, 2 * EXPANDED_PARTS / 4096];
     assert_limit(NAME, counts, |count| {
         forward(&chain(count, |this, _| {
             format!("@g{this} = addrspace(1) global <4096 x i32> splat (i32 {this})")
@@ -208,6 +208,33 @@ fn growth_of_constants() {
             "%length = OpConstant %int 4096\n%array = OpTypeArray %int %length\n%c0 = OpConstantNull %array";
         let variable = variable("%array", &format!("%c{count}"));
         reverse(&assembly("", &format!("{start}\n{}{variable}", chain(count, insert))))
+    });
+}
+
+#[test]
+fn repeated_uses_of_something_large() {
+    const NAME: &str = "what the input expands to";
+    let counts = [10, 2 * EXPANDED_PARTS / 4096];
+    assert_limit(NAME, counts, |count| {
+        let insert = |this, _| format!("%v{this} = insertvalue [4096 x i7] zeroinitializer, i7 1, 1");
+        forward(&kernel(&chain(count, insert)))
+    });
+    assert_limit(NAME, counts, |count| {
+        let (cases, phis) = (
+            chain(4096, |this, _| format!("{this} %end")),
+            chain(count, |this, _| format!("%v{this} = OpPhi %int %one %entry")),
+        );
+        let code = format!(
+            "%signature = OpTypeFunction %int
+            %function = OpFunction %int None %signature
+            %entry = OpLabel
+            OpSwitch %one %end {cases}
+            %end = OpLabel
+            {phis}
+            OpReturnValue %v1
+            OpFunctionEnd"
+        );
+        reverse(&assembly("", &code))
     });
 }
 

@@ -42,8 +42,7 @@ pub(super) fn adapt(module: &Module, body: &mut Body, release: Release) -> Resul
     if body.insts().any(|inst| needs_change(module, body, inst)) {
         body.rewrite(module, |builder, inst| change(builder, inst, release))?;
     }
-    repeat_phi_entries(body);
-    Ok(())
+    repeat_phi_entries(module, body)
 }
 
 /// Most bodies have no instruction that [`change`] must see.
@@ -154,7 +153,7 @@ fn rmw_since(op: RmwOp) -> u32 {
 }
 
 /// LLVM wants an entry for each edge, where the IR needs only one for each predecessor.
-fn repeat_phi_entries(body: &mut Body) {
+fn repeat_phi_entries(module: &Module, body: &mut Body) -> Result<()> {
     let may_repeat_edge = |&block: &_| {
         body.terminator(block).is_some_and(|last| match (body[last].op, body.operands(last)) {
             (Op::Branch, [_, if_true, if_false]) => if_true == if_false,
@@ -162,7 +161,7 @@ fn repeat_phi_entries(body: &mut Body) {
         })
     };
     if !body.layout.iter().any(may_repeat_edge) {
-        return;
+        return Ok(());
     }
     let predecessors = Predecessors::new(body);
     let mut incoming: TiVec<_, Option<Value>> = body.blocks.iter().map(|_| None).collect();
@@ -171,11 +170,13 @@ fn repeat_phi_entries(body: &mut Body) {
         let phis: Vec<Inst> =
             body.phis(block).filter(|&phi| body.operands(phi).len() != 2 * edges.len()).collect();
         for phi in phis {
+            module.afford_expansion(edges.len())?;
             body.incoming(phi).for_each(|(value, from)| incoming[from] = Some(value));
             let entries = edges.iter().filter_map(|&from| Some([incoming[from]?, Value::from(from)]));
             body.set_operands(phi, &entries.flatten().collect::<Operands>());
         }
     }
+    Ok(())
 }
 
 /// The function type that a call states.

@@ -16,7 +16,9 @@ const OPERAND_LIST: &str = "spirv.DecorationCacheControlINTEL";
 
 /// The decorations in `list`, less advice that the target cannot take and those that mean nothing outside a shader.
 fn read_list(module: &Module, list: Option<Md>, target: &Target) -> Result<Vec<Decorated>> {
-    let nodes = list.map_or(&[][..], |list| module.md_items(list)).iter().flatten();
+    let items = list.map_or(&[][..], |list| module.md_items(list));
+    module.afford_expansion(items.len())?;
+    let nodes = items.iter().flatten();
     let mut decorations =
         nodes.map(|&node| read(module, module.md_items(node))).collect::<Result<Vec<_>>>()?;
     decorations.retain(|decoration| match decoration.kind {

@@ -78,7 +78,7 @@ impl<'w> Lifter<'w> {
 
     /// Checks a constant against the limits, and notes whether functions must compute it.
     pub(super) fn classify(&mut self, constant: Const) -> Result<()> {
-        self.module.check_constant_growth()?;
+        self.module.check_expansion()?;
         let parts = self.module.constant_parts(constant);
         self.tables.constant_depths.record(constant, parts.iter().copied(), "a constant")?;
         let computed = &mut self.source.computed;

@@ -79,7 +79,7 @@ impl Reader {
             if code == constant::SET_TYPE {
                 return tables.ty(record.fields().next()?).map(|set| ty = set);
             }
-            module.check_constant_growth()?;
+            module.check_expansion()?;
             let made = simple(module, &mut self.memo, ty, code, record.fields())?;
             self.waiting.push(made.is_none().then(|| {
                 let start = self.numbers.len();

@@ -18,7 +18,7 @@ impl Parser<'_> {
 
     pub(super) fn constant(&mut self, ty: Type) -> Result<Const> {
         let pos = self.pos();
-        self.module.check_constant_growth().map_err(|error| error.at(pos))?;
+        self.module.check_expansion().map_err(|error| error.at(pos))?;
         match self.token.kind {
             Kind::Number => self.number(ty),
             Kind::Global => {

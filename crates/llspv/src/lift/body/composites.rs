@@ -41,7 +41,10 @@ impl<'w> BodyLifter<'_, 'w> {
             Transpose => self.transpose(instruction, ty)?,
             CopyLogical => {
                 let [value] = self.values(instruction)?;
-                self.copy_logical(value, ty, &mut { COPIED_PARTS })?
+                let mut budget = COPIED_PARTS;
+                let copy = self.copy_logical(value, ty, &mut budget)?;
+                self.b.module.afford_expansion((COPIED_PARTS - budget) as usize)?;
+                copy
             }
             _ => return Ok(None),
         }))

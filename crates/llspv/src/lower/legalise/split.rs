@@ -43,11 +43,12 @@ impl Parts<'_> {
         if !self.splits(b.type_of(value)) {
             return Some(vec![value]);
         }
-        let Some(inst) = value.as_inst() else { return (self.split_constant)(self.cx, value.as_const()?) };
+        let Some(inst) = value.as_inst() else { return self.of_constant(value) };
         self.uses_left[inst] -= 1;
         Some(if self.uses_left[inst] == 0 {
             std::mem::take(&mut self.of[inst])
         } else {
+            self.cx.module.note_expansion(self.of[inst].len());
             self.of[inst].clone()
         })
     }
@@ -56,8 +57,14 @@ impl Parts<'_> {
     pub fn pick(&self, value: Value, range: std::ops::Range<usize>) -> Option<Vec<Value>> {
         match value.as_inst() {
             Some(inst) => self.of[inst].get(range).map(<[Value]>::to_vec),
-            None => (self.split_constant)(self.cx, value.as_const()?)?.get(range).map(<[Value]>::to_vec),
+            None => self.of_constant(value)?.get(range).map(<[Value]>::to_vec),
         }
+    }
+
+    fn of_constant(&self, value: Value) -> Option<Vec<Value>> {
+        let parts = (self.split_constant)(self.cx, value.as_const()?)?;
+        self.cx.module.note_expansion(parts.len());
+        Some(parts)
     }
 }
 
@@ -95,6 +102,7 @@ pub fn run<S: Scheme>(cx: Context, body: &mut Body) -> Result<()> {
         };
         let made = made.ok_or_else(|| refusal::<S>(op))?;
         cx.afford(b.body.inst_count())?;
+        cx.module.check_expansion()?;
         Ok(if parts.splits(ty) {
             parts.of[inst] = made;
             Edit::Remove

@@ -64,7 +64,7 @@ impl Former<'_> {
         } else {
             self.rearranged(constant)?
         };
-        self.module.check_constant_growth()?;
+        self.module.check_expansion()?;
         self.formed.insert(constant, formed);
         Ok(formed)
     }
@@ -116,7 +116,8 @@ impl Former<'_> {
         }
         let members =
             |count| (0..count).map(|index| module.element(constant, index)).collect::<Option<Vec<_>>>();
-        let members = || members(module.types.member_count(ty)?);
+        let members =
+            || members(module.types.member_count(ty)?).inspect(|all| module.note_expansion(all.len()));
         let placed: Vec<(u64, Const)> = match module.types[ty] {
             _ if module.size_of(ty) == 0 => Vec::new(),
             TypeKind::Array { element, len } if module.is_null(constant) => {
