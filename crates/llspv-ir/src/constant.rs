@@ -1,7 +1,7 @@
 //! Constants, interned so that equal constants have one id.
 
 use crate::tables::define_id;
-use crate::{Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind, limits};
+use crate::{Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind};
 
 define_id! {
     /// A constant. The address of a function or global is one too.

@@ -39,18 +39,17 @@ pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>) -> Threads {
     jobs.or_else(by_default).map_or(Threads::ONE, |count| Threads(count.min(MOST_THREADS)))
 }
 
-fn check_size(input: &[u8]) -> Result<()> {
-    match input.len() {
-        0 => Err(Error::invalid("the input is empty")),
-        size if size > limits::INPUT_BYTES => {
-            Err(Error::limit("the size of the input", format_args!("{} bytes", limits::INPUT_BYTES)))
-        }
-        _ => Ok(()),
-    }
+pub fn check_size(input: &[u8]) -> Result<(), crate::Error> {
+    let error = match input.len() {
+        0 => Error::invalid("the input is empty"),
+        1..=limits::INPUT_BYTES => return Ok(()),
+        _ => Error::limit("the size of the input", format_args!("{} bytes", limits::INPUT_BYTES)),
+    };
+    // The error has no place, and to look for one would take a pass over the input.
+    Err(explain(error, &[]))
 }
 
 pub fn read_llvm(input: &[u8], threads: Threads) -> Result<Module> {
-    check_size(input)?;
     let mut module = match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
         Kind::Bitcode => llspv_llvm::read_bitcode(input, threads),
@@ -62,7 +61,7 @@ pub fn read_llvm(input: &[u8], threads: Threads) -> Result<Module> {
 }
 
 pub fn read_spirv(input: &[u8]) -> Result<Cow<'_, [u32]>, crate::Error> {
-    check_size(input).map_err(|error| explain(error, input))?;
+    check_size(input)?;
     let mistake = match Kind::of(input) {
         Kind::Spirv(_) => return llspv_spirv::read_words(input).map_err(|error| explain_words(error, input)),
         Kind::Bitcode => "the input is LLVM bitcode, not SPIR-V",

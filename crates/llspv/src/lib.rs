@@ -42,6 +42,7 @@ pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
+    input::check_size(llvm)?;
     let threads = input::threads_for(llvm, options.jobs);
     let module = options.timings.time("read", || input::read_llvm(llvm, threads));
     let binary =

@@ -87,9 +87,10 @@ fn sizes_of_types() {
 
 #[test]
 fn size_of_a_block() {
-    assert_limit("the size of a block", [1 << 30, BLOCK_BYTES as usize], |size| {
+    assert_limit("the size of a block", around(BLOCK_BYTES - 1), |size| {
         let body = kernel(&format!(
-            "%block = call ptr @spir_block_bind(ptr @invoke, i32 {size}, i32 8, ptr null)
+            "%captures = alloca i8
+            %block = call ptr @spir_block_bind(ptr @invoke, i32 {size}, i32 8, ptr %captures)
             %most = call i32 @_Z26get_kernel_work_group_sizeU13block_pointerFvvE(ptr %block)"
         ));
         forward(&format!(
