@@ -1,5 +1,6 @@
 //! The `llspv` program.
 
+mod allocator;
 mod arguments;
 mod batch;
 mod files;
@@ -17,10 +18,6 @@ use llspv::Timings;
 use arguments::Arguments;
 use files::Content;
 use job::Job;
-
-/// It takes memory in huge pages, without which page faults are half the time of a large translation.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let start = Instant::now();

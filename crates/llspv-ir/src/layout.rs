@@ -226,9 +226,7 @@ mod tests {
     use super::*;
 
     fn module(pointer_bits: u32) -> Module {
-        let mut module = Module::default();
-        module.layout = DataLayout::spir(pointer_bits);
-        module
+        Module { layout: DataLayout::spir(pointer_bits), ..Module::default() }
     }
 
     #[test]

@@ -113,6 +113,12 @@ impl<'m> Linker<'m> {
         })
     }
 
+    /// Makes room for so many instructions at once. Growing step by step would leave as much again behind.
+    pub fn reserve_for(&mut self, instructions: usize) {
+        const WORDS_EACH: usize = 7;
+        self.stack.reserve(instructions * WORDS_EACH);
+    }
+
     /// Adds the code of a function.
     pub fn link(&mut self, id: FuncId, code: &Code) -> Result<()> {
         let home =

@@ -38,6 +38,7 @@ pub fn emit(mut module: Module, options: &EmitOptions) -> Result<Vec<u8>> {
     let bodies = module.take_bodies();
     let module = &module;
     let mut linker = Linker::new(module, options)?;
+    linker.reserve_for(bodies.iter().map(|(_, body)| body.inst_count()).sum());
     linker.declare_globals()?;
     linker.begin_debug_info()?;
     let write = |(): &mut (), (id, body)| {
