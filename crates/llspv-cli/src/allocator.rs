@@ -33,7 +33,7 @@ impl BySize {
     #[inline]
     fn is_mimallocs(&self, block: *mut u8) -> bool {
         // SAFETY: the function takes any address.
-        self.is_large.load(Relaxed) && unsafe { mimalloc::sys::mi_is_in_heap_region(block.cast()) }
+        self.is_large.load(Relaxed) && unsafe { mimalloc::sys::mi_any_heap_contains(block.cast()) }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Body, FuncId, Module, Result};
 
@@ -14,12 +15,20 @@ const LONGEST_RUN: usize = 64;
 /// As much as a main thread has, since passes recurse as deep as [`NESTING`](crate::limits::NESTING).
 const STACK_BYTES: usize = 8 << 20;
 
-/// How many threads may work at once, the calling one included.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Threads(pub NonZeroUsize);
+/// The calling thread, and those that help it. The helpers last from pass to pass: a new thread often starts on its
+/// parent's core, and a pass is over before the system has moved it.
+#[derive(Clone, Debug)]
+pub struct Threads(Option<Arc<ThreadPool>>);
 
 impl Threads {
-    pub const ONE: Self = Self(NonZeroUsize::MIN);
+    pub const ONE: Self = Self(None);
+
+    /// `count` includes the calling thread. Where no more can be had, that does it all.
+    pub fn new(count: NonZeroUsize) -> Self {
+        let pool =
+            |helpers| ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build().ok();
+        Self(Some(count.get() - 1).filter(|&helpers| helpers > 0).and_then(pool).map(Arc::new))
+    }
 
     /// Runs `work` on each item, and gives the results to `take` in order, on the calling thread. The error
     /// is that of the first item that has one.
@@ -27,16 +36,17 @@ impl Threads {
     /// Each thread has its own `scratch`, which sees an arbitrary part of the items, in order. It may save
     /// work, but must not change a result.
     pub fn map<Item: Send, Scratch, Out: Send>(
-        self,
+        &self,
         items: Vec<Item>,
         scratch: impl Fn() -> Scratch + Sync,
         work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
         mut take: impl FnMut(Out) -> Result<()>,
     ) -> Result<()> {
-        let (count, mut own_scratch) = (self.0.get().min(items.len()), scratch());
-        if count <= 1 {
+        let mut own_scratch = scratch();
+        let Some(pool) = self.0.as_ref().filter(|_| items.len() > 1) else {
             return items.into_iter().try_for_each(|item| take(work(&mut own_scratch, item)?));
-        }
+        };
+        let count = items.len().min(1 + pool.current_num_threads());
         let run_length = (items.len() / (count * RUNS_PER_THREAD)).clamp(1, LONGEST_RUN);
         let queue = Mutex::new((0usize.., items.into_iter()));
         let do_run = |scratch: &mut Scratch| {
@@ -51,20 +61,18 @@ impl Threads {
             Some((number, run.into_iter().map_while(attempt).collect::<Vec<_>>()))
         };
         let is_sound = |run: &[Result<Out>]| run.last().is_none_or(Result::is_ok);
-        thread::scope(|scope| {
+        pool.in_place_scope(|scope| {
             let (sender, finished) = mpsc::sync_channel(2 * count);
             for sender in std::iter::repeat_n(sender, count - 1) {
                 let (scratch, do_run) = (&scratch, &do_run);
-                let worker = move || {
+                scope.spawn(move |_| {
                     let mut scratch = scratch();
                     while let Some(run) = do_run(&mut scratch) {
                         if !(is_sound(&run.1) & sender.send(run).is_ok()) {
                             break;
                         }
                     }
-                };
-                // Where no more threads can be had, those that exist do it all.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+                });
             }
             let (mut waiting, mut next, mut can_work) = (BTreeMap::new(), 0, true);
             loop {
@@ -131,7 +139,7 @@ mod tests {
             results.push(square);
             Ok(())
         };
-        Threads(NonZeroUsize::new(threads).unwrap())
+        Threads::new(NonZeroUsize::new(threads).unwrap())
             .map((0..count).collect(), || (), work, take)
             .map(|()| results)
     }

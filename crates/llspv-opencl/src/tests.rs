@@ -9,7 +9,7 @@ use crate::handles::Handle;
 use crate::mangle::{Dialect, Param, mangle};
 use crate::{BuiltinFormat, Environment, RecogniseOptions, SpellOptions, recognise, spell};
 
-const TRIES: usize = 15;
+const TRIES: usize = 22;
 const INFIXES: [&str; 16] = [
     "",
     "",

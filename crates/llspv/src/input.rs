@@ -36,7 +36,7 @@ pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>) -> Threads {
     const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
     let worthwhile = NonZeroUsize::new(input.len() / BYTES_PER_THREAD).filter(|count| count.get() > 1);
     let by_default = || Some(worthwhile?.min(std::thread::available_parallelism().ok()?));
-    jobs.or_else(by_default).map_or(Threads::ONE, |count| Threads(count.min(MOST_THREADS)))
+    jobs.or_else(by_default).map_or(Threads::ONE, |count| Threads::new(count.min(MOST_THREADS)))
 }
 
 pub fn check_size(input: &[u8]) -> Result<(), crate::Error> {
@@ -52,7 +52,7 @@ pub fn check_size(input: &[u8]) -> Result<(), crate::Error> {
 pub fn read_llvm(input: &[u8], threads: Threads) -> Result<Module> {
     let mut module = match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
-        Kind::Bitcode => llspv_llvm::read_bitcode(input, threads),
+        Kind::Bitcode => llspv_llvm::read_bitcode(input, threads.clone()),
         Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
             .with_hint("pass -r to translate it to LLVM IR")),
     }?;

@@ -1,13 +1,13 @@
 ; DPC++ writes cache controls as annotations.
 ; RUN: --spirv-ext=+SPV_INTEL_cache_controls
 ; CHECK: OpDecorate %element CacheControlLoadINTEL 0 CachedINTEL
-; CHECK: OpDecorate %element CacheControlLoadINTEL 1 UncachedINTEL
+; CHECK: OpDecorate %element CacheControlStoreINTEL 1 UncachedINTEL
 ; CHECK-NOT: UserSemantic
 ; RUN:
 ; CHECK: OpDecorate %element UserSemantic
 target triple = "spir64-unknown-unknown"
 
-@text = private addrspace(1) constant [25 x i8] c"{6442:\220,1\22}{6442:\221,0\22}\00", section "llvm.metadata"
+@text = private addrspace(1) constant [25 x i8] c"{6442:\220,1\22}{6443:\221,0\22}\00", section "llvm.metadata"
 
 declare ptr addrspace(1) @llvm.ptr.annotation.p1.p1(ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1))
 

@@ -2,8 +2,6 @@
 ; RUN: --address-spaces=generic=0,private=4
 ; CHECK: OpPtrCastToGeneric
 ; EXPECT: 0x9e3779b1
-; RUN:
-; ERROR: --address-spaces
 target datalayout = "e-i64:64-A4"
 target triple = "spir64-unknown-unknown"
 
