@@ -1,8 +1,8 @@
 //! Gives every pointer the pointee that its uses need, as SPIR-V and LLVM up to 15 demand.
 //!
 //! Casts make the result valid, and inference only saves casts. Each definition gets a type
-//! ([`infer`], [`define`]), each use states the type that it needs ([`needs`]), and where the two differ,
-//! one cast goes after the definition ([`casts`]). Signatures are settled before bodies.
+//! (`infer`, `define`), each use states the type that it needs (`needs`), and where the two differ,
+//! one cast goes after the definition (`casts`). Signatures are settled before bodies.
 
 mod casts;
 mod constants;
