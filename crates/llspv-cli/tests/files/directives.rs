@@ -39,7 +39,7 @@ impl Case {
     /// The outside tools that the test uses.
     pub fn needs(&self) -> impl Iterator<Item = &str> {
         let compiler = self.compiler.as_ref().and_then(|command| command.split(' ').next());
-        let verifiers = self.stages().filter(|_| self.errors.is_empty());
+        let verifiers = self.stages().take(self.stages().count() - usize::from(!self.errors.is_empty()));
         let verifiers = verifiers.map(|flags| if flags.contains(&"-r") { "opt-22" } else { "spirv-val" });
         compiler.into_iter().chain(verifiers).chain(self.runs_on_device().then_some("device"))
     }
