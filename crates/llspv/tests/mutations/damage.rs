@@ -1,33 +1,38 @@
 //! Ways to damage an input. Most keep it readable, so that the damage reaches the later stages.
+//!
+//! Each takes new parts from a donor, which may be the input itself, and gives `None` if either is too far gone.
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 use fastrand::Rng;
 
-const EDGES: [u64; 14] =
-    [0, 1, 2, 3, 7, 33, 64, 65, 255, 4096, 1 << 16, 1 << 31, u32::MAX as u64, u64::MAX >> 1];
+use crate::bitstream::{self, Entry};
 
-/// Cuts the input short, or changes a byte.
-pub fn bytes(rng: &mut Rng, input: &[u8]) -> Vec<u8> {
-    let mut damaged = input.to_vec();
-    let at = rng.usize(..input.len());
-    match rng.u32(..8) {
-        0 => damaged.truncate(at),
-        1 => damaged[at] = rng.u8(..),
-        _ => damaged[at] ^= 1 << rng.u32(..8),
+#[rustfmt::skip]
+const EDGES: [u64; 17] =
+    [0, 1, 2, 3, 4, 7, 8, 33, 64, 65, 255, 4096, 1 << 16, 1 << 31, u32::MAX as u64, u64::MAX >> 1, u64::MAX];
+
+/// Damage that suits the input's format.
+pub fn any(rng: &mut Rng, input: &[u8], donor: &[u8]) -> Option<Vec<u8>> {
+    match input {
+        [b'B', b'C', ..] => records(rng, input, donor),
+        [3, 2, ..] => instructions(rng, input, donor),
+        _ => text(rng, input, donor),
     }
-    damaged
 }
 
-/// Deletes, repeats or swaps lines or instructions.
-fn reorder<T: Clone>(rng: &mut Rng, items: &mut Vec<T>) {
-    let (at, other) = (rng.usize(..items.len()), rng.usize(..items.len()));
-    match rng.u32(..3) {
-        0 if items.len() > 1 => drop(items.remove(at)),
-        1 => items.insert(at, items[other].clone()),
+/// Deletes, inserts or swaps lines, instructions or records.
+fn reorder<T: Clone>(rng: &mut Rng, items: &mut Vec<T>, donor: &[T]) -> Option<()> {
+    let (at, other) = (rng.choice(0..items.len())?, rng.usize(..items.len()));
+    let (from, len) = (rng.choice(0..donor.len())?, rng.choice([1, 1, 2, 8])?);
+    match rng.u32(..4) {
+        0 => drop(items.drain(at..items.len().min(at + len))),
+        1 => drop(items.splice(at..at, donor[from..].iter().take(len).cloned())),
+        2 => items[at] = donor[from].clone(),
         _ => items.swap(at, other),
     }
+    Some(())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +41,8 @@ enum Token {
     Type,
     /// A name behind this sigil.
     Name(u8),
-    Keyword,
+    /// With the sign or letter before it, which roughly tells opcodes, flags and fields apart.
+    Keyword(u8),
 }
 
 /// The words of LLVM or SPIR-V text.
@@ -53,7 +59,7 @@ fn tokens(text: &[u8]) -> Vec<(Token, Range<usize>)> {
                 Token::Type
             }
             [sigil @ (b'%' | b'@' | b'!' | b'#'), ..] => Token::Name(*sigil),
-            _ => Token::Keyword,
+            _ => Token::Keyword(text[range.start.saturating_sub(2)]),
         };
         Some((kind, range))
     };
@@ -61,58 +67,91 @@ fn tokens(text: &[u8]) -> Vec<(Token, Range<usize>)> {
 }
 
 /// Reorders lines, or swaps a word for another of its kind: in one place, or in all, so that uses still agree.
-pub fn text(rng: &mut Rng, input: &[u8]) -> Vec<u8> {
-    let tokens = tokens(input);
-    let Some((kind, place)) = rng.choice(&tokens).filter(|_| rng.u32(..5) > 0) else {
+fn text(rng: &mut Rng, input: &[u8], donor: &[u8]) -> Option<Vec<u8>> {
+    #[rustfmt::skip]
+    const TYPES: [&str; 20] = [
+        "i1", "i4", "i7", "i24", "i64", "i128", "half", "bfloat", "double", "ptr", "ptr addrspace(4)", "{}",
+        "{ i1, ptr }", "[0 x i8]", "[2 x i7]", "<1 x i32>", "<5 x i1>", "<3 x float>", "<2 x ptr>",
+        "target(\"spirv.Event\")",
+    ];
+    const VALUES: [&str; 4] = ["undef", "poison", "null", "zeroinitializer"];
+    if rng.u32(..5) == 0 {
         let mut lines: Vec<&[u8]> = input.split_str("\n").collect();
-        reorder(rng, &mut lines);
-        return lines.join(&b'\n');
-    };
-    let alike: Vec<_> = tokens.iter().filter(|token| token.0 == *kind).map(|token| &token.1).collect();
+        reorder(rng, &mut lines, &donor.split_str("\n").collect::<Vec<_>>())?;
+        return Some(lines.join(&b'\n'));
+    }
+    let own = tokens(input);
+    let (kind, place) = rng.choice(&own)?;
     let replacement = match kind {
-        Token::Number if rng.bool() => rng.choice(EDGES).unwrap().to_string().into_bytes(),
-        Token::Type if rng.bool() => {
-            let types =
-                ["i1", "i7", "i128", "half", "ptr", "{}", "[0 x i8]", "<1 x i32>", "<5 x i1>", "<3 x float>"];
-            rng.choice(types).unwrap().into()
+        Token::Number if rng.bool() => rng.choice(EDGES)?.to_string().into_bytes(),
+        Token::Type if rng.bool() => rng.choice(TYPES)?.into(),
+        Token::Name(b'%' | b'@') if rng.u32(..4) == 0 => rng.choice(VALUES)?.into(),
+        _ => {
+            let alike: Vec<_> = tokens(donor).into_iter().filter(|token| token.0 == *kind).collect();
+            donor[rng.choice(alike)?.1].to_vec()
         }
-        _ => input[(*rng.choice(&alike).unwrap()).clone()].to_vec(),
     };
-    let is_everywhere = !matches!(kind, Token::Name(_)) && rng.bool();
+    let is_everywhere = !matches!(kind, Token::Name(b'%' | b'!')) && rng.bool();
     let is_chosen = |range: &Range<usize>| {
         range == place || is_everywhere && input[range.clone()] == input[place.clone()]
     };
     let mut damaged = input.to_vec();
-    for range in alike.into_iter().rev().filter(|range| is_chosen(range)) {
+    for (_, range) in own.iter().rev().filter(|token| is_chosen(&token.1)) {
         damaged.splice(range.clone(), replacement.iter().copied());
     }
-    damaged
+    Some(damaged)
 }
 
-/// Reorders the instructions of a SPIR-V binary, or changes an opcode or the operands of one.
-pub fn instructions(rng: &mut Rng, input: &[u8]) -> Vec<u8> {
-    let words: Vec<u32> = input.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    let (header, mut rest) = words.split_at(5);
-    // Each is its opcode, and then its operands.
-    let mut code: Vec<Vec<u32>> = Vec::new();
-    while let Some(first) = rest.first() {
-        let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
-        code.push([&[first & 0xffff], &instruction[1..]].concat());
+/// Changes the code of a record or instruction, which comes first, or its operands. Ids are below `bound`.
+fn change_numbers(rng: &mut Rng, numbers: &mut Vec<u64>, other: &[u64], bound: u64) -> Option<()> {
+    let at = rng.usize(..numbers.len());
+    match rng.u32(..12) {
+        0 => numbers.truncate(at + 1),
+        1 => numbers.insert(rng.usize(at + 1..=numbers.len()), rng.u64(..=bound)),
+        2 if at > 0 => numbers[at] = rng.choice(EDGES)?,
+        3..=6 if at > 0 => numbers[at] = rng.u64(..=bound),
+        7 | 8 => numbers[at] = numbers[at].wrapping_add_signed(rng.i64(-3..=3)),
+        9 => numbers[at] ^= 1 << rng.u32(..12),
+        _ => numbers[at] = other[at.min(other.len() - 1)],
     }
-    let (at, other) = (rng.usize(..code.len()), rng.choice(&code).unwrap().clone());
-    let instruction = &mut code[at];
-    let word = rng.usize(..instruction.len());
-    match rng.u32(..10) {
-        0 => reorder(rng, &mut code),
-        1 => instruction.truncate(word + 1),
-        2 => instruction.push(rng.u32(..header[3])),
-        3 if word > 0 => instruction[word] = rng.choice(EDGES).unwrap() as u32,
-        4 | 5 if word > 0 => instruction[word] = rng.u32(..header[3]),
-        6 => instruction[word] = instruction[word].wrapping_add_signed(rng.i32(-3..=3)),
-        _ => instruction[word] = other[word.min(other.len() - 1)],
+    Some(())
+}
+
+/// The id bound of a SPIR-V binary, and each instruction as its opcode and then its operands.
+fn split_instructions(spirv: &[u8]) -> Option<(u64, Vec<Vec<u64>>)> {
+    let words: Vec<u64> = spirv.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word).into()).collect();
+    let (header, mut rest) = words.split_at_checked(5)?;
+    let mut code = Vec::new();
+    while let Some(first) = rest.first() {
+        let instruction = rest.split_off(..(first >> 16) as usize)?;
+        code.push([&[first & 0xffff], instruction.get(1..)?].concat());
+    }
+    Some((header[3], code))
+}
+
+fn instructions(rng: &mut Rng, input: &[u8], donor: &[u8]) -> Option<Vec<u8>> {
+    let ((bound, mut code), (_, donor)) = (split_instructions(input)?, split_instructions(donor)?);
+    if rng.u32(..8) == 0 {
+        reorder(rng, &mut code, &donor)?;
+    } else {
+        let (instruction, other) = (rng.choice(&mut code)?, rng.choice(&donor)?);
+        change_numbers(rng, instruction, other, bound)?;
     }
     for instruction in &mut code {
-        instruction[0] = instruction[0] & 0xffff | (instruction.len() as u32) << 16;
+        instruction[0] = instruction[0] & 0xffff | (instruction.len() as u64) << 16;
     }
-    header.iter().chain(code.iter().flatten()).flat_map(|word| word.to_le_bytes()).collect()
+    let words = code.iter().flatten().flat_map(|&word| (word as u32).to_le_bytes());
+    Some(input[..20].iter().copied().chain(words).collect())
+}
+
+fn records(rng: &mut Rng, input: &[u8], donor: &[u8]) -> Option<Vec<u8>> {
+    let (mut entries, donor) = (bitstream::read(input)?, bitstream::read(donor)?);
+    let bound = rng.choice([8, 32, entries.len() as u64])?;
+    match (rng.choice(&mut entries)?, rng.choice(&donor)?) {
+        (Entry::Record(numbers, _), Entry::Record(other, _)) if rng.u32(..8) > 0 => {
+            change_numbers(rng, numbers, other, bound)?
+        }
+        _ => reorder(rng, &mut entries, &donor)?,
+    }
+    Some(bitstream::write(&entries))
 }

@@ -2,6 +2,7 @@
 //!
 //! `LLSPV_MUTATIONS` sets how many to try of each format, and `LLSPV_SEEDS` names a further folder of inputs.
 
+mod bitstream;
 mod damage;
 mod translate;
 
@@ -36,7 +37,7 @@ fn texts(suffix: &str) -> impl Iterator<Item = Vec<u8>> {
 
 static SPIRV: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let llvm = texts("ll").chain(files("bc")).enumerate();
-    let translated = llvm.filter_map(|(index, llvm)| translate::forward(&llvm, index));
+    let translated = llvm.filter_map(|(index, llvm)| translate::forward(&llvm, index as u64));
     let modules = translated.chain(files("spvasm")).chain(files("spv"));
     modules.filter_map(|spirv| convert_spirv(&spirv, SpirvFormat::Binary).ok()).collect()
 });
@@ -45,10 +46,9 @@ fn spirv_as(format: SpirvFormat) -> Vec<Vec<u8>> {
     SPIRV.iter().filter_map(|spirv| convert_spirv(spirv, format).ok()).collect()
 }
 
-type Damage = fn(&mut Rng, &[u8]) -> Vec<u8>;
-type Translate = fn(&[u8], usize) -> Option<Vec<u8>>;
+type Translate = fn(&[u8], u64) -> Option<Vec<u8>>;
 
-fn survives(suffix: &str, mut seeds: Vec<Vec<u8>>, damage: Damage, translate: Translate) {
+fn survives(suffix: &str, mut seeds: Vec<Vec<u8>>, translate: Translate) {
     let count = env::var("LLSPV_MUTATIONS").map_or(400, |count| count.parse().unwrap());
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     seeds.retain(|seed| (100..100_000).contains(&seed.len()));
@@ -56,10 +56,9 @@ fn survives(suffix: &str, mut seeds: Vec<Vec<u8>>, damage: Damage, translate: Tr
     for round in 0..count {
         let rng = &mut Rng::with_seed(round);
         let mut input = rng.choice(&seeds).unwrap().clone();
-        match rng.u32(..8) {
-            0 | 1 => input = damage::bytes(rng, &input),
-            2 if suffix != "bc" => (0..3).for_each(|_| input = damage(rng, &input)),
-            _ => input = damage(rng, &input),
+        for _ in 0..rng.choice([1, 1, 1, 3]).unwrap() {
+            let donor = if rng.bool() { &input } else { rng.choice(&seeds).unwrap() };
+            input = damage::any(rng, &input, donor).unwrap_or(input);
         }
         let choices = rng.u16(..).into();
         match panic::catch_unwind(|| translate(&input, choices)) {
@@ -77,34 +76,35 @@ fn survives(suffix: &str, mut seeds: Vec<Vec<u8>>, damage: Damage, translate: Tr
     assert!(survivors > count / 50, "too little damage got past the reader");
 }
 
-fn inspect_and_reverse(spirv: &[u8], choices: usize) -> Option<Vec<u8>> {
+fn inspect_and_reverse(spirv: &[u8], choices: u64) -> Option<Vec<u8>> {
     translate::inspect(spirv);
     translate::reverse(spirv, choices)
 }
 
 #[test]
 fn llvm_text() {
-    survives("ll", texts("ll").collect(), damage::text, translate::forward);
+    survives("ll", texts("ll").collect(), translate::forward);
 }
 
 #[test]
 fn bitcode() {
-    let written = SPIRV.iter().enumerate().filter_map(|(index, spirv)| translate::reverse(spirv, index % 12));
-    survives("bc", written.chain(files("bc")).collect(), damage::bytes, translate::forward);
+    let written = (0..).zip(&*SPIRV).filter_map(|(index, spirv)| translate::reverse(spirv, index));
+    let written = written.filter(|llvm| llvm.starts_with(b"BC"));
+    survives("bc", written.chain(files("bc")).collect(), translate::forward);
 }
 
 #[test]
 fn spirv_binary() {
-    survives("spv", SPIRV.clone(), damage::instructions, inspect_and_reverse);
+    survives("spv", SPIRV.clone(), inspect_and_reverse);
 }
 
 #[test]
 fn spirv_assembly() {
     let seeds = spirv_as(SpirvFormat::Assembly).into_iter().chain(texts("spvasm"));
-    survives("spvasm", seeds.collect(), damage::text, translate::reverse);
+    survives("spvasm", seeds.collect(), translate::reverse);
 }
 
 #[test]
 fn spt() {
-    survives("spt", spirv_as(SpirvFormat::Spt), damage::text, translate::reverse);
+    survives("spt", spirv_as(SpirvFormat::Spt), translate::reverse);
 }

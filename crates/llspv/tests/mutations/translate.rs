@@ -1,22 +1,13 @@
 //! Takes any bytes through the public API, with options picked by a number. The fuzz targets share this.
 
+use fastrand::Rng;
 use llspv::{
-    DebugInfoVersion, Environment, Error, ErrorKind, Extensions, LlvmFormat, SpirvFormat, ToLlvm, ToSpirv,
+    DebugInfoVersion, Environment, Error, ErrorKind, Extensions, LlvmFormat, SpecConstant, SpecValue,
+    SpirvFormat, ToLlvm, ToSpirv,
 };
 
-/// The digits of a number, each in the base of the list that it picks from.
-struct Choices(usize);
-
-impl Choices {
-    fn among<T: Copy, const N: usize>(&mut self, values: [T; N]) -> T {
-        let value = values[self.0 % N];
-        self.0 /= N;
-        value
-    }
-
-    fn flag(&mut self) -> bool {
-        self.among([false, true])
-    }
+fn among<T: Copy, const N: usize>(rng: &mut Rng, values: [T; N]) -> T {
+    values[rng.usize(..N)]
 }
 
 /// The output, unless the input was refused. Panics if llspv blames itself.
@@ -28,34 +19,52 @@ fn outcome<T>(result: Result<T, Error>) -> Option<T> {
     result.inspect_err(check).ok()
 }
 
-pub fn forward(llvm: &[u8], choices: usize) -> Option<Vec<u8>> {
+pub fn forward(llvm: &[u8], choices: u64) -> Option<Vec<u8>> {
     use DebugInfoVersion::{Legacy, OpenCl100, Shader100, Shader200};
-    let mut pick = Choices(choices);
-    let extensions = pick.among(["+all", "-all", "+all,+SPV_KHR_untyped_pointers"]);
-    let options = ToSpirv::new()
+    use SpirvFormat::{Assembly, Binary, Spt};
+    let rng = &mut Rng::with_seed(choices);
+    let extensions = among(rng, ["+all", "-all", "+all,+SPV_KHR_untyped_pointers"]);
+    let mut options = ToSpirv::new()
         .extensions(Extensions::none().with(extensions).unwrap())
-        .debug_info_version(pick.among([OpenCl100, Shader100, Shader200, Legacy]))
-        .max_version(pick.among(["1.6", "1.0", "1.6", "1.2", "1.4"]).parse().unwrap())
-        .preserve_aux_data(pick.flag())
-        .enqueue_operands_by_value(pick.flag())
-        .extra_debug_expressions(pick.flag())
-        .kernel_arg_types_as_strings(pick.flag())
-        .format(pick.among([SpirvFormat::Binary, SpirvFormat::Assembly, SpirvFormat::Spt]));
-    let options = if pick.flag() { options.allow_unknown_intrinsics("llvm.") } else { options };
+        .triple(among(rng, ["spir64", "spir"]).parse().unwrap())
+        .debug_info_version(among(rng, [OpenCl100, Shader100, Shader200, Legacy]))
+        .max_version(among(rng, ["1.6", "1.0", "1.6", "1.2", "1.4"]).parse().unwrap())
+        .preserve_aux_data(rng.bool())
+        .enqueue_operands_by_value(rng.bool())
+        .extra_debug_expressions(rng.bool())
+        .kernel_arg_types_as_strings(rng.bool())
+        .fmuladd_as_mad(rng.bool())
+        .format(among(rng, [Binary, Binary, Binary, Binary, Assembly, Spt]));
+    if rng.bool() {
+        options = options.allow_unknown_intrinsics("llvm.");
+    }
+    if rng.u32(..8) == 0 {
+        options = options.address_spaces("generic=0,private=4".parse().unwrap());
+    }
     outcome(llspv::to_spirv(llvm, &options))
 }
 
-pub fn reverse(spirv: &[u8], choices: usize) -> Option<Vec<u8>> {
+pub fn reverse(spirv: &[u8], choices: u64) -> Option<Vec<u8>> {
     use Environment::{OpenCl12, OpenCl20, Spir20, SpirvFriendly};
-    let mut pick = Choices(choices);
-    let options = ToLlvm::new()
-        .llvm_version(pick.among(["22", "14", "17"]).parse().unwrap())
-        .environment(pick.among([OpenCl20, OpenCl12, SpirvFriendly, Spir20]))
-        .format(pick.among([LlvmFormat::Bitcode, LlvmFormat::Text]))
-        .preserve_aux_data(pick.flag())
-        .keep_spec_constants(pick.flag())
-        .builtin_variables_as_globals(pick.flag())
-        .kernel_arg_names(pick.flag());
+    let rng = &mut Rng::with_seed(choices);
+    let release = if rng.u32(..3) == 0 { 14 } else { rng.u32(15..=23) };
+    let mut options = ToLlvm::new()
+        .llvm_version(release.to_string().parse().unwrap())
+        .environment(among(rng, [OpenCl20, OpenCl12, SpirvFriendly, Spir20]))
+        .format(among(rng, [LlvmFormat::Bitcode, LlvmFormat::Text]))
+        .preserve_aux_data(rng.bool())
+        .keep_spec_constants(rng.bool())
+        .builtin_variables_as_globals(rng.bool())
+        .kernel_arg_names(rng.bool());
+    if rng.u32(..16) == 0 {
+        options = options.extensions(Extensions::none()).max_version("1.2".parse().unwrap());
+    }
+    if rng.u32(..4) == 0 {
+        let constants = llspv::spec_constants(spirv).unwrap_or_default();
+        let value =
+            |it: SpecConstant| SpecValue::from_bits(it.id(), it.size(), among(rng, [0, 1, 70, u64::MAX]));
+        options = constants.into_iter().map(value).fold(options, ToLlvm::specialize);
+    }
     outcome(llspv::to_llvm(spirv, &options))
 }
 
@@ -63,7 +72,9 @@ pub fn reverse(spirv: &[u8], choices: usize) -> Option<Vec<u8>> {
 pub fn inspect(spirv: &[u8]) {
     outcome(llspv::describe(spirv));
     outcome(llspv::spec_constants(spirv));
-    outcome(llspv::check_enqueue(spirv));
+    if let Some(check) = outcome(llspv::check_enqueue(spirv)) {
+        check.faults().iter().for_each(|fault| _ = outcome::<()>(Err(fault.clone())));
+    }
     outcome(llspv::convert_spirv(spirv, SpirvFormat::Assembly));
     outcome(llspv::convert_spirv(spirv, SpirvFormat::Spt));
 }
