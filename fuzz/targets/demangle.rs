@@ -3,5 +3,5 @@
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     llspv_opencl::mangle::plain_name(input);
-    llspv_opencl::mangle::demangle(input);
+    let _ = llspv_opencl::mangle::demangle(input).map(|name| name.to_string());
 });

@@ -4,7 +4,7 @@
 use bitflags::bitflags;
 
 use crate::tables::define_id;
-use crate::{Align, Module, Symbol, Type};
+use crate::{Align, Error, Module, Result, Symbol, Type, limits};
 
 define_id! {
     /// An interned [`Attributes`].
@@ -72,6 +72,13 @@ pub struct Attributes {
 }
 
 impl Attributes {
+    pub fn check_size(&self) -> Result<()> {
+        match self.keywords.len() + self.strings.len() {
+            0..=limits::ATTRIBUTES => Ok(()),
+            _ => Err(Error::limit("the number of attributes in one list", limits::ATTRIBUTES)),
+        }
+    }
+
     pub fn param(&self, index: usize) -> ValueAttributes {
         self.params.get(index).copied().unwrap_or_default()
     }

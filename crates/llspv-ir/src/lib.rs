@@ -43,6 +43,7 @@ mod layout;
 pub mod limits;
 mod metadata;
 mod module;
+mod origins;
 pub mod pointees;
 mod remap;
 mod rewrite;

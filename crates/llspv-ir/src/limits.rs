@@ -31,6 +31,10 @@ pub const LEGALISED_INSTRUCTIONS: usize = 1 << 20;
 /// Many can share one record, so a small file could otherwise stand for a huge module.
 pub const SHARED_IN_BITCODE: usize = 1 << 22;
 
+/// Keywords and strings among the attributes of one function or call. Many lists can share a group, and each
+/// holds a copy.
+pub const ATTRIBUTES: usize = 256;
+
 /// Values that one debug instruction in bitcode describes. LLVM makes at most 16.
 pub const DEBUG_VALUES: usize = 256;
 
@@ -39,7 +43,7 @@ pub const ABBREVIATION_FIELDS: u64 = 128;
 
 /// Parts that the input may expand to in all, beyond one for each of its bits. A splat, a folded insertion or
 /// another use of a shared list takes a few bytes to state, and may take thousands to hold.
-pub const EXPANDED_PARTS: usize = 1 << 22;
+pub const EXPANDED_PARTS: usize = 1 << 21;
 
 /// An expansion to no more parts than this does not count towards [`EXPANDED_PARTS`].
 pub const SMALL_EXPANSION: usize = 256;

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use bstr::BStr;
 
 use crate::instruction::keywords;
+use crate::origins::Origins;
 use crate::tables::{Interner, define_id};
 use crate::{
     AddressSpace, Align, Attachment, Attributes, Attrs, Body, CallingConvention, Const, ConstKind, Constant,
@@ -36,6 +37,7 @@ pub struct Module {
     pub functions: Table<FuncId, Function>,
     pub globals: Table<GlobalId, Global>,
     pub spirv: SpirvFacts,
+    pub origins: Origins,
     /// How many threads passes over this module may use.
     pub threads: Threads,
     /// The size of what the module was read from, to which some limits are in proportion.
@@ -154,6 +156,7 @@ impl Default for Module {
             functions: Table::default(),
             globals: Table::default(),
             spirv: SpirvFacts::default(),
+            origins: Origins::default(),
             threads: Threads::ONE,
             input_bytes: 0,
             expanded_parts: AtomicUsize::new(0),

@@ -226,9 +226,23 @@ fn a_small_file_cannot_stand_for_a_huge_module() {
 
 #[test]
 fn lists_and_splats_are_limited() {
-    use llspv_ir::limits::{ABBREVIATION_FIELDS, DEBUG_VALUES, EXPANDED_PARTS};
+    use llspv_ir::limits::{ABBREVIATION_FIELDS, ATTRIBUTES, DEBUG_VALUES, EXPANDED_PARTS};
     let abbreviation = |count| vec![Entry::Abbreviation(count)];
     let values = |count| vec![Entry::Block(15, vec![record(&[vec![46], vec![0; count as usize]].concat())])];
+    let group = |count| {
+        let keys = [3, b'k'.into(), 0].repeat(count);
+        vec![Entry::Block(10, vec![record(&[vec![3, 1, u32::MAX.into()], keys].concat())])]
+    };
+    let shared_list = |count| {
+        let declarations = (0..count).map(|_| record(&[8, 2, 75, 1, 0, 1]));
+        let tables = [
+            // Without its type, `byval` must be resolved for each function.
+            Entry::Block(10, vec![record(&[3, 1, 1, 0, 3])]),
+            Entry::Block(9, vec![record(&[vec![2], vec![1; 4096]].concat())]),
+            Entry::Block(17, vec![record(&[7, 32]), record(&[8, 0, 0]), record(&[21, 0, 0, 1])]),
+        ];
+        tables.into_iter().chain(declarations).collect()
+    };
     let splats = |count| {
         let constants = [record(&[1, 1])].into_iter().chain((0..count).map(|value| record(&[4, 2 * value])));
         vec![
@@ -245,6 +259,8 @@ fn lists_and_splats_are_limited() {
             "fields in an abbreviation",
         ),
         (values(DEBUG_VALUES as u64), values(DEBUG_VALUES as u64 + 1), "values in a `DIArgList`"),
+        (group(ATTRIBUTES), group(ATTRIBUTES + 1), "attributes in one list"),
+        (shared_list(10), shared_list(2 * EXPANDED_PARTS / 4096), "what the input expands to"),
         (splats(10), splats(2 * EXPANDED_PARTS as u64 / 4096), "what the input expands to"),
     ] {
         assert_eq!(message(within), None);

@@ -67,6 +67,7 @@ pub enum BuiltinFormat {
 pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     annotations::recognise(module, options.target)?;
     metadata::kernels::mark_listed(module);
+    metadata::arguments::afford(module)?;
     handles::structs::to_target_types(module);
     handles::recover::run(module)?;
     handles::structs::settle_vague(module);

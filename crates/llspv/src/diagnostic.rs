@@ -5,6 +5,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use bstr::ByteSlice;
 use llspv_llvm::{print_block, print_instruction};
+use llspv_opencl::mangle::demangle;
 
 use crate::error::{Details, Line};
 use crate::input::Kind;
@@ -12,6 +13,9 @@ use crate::{Error, ErrorKind, source_place};
 
 /// How many bytes of a line are shown on each side of the place.
 const CONTEXT: usize = 200;
+
+/// How many mangled names one report explains.
+const DEMANGLED_NAMES: usize = 4;
 
 /// The error of a stage that worked on `input`.
 pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
@@ -39,6 +43,7 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
         (Kind::Spirv(_), Some(offset)) => details.notes.push(spirv_instruction(input, offset)),
     }
     details.notes.extend(source_notes(&error, input));
+    details.notes.extend(demangled_names(&details));
     Error(Box::new(details))
 }
 
@@ -53,6 +58,22 @@ pub fn explain_words(error: llspv_spirv::Error, input: &[u8]) -> Error {
             error
         }
     }
+}
+
+/// What each mangled name that the report shows stands for.
+fn demangled_names(details: &Details) -> Vec<String> {
+    let line = details.line.iter().map(|line| &line.after);
+    let texts = [&details.message].into_iter().chain(&details.function).chain(&details.notes).chain(line);
+    let mut notes = Vec::new();
+    for symbol in texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+        if notes.len() < DEMANGLED_NAMES
+            && let Some(name) = demangle(symbol.as_bytes()).filter(|it| !it.name.is_empty())
+        {
+            let note = format!("`{symbol}` is `{name}`");
+            notes.extend((!notes.contains(&note)).then_some(note));
+        }
+    }
+    notes
 }
 
 /// Where the input's debug information says that an error is.

@@ -240,6 +240,89 @@ fn repeated_uses_of_something_large() {
 }
 
 #[test]
+fn things_that_many_kernels_share() {
+    const NAME: &str = "what the input expands to";
+    let kernels =
+        |count, rest: &str| chain(count, |this, _| format!("define spir_kernel void @k{this}{rest}"));
+    assert_limit(NAME, [10, 2000], |count| {
+        // The flag needs SPIR-V 1.4, from which on each kernel lists the variables that it reaches.
+        let globals = chain(4000, |this, _| format!("@g{this} = addrspace(1) global i8 0"));
+        let stores = chain(4000, |this, _| format!("store i8 %v, ptr addrspace(1) @g{this}"));
+        let shared = format!("define void @f(i8 %x) {{\n%v = add nsw i8 %x, 1\n{stores}ret void }}");
+        forward(&format!("{globals}{}{shared}", kernels(count, "() { call void @f(i8 0) ret void }")))
+    });
+    assert_limit(NAME, [10, 1000], |count| {
+        let kernels = kernels(count, "(ptr addrspace(1) %p) !kernel_arg_type !0 { ret void }");
+        forward(&format!("{kernels}!0 = !{{!\"{}*\"}}", "x".repeat(100_000)))
+    });
+}
+
+#[test]
+fn attributes_in_a_list() {
+    let strings = |count| chain(count, |this, _| format!("\"key{this}\""));
+    for code in ["declare void @f() STRINGS", "declare void @f() #0\nattributes #0 = { STRINGS }"] {
+        assert_limit("attributes in one list", around(ATTRIBUTES), |count| {
+            forward(&code.replace("STRINGS", &strings(count)))
+        });
+    }
+    assert_limit("attributes in one list", around(ATTRIBUTES), |count| {
+        forward(&format!("declare void @f() {}\nattributes #0 = {{ \"key\" }}", "#0 ".repeat(count)))
+    });
+}
+
+#[test]
+fn repeated_instructions_on_something_large() {
+    let members = " %int".repeat(4096);
+    let types = format!(
+        "%long = OpTypeVector %int 4096\n%short = OpTypeVector %int 2
+        %from = OpTypeStruct{members}\n%to = OpTypeStruct{members}
+        %lanes = OpUndef %long\n%pair = OpUndef %short\n%members = OpUndef %from"
+    );
+    for operation in [
+        "OpCompositeConstruct %long %lanes",
+        "OpVectorShuffle %short %lanes %pair 0 1",
+        "OpCopyLogical %to %members",
+    ] {
+        assert_limit("what the input expands to", [10, 2 * EXPANDED_PARTS / 4096], |count| {
+            let body = chain(count, |this, _| format!("%v{this} = {operation}"));
+            let code = format!(
+                "{types}
+                %signature = OpTypeFunction %int
+                %function = OpFunction %int None %signature
+                %entry = OpLabel
+                {body}OpReturnValue %one
+                OpFunctionEnd"
+            );
+            reverse(&assembly("OpName %from \"from\"\nOpName %to \"to\"", &code))
+        });
+    }
+}
+
+#[test]
+fn repeated_uses_of_metadata_and_strings() {
+    const NAME: &str = "what the input expands to";
+    let counts = [10, 2 * EXPANDED_PARTS / 4096];
+    assert_limit(NAME, counts, |count| {
+        let globals =
+            chain(count, |this, _| format!("@g{this} = addrspace(1) global i8 0, !spirv.Decorations !0"));
+        forward(&format!("{globals}!0 = !{{{}!1}}\n!1 = !{{i32 21}}", "!1, ".repeat(4095)))
+    });
+    assert_limit(NAME, counts, |count| {
+        let call = "call void @llvm.var.annotation.p0.p0(ptr %a, ptr @text, ptr @text, i32 0, ptr null)\n";
+        forward(&format!(
+            "@text = constant [4096 x i8] c\"{}\\00\", section \"llvm.metadata\"
+            declare void @llvm.var.annotation.p0.p0(ptr, ptr, ptr, i32, ptr)\n{}",
+            "x".repeat(4095),
+            kernel(&format!("%a = alloca i8\n{}", call.repeat(count)))
+        ))
+    });
+    assert_limit(NAME, counts, |count| {
+        let slots = chain(count, |this, _| format!("%v{this} = alloca %odd"));
+        forward(&format!("%odd = type {{ i7{} }}\n{}", ", i32".repeat(4095), kernel(&slots)))
+    });
+}
+
+#[test]
 fn growth_of_text() {
     let doubled = |depth| {
         let level = |this, last| {

@@ -31,10 +31,11 @@ pub fn verify(module: &mut Module) -> Result<()> {
 /// Checks everything outside the bodies.
 pub fn verify_tables(module: &Module) -> Result<()> {
     let mut depths = vec![None; module.types.count()].into();
+    let at = |ty| move |error: Error| error.at(module.origins.of_type(ty));
     for ty in module.types.ids() {
-        type_depth(module, ty, limits::NESTING, &mut depths)?;
+        type_depth(module, ty, limits::NESTING, &mut depths).map_err(at(ty))?;
     }
-    module.types.ids().try_for_each(|ty| verify_type(module, ty))?;
+    module.types.ids().try_for_each(|ty| verify_type(module, ty).map_err(at(ty)))?;
     verify_constants(module)?;
     for (id, global) in module.live_globals() {
         let is_alias = global.kind == crate::GlobalKind::Alias;
@@ -161,11 +162,12 @@ fn verify_constants(module: &Module) -> Result<()> {
     for constant in module.constants.table.ids() {
         // A constant's parts come before it.
         let depth = 1 + module.constant_parts(constant).iter().map(|&part| depths[part]).max().unwrap_or(0);
+        let at = |error: Error| error.at(module.origins.of_constant(constant));
         if depth > limits::NESTING {
-            return Err(Error::limit("the nesting of a constant", limits::NESTING));
+            return Err(at(Error::limit("the nesting of a constant", limits::NESTING)));
         }
         depths.push(depth);
-        verify_constant(module, module.constant(constant))?;
+        verify_constant(module, module.constant(constant)).map_err(at)?;
     }
     Ok(())
 }

@@ -201,10 +201,14 @@ impl fmt::Display for Param<'_> {
     }
 }
 
-/// For messages: `fract(float2, float2*)`.
+/// For messages: `fract(float2, float2*)`. What a [`Param`] does not keep shows as `…`.
 impl fmt::Display for Demangled<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let params: Vec<String> = self.params.iter().map(Param::to_string).collect();
+        // Parameters can share a long name, so only the first are shown.
+        const SHOWN: usize = 16;
+        let show = |param: &Param| if param.base == Base::Other { "…".into() } else { param.to_string() };
+        let mut params: Vec<String> = self.params.iter().take(SHOWN).map(show).collect();
+        params.extend((!self.is_complete || self.params.len() > SHOWN).then(|| "…".into()));
         write!(f, "{}({})", self.name.as_bstr(), params.join(", "))
     }
 }
@@ -259,7 +263,7 @@ mod tests {
         let image_read = "_Z17__spirv_ImageReadIDv4_j14ocl_image3d_roDv4_iET_T0_T1_";
         assert_eq!(read(image_read), "__spirv_ImageRead(ocl_image3d_ro, int4)");
         assert_eq!(demangle(image_read.as_bytes()).unwrap().result.unwrap().to_string(), "uint4");
-        assert_eq!(read("_ZNK4sycl3_V13vecIfLi4EE4loadERKDF16_PPi"), "load(half*, void*)");
+        assert_eq!(read("_ZNK4sycl3_V13vecIfLi4EE4loadERKDF16_PPi"), "load(half*, …)");
         assert_eq!(read("_Z1fPfS0_"), "f(float*, float*)");
         assert_eq!(read("_Z1fPfS_"), "f(float*, float*)");
         assert_eq!(read("_Z3absj.12"), "abs(uint)");

@@ -1,7 +1,7 @@
 //! The `kernel_arg_*` lists, from which a driver answers `clGetKernelArgInfo`.
 
 use bstr::{BStr, ByteSlice};
-use llspv_ir::{Attachment, Decorated, FuncId, Inst, Md, Module, Type, ValueFlags};
+use llspv_ir::{Attachment, Decorated, FuncId, Inst, Md, Module, Result, Type, ValueFlags};
 use llspv_spirv::{AccessQualifier, Decoration, Extension, FunctionParameterAttribute};
 use rustc_hash::FxHashMap;
 
@@ -71,6 +71,28 @@ impl<'m> Arguments<'m> {
             _ => Param::new(Base::Named(name.rsplit(' ').next()?.as_bytes())),
         })
     }
+}
+
+/// Counts the strings in every kernel's lists, since many kernels and arguments can share a long one.
+pub(crate) fn afford(module: &Module) -> Result<()> {
+    const BYTES_PER_PART: usize = 16;
+    const READ: [&str; 5] = [
+        "kernel_arg_type",
+        "kernel_arg_base_type",
+        "kernel_arg_type_qual",
+        "kernel_arg_access_qual",
+        "kernel_arg_name",
+    ];
+    for (id, _) in module.live_functions().filter(|(_, function)| !function.attachments.is_empty()) {
+        let lists = READ.iter().filter_map(|list| module.attached(&module.functions[id].attachments, list));
+        let items =
+            lists.flat_map(|list| (0..module.signature(id).params.len()).map(move |index| (list, index)));
+        let bytes: usize = items
+            .filter_map(|(list, index)| Some(module.md_string(module.md_item(list, index)?)?.len()))
+            .sum();
+        module.afford_expansion(bytes / BYTES_PER_PART).map_err(|error| module.blame(id, error))?;
+    }
+    Ok(())
 }
 
 pub(super) fn recognise(module: &mut Module, id: FuncId, options: &RecogniseOptions) {

@@ -148,6 +148,8 @@ impl<'w> Lifter<'w> {
         }
         self.decorations_of(instruction.result)?;
         let (scratch, result) = body::lift_operation(&self.module, &self.source, &operation)?;
+        // Folding would hide a mismatch from the verifier.
+        llspv_ir::verify_operations(&self.module, Type::VOID, &scratch, scratch.insts())?;
         let mut folded: Vec<Option<Const>> = vec![None; scratch.inst_count()];
         let constant_of = |folded: &[Option<Const>], value: llspv_ir::Value| {
             value

@@ -226,6 +226,13 @@ impl<'w> Lifter<'w> {
         self.depth += 1;
         let def = self.define(&instruction).map_err(|error| error.at(pos))?;
         self.depth -= 1;
+        match def {
+            Def::Type(ty) => self.module.origins.note_type(ty, pos),
+            Def::Const(constant) | Def::Computed(constant) => {
+                self.module.origins.note_constant(constant, pos)
+            }
+            _ => {}
+        }
         self.source.ids.set(id, def);
         Ok(def)
     }

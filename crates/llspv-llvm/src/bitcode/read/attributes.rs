@@ -83,7 +83,7 @@ impl Group {
                 _ => return Err(unknown("form of attribute", form)),
             }
         }
-        Ok(group)
+        group.attributes.check_size().map(|()| group)
     }
 
     fn from_old_bits(module: &Module, slot: u64, bits: u64) -> Result<Self> {
@@ -138,9 +138,11 @@ impl AttributeLists {
             return Ok(attrs);
         }
         let list = usize::try_from(number - 1).ok().and_then(|index| self.lists.get(index));
+        let list = list.ok_or_else(|| missing("attribute list", number))?;
+        module.afford_expansion(list.len())?;
         let mut whole = Attributes::default();
         let mut depends_on_types = false;
-        for &group in list.ok_or_else(|| missing("attribute list", number))? {
+        for &group in list {
             let Group { slot, ref attributes } = self.groups[group];
             match slot {
                 attribute::ON_FUNCTION => {

@@ -46,6 +46,7 @@ impl AttributeTables {
 impl Parser<'_> {
     /// `attributes #3 = { … }`
     pub(super) fn attribute_group(&mut self) -> Result<()> {
+        let pos = self.pos();
         self.advance();
         let name = self.group_reference()?;
         self.expect(b'=')?;
@@ -60,6 +61,7 @@ impl Parser<'_> {
             }
             self.function_attributes()?;
         }
+        self.attributes.current.check_size().map_err(|error| error.at(pos))?;
         self.attributes.groups.insert(name, std::mem::take(&mut self.attributes.current));
         self.expect(b'}')
     }
@@ -73,7 +75,7 @@ impl Parser<'_> {
     }
 
     /// Puts the groups' attributes in place of their names. As in LLVM, a group never defined is empty.
-    pub(super) fn resolve_attribute_groups(&mut self) {
+    pub(super) fn resolve_attribute_groups(&mut self) -> Result<()> {
         let module = &mut self.module;
         for mut list in std::mem::take(&mut self.attributes.lists) {
             for keyword in std::mem::take(&mut list.keywords) {
@@ -84,7 +86,9 @@ impl Parser<'_> {
                 } else {
                     list.keywords.push(keyword);
                 }
+                list.check_size()?;
             }
+            list.check_size()?;
             list.keywords.retain(|&keyword| !module.strings[keyword].starts_with(b"#"));
             self.attributes.resolved.push(module.intern_attributes(list));
         }
@@ -94,6 +98,7 @@ impl Parser<'_> {
         for id in module.globals.ids() {
             module.globals[id].attributes = self.attributes.resolved(module.globals[id].attributes);
         }
+        Ok(())
     }
 
     /// Adds any that come next to the current list.

@@ -122,6 +122,7 @@ impl Parser<'_> {
     /// `operation flags (operands)`
     pub(super) fn expression(&mut self) -> Result<Const> {
         self.nested(|parser| {
+            let pos = parser.pos();
             let op = parser.keyword("a constant expression", super::instructions::operation)?;
             let (mut op, flags) = parser.modifiers(op)?;
             let mut operands = SmallVec::<[Const; 4]>::new();
@@ -150,7 +151,9 @@ impl Parser<'_> {
             })?;
             let values: SmallVec<[Value; 4]> = operands.iter().map(|&operand| operand.into()).collect();
             let ty = parser.result_type(&mut op, stated, &types, &values)?;
-            Ok(parser.module.expr(op, flags, ty, &operands))
+            let expression = parser.module.expr(op, flags, ty, &operands);
+            parser.module.origins.note_constant(expression, pos);
+            Ok(expression)
         })
     }
 

@@ -123,7 +123,7 @@ impl<'a> Parser<'a> {
         }
         self.declare_called_intrinsics();
         self.check_all_defined()?;
-        self.resolve_attribute_groups();
+        self.resolve_attribute_groups()?;
         self.finish_bodies()
     }
 

@@ -35,6 +35,7 @@ impl Parser<'_> {
             self.ty()?
         };
         self.named_types.insert(name, Slot { value: ty, awaited: None });
+        self.module.origins.note_type(ty, pos);
         Ok(())
     }
 
@@ -43,15 +44,19 @@ impl Parser<'_> {
         let mut ty = match self.token.kind {
             Kind::Word => self.keyword_type()?,
             Kind::Local => self.named_type(),
-            Kind::Punctuation(b'<') => {
-                self.angled(|parser| &mut parser.vector_types, |_, _| true, Self::composite_type)?
-            }
-            _ => self.nested(Self::composite_type)?,
+            Kind::Punctuation(b'<') => self.angled(
+                |parser| &mut parser.vector_types,
+                |_, _| true,
+                |parser| parser.noted(Self::composite_type),
+            )?,
+            _ => self.nested(|parser| parser.noted(Self::composite_type))?,
         };
         loop {
             ty = match self.token.kind {
                 Kind::Punctuation(b'*') => self.star(ty, AddressSpace::PRIVATE)?,
-                Kind::Punctuation(b'(') => self.nested(|parser| parser.function_type(ty))?,
+                Kind::Punctuation(b'(') => {
+                    self.nested(|parser| parser.noted(|parser| parser.function_type(ty)))?
+                }
                 Kind::Word if self.token.text == b"addrspace" => {
                     let space = self.address_space()?.unwrap_or_default();
                     self.star(ty, space)?
@@ -59,6 +64,12 @@ impl Parser<'_> {
                 _ => return Ok(ty),
             };
         }
+    }
+
+    /// Reads a type that the verifier may find fault with.
+    fn noted(&mut self, read: impl FnOnce(&mut Self) -> Result<Type>) -> Result<Type> {
+        let pos = self.pos();
+        read(self).inspect(|&ty| self.module.origins.note_type(ty, pos))
     }
 
     fn star(&mut self, pointee: Type, space: AddressSpace) -> Result<Type> {

@@ -84,6 +84,7 @@ impl<'w> BodyLifter<'_, 'w> {
         let module = self.b.module;
         let misfit = || Error::invalid("the constituents of OpCompositeConstruct do not fit its type");
         let count = module.types.member_count(ty).ok_or_else(misfit)?;
+        module.afford_expansion(module.types.lanes(ty).unwrap_or(0) as usize)?;
         let mut parts = Operands::new();
         for value in self.value_list(&self.source.continued(instruction))? {
             match module.types.lanes(ty).and(module.types.lanes(self.b.type_of(value))) {
@@ -129,6 +130,7 @@ impl<'w> BodyLifter<'_, 'w> {
             return Ok(b.push(Op::ShuffleVector, ty, &[vectors[0], vectors[1], mask.into()]));
         }
         let len = first_len.max(second_len);
+        b.module.afford_expansion(len as usize)?;
         let [first, second] = [(vectors[0], first_len), (vectors[1], second_len)].map(|(vector, own_len)| {
             let padded = (0..len).map(|lane| (lane < own_len).then_some(lane));
             if own_len == len { vector } else { b.shuffle(vector, b.undef(b.type_of(vector)), padded) }

@@ -117,7 +117,8 @@ impl Linker<'_> {
         for &id in &kernels {
             let model = Word::Raw(ExecutionModel::Kernel as u32);
             let mut words = vec![model, Word::Function(id), Word::String(module.functions[id].name)];
-            words.extend(self.interface(id, &reached).into_iter().map(Word::Raw));
+            let interface = self.interface(id, &reached).map_err(|error| module.blame(id, error))?;
+            words.extend(interface.into_iter().map(Word::Raw));
             self.write(Section::EntryPoints, Opcode::EntryPoint, &words)
                 .map_err(|error| module.blame(id, error))?;
         }
@@ -153,13 +154,17 @@ impl Linker<'_> {
     }
 
     /// The variables that a kernel reaches: from SPIR-V 1.4 all of them, and before that its inputs.
-    fn interface(&self, kernel: FuncId, reached: &FxHashMap<Const, Traits>) -> Vec<Id> {
+    fn interface(&self, kernel: FuncId, reached: &FxHashMap<Const, Traits>) -> Result<Vec<Id>> {
+        /// So many steps of the search cost about as much as one part of an expansion.
+        const STEPS_PER_PART: usize = 8;
         let module = self.module;
         let lists_all = self.requirements.min_version() >= Version::V1_4;
         let mut variables = Vec::new();
         let mut nodes = vec![module.functions[kernel].address()];
         let mut seen = FxHashSet::default();
+        let mut steps = 0;
         while let Some(node) = nodes.pop() {
+            steps += 1;
             if !reached.get(&node).is_some_and(|traits| traits.contains(Traits::USES_VARIABLES))
                 || !seen.insert(node)
             {
@@ -175,8 +180,9 @@ impl Linker<'_> {
                 variables.extend(self.constants.get(node));
             }
         }
+        steps += variables.len();
         variables.sort_unstable();
         variables.dedup();
-        variables
+        module.afford_expansion(variables.len() + steps / STEPS_PER_PART).map(|()| variables)
     }
 }
