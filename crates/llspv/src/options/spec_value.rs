@@ -22,8 +22,14 @@ pub struct SpecValue {
 
 impl SpecValue {
     /// A value of `size` bytes, as `clSetProgramSpecializationConstant` is given one. A boolean has one byte.
+    ///
+    /// Only the low `size` bytes of `bits` count:
+    ///
+    /// ```
+    /// assert_eq!("7:i1:0".parse(), Ok(llspv::SpecValue::from_bits(7, 1, 0xff00)));
+    /// ```
     pub fn from_bits(id: u32, size: usize, bits: u64) -> Self {
-        Self { id, size, bits }
+        Self { id, size, bits: bits & !u64::MAX.unbounded_shl(8 * size.min(8) as u32) }
     }
 }
 

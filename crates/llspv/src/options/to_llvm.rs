@@ -1,28 +1,44 @@
 //! Options for the way from SPIR-V to LLVM IR.
 
 use std::fmt::{self, Display};
+use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use std::num::NonZeroUsize;
+use derive_setters::Setters;
 
 use super::{Extensions, ParseError, SpecValue, SpirvVersion, Timings};
 
 /// Options for [`to_llvm`](crate::to_llvm).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Setters)]
+#[setters(strip_option)]
 #[must_use]
 pub struct ToLlvm {
+    /// The form of the output.
     pub(crate) format: LlvmFormat,
+    /// The release of LLVM that is to read the output.
     pub(crate) llvm_version: LlvmVersion,
+    /// The library of builtins that the output is to link against.
     pub(crate) environment: Environment,
+    /// How many threads to use, which never changes the output. By default, a large input gets one for
+    /// each core and a small one starts none.
     pub(crate) jobs: Option<NonZeroUsize>,
+    /// Records in `timings` how long each stage takes.
     pub(crate) timings: Timings,
+    /// The newest version that the input may have.
     pub(crate) max_version: SpirvVersion,
+    /// The extensions that the input may use.
     pub(crate) extensions: Extensions,
+    #[setters(skip)]
     pub(crate) spec_values: Vec<SpecValue>,
+    /// Whether specialisation constants without a value become calls of `__spirv_SpecConstant`, in place of their
+    /// defaults. No driver links such output, but it translates to SPIR-V that can still be specialised.
     pub(crate) keep_spec_constants: bool,
+    /// Whether kernels get `kernel_arg_name` metadata.
     pub(crate) kernel_arg_names: bool,
+    /// Whether, in [`Environment::SpirvFriendly`], built-in variables stay globals in place of becoming calls.
     pub(crate) builtin_variables_as_globals: bool,
+    /// Whether functions and variables get the attributes and metadata in the module's `NonSemantic.AuxData`.
     pub(crate) preserve_aux_data: bool,
 }
 
@@ -51,67 +67,10 @@ impl ToLlvm {
         Self::default()
     }
 
-    /// How many threads to use, which never changes the output. By default, a large input gets one for
-    /// each core and a small one starts none.
-    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
-        Self { jobs: Some(jobs), ..self }
-    }
-
-    /// Records in `timings` how long each stage takes.
-    pub fn timings(self, timings: Timings) -> Self {
-        Self { timings, ..self }
-    }
-
-    /// The form of the output.
-    pub fn format(self, format: LlvmFormat) -> Self {
-        Self { format, ..self }
-    }
-
-    /// The release of LLVM that is to read the output.
-    pub fn llvm_version(self, llvm_version: LlvmVersion) -> Self {
-        Self { llvm_version, ..self }
-    }
-
-    /// The library of builtins that the output is to link against.
-    pub fn environment(self, environment: Environment) -> Self {
-        Self { environment, ..self }
-    }
-
-    /// The newest version that the input may have.
-    pub fn max_version(self, max_version: SpirvVersion) -> Self {
-        Self { max_version, ..self }
-    }
-
-    /// The extensions that the input may use.
-    pub fn extensions(self, extensions: Extensions) -> Self {
-        Self { extensions, ..self }
-    }
-
     /// Gives a specialisation constant a value in place of its default.
     pub fn specialize(mut self, value: SpecValue) -> Self {
         self.spec_values.push(value);
         self
-    }
-
-    /// Whether specialisation constants without a value become calls of `__spirv_SpecConstant`, in place of their
-    /// defaults. No driver links such output, but it translates to SPIR-V that can still be specialised.
-    pub fn keep_spec_constants(self, keep_spec_constants: bool) -> Self {
-        Self { keep_spec_constants, ..self }
-    }
-
-    /// Whether kernels get `kernel_arg_name` metadata.
-    pub fn kernel_arg_names(self, kernel_arg_names: bool) -> Self {
-        Self { kernel_arg_names, ..self }
-    }
-
-    /// Whether, in [`Environment::SpirvFriendly`], built-in variables stay globals in place of becoming calls.
-    pub fn builtin_variables_as_globals(self, builtin_variables_as_globals: bool) -> Self {
-        Self { builtin_variables_as_globals, ..self }
-    }
-
-    /// Whether functions and variables get the attributes and metadata in the module's `NonSemantic.AuxData`.
-    pub fn preserve_aux_data(self, preserve_aux_data: bool) -> Self {
-        Self { preserve_aux_data, ..self }
     }
 }
 
