@@ -38,6 +38,13 @@ impl Options {
                 self.extensions = [self.extensions[0].with(value)?, self.extensions[1].with(value)?];
                 (forward.extensions(self.extensions[0]), reverse.extensions(self.extensions[1]))
             }
+            ("spirv-preserve-auxdata", _) => {
+                (forward.preserve_aux_data(value.parse()?), reverse.preserve_aux_data(value.parse()?))
+            }
+            ("spirv-debug-info-version", _) => (forward.debug_info_version(value.parse()?), reverse),
+            ("spirv-allow-extra-diexpressions", _) => {
+                (forward.extra_debug_expressions(value.parse()?), reverse)
+            }
             ("triple", _) => (forward.triple(value.parse()?), reverse),
             ("address-spaces", _) => (forward.address_spaces(value.parse()?), reverse),
             ("enqueue-operands", "pointer" | "spec") => {

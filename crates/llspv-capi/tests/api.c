@@ -33,6 +33,9 @@ int main(void) {
   llspv_options *options = llspv_options_new();
   assert(strstr(llspv_options_set(options, "spirv-max-version", "9"), "1.6"));
   assert(strstr(llspv_options_set(options, "colour", "red"), "no such option"));
+  assert(strstr(llspv_options_set(options, "spirv-debug-info-version", "dwarf"), "ocl-100"));
+  assert(!llspv_options_set(options, "spirv-allow-extra-diexpressions", "true"));
+  assert(!llspv_options_set(options, "spirv-preserve-auxdata", "false"));
   assert(!llspv_options_set(options, "triple", "spirv64"));
   llspv_result *spirv = llspv_to_spirv(options, MODULE, strlen(MODULE));
   assert(llspv_result_status(spirv) == LLSPV_STATUS_SUCCESS);
