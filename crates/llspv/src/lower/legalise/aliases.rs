@@ -3,7 +3,7 @@
 use llspv_ir::{Const, ConstKind, Error, GlobalId, GlobalKind, Module, Result, limits};
 use rustc_hash::FxHashMap;
 
-use super::called_kernels::forwarding_body;
+use crate::called_kernels::forwarding_body;
 
 pub fn resolve(module: &mut Module) -> Result<()> {
     let aliases = module.live_globals().filter(|(_, global)| global.kind == GlobalKind::Alias);
@@ -11,13 +11,15 @@ pub fn resolve(module: &mut Module) -> Result<()> {
     if aliases.is_empty() {
         return Ok(());
     }
+    // A program runs without the names of its aliases, but a library is nothing else.
+    let is_library = !module.live_functions().any(|(_, function)| function.is_kernel());
     let mut resolved = FxHashMap::default();
     for id in aliases {
         let alias = &module.globals[id];
         let target = without_aliases(module, alias.address(), 0, &mut resolved)
             .map_err(|error| error.at(alias.pos))?;
-        if !alias.linkage.is_local() {
-            export(module, id, module.strip_casts(target));
+        if !alias.linkage.is_local() && !export(module, id, module.strip_casts(target)) && is_library {
+            return Err(unexportable(module, id));
         }
         module.globals[id].removed = true;
     }
@@ -53,8 +55,8 @@ fn without_aliases(
 }
 
 /// Keeps an alias's name for other modules: as a function that passes the call on, or as the name of a
-/// variable that exports none. SPIR-V gives a variable one name only.
-fn export(module: &mut Module, alias: GlobalId, target: Const) {
+/// variable that exports none. False if there is no such way.
+fn export(module: &mut Module, alias: GlobalId, target: Const) -> bool {
     let (name, linkage) = (module.globals[alias].name, module.globals[alias].linkage);
     if let Some(id) = module.as_function(target).filter(|&id| !module.signature(id).variadic) {
         let old = &module.functions[id];
@@ -65,5 +67,15 @@ fn export(module: &mut Module, alias: GlobalId, target: Const) {
             (linkage, convention, modes, pos, Some(body));
     } else if let Some(id) = module.as_global(target).filter(|&id| module.globals[id].linkage.is_local()) {
         (module.globals[id].name, module.globals[id].linkage) = (name, linkage);
+    } else {
+        return false;
     }
+    true
+}
+
+fn unexportable(module: &Module, alias: GlobalId) -> Error {
+    let name = module.global_name(alias);
+    Error::unsupported(format_args!("SPIR-V cannot export the alias `@{name}`"))
+        .with_hint("a variable has one name, which stands for its start; make the alias `internal`")
+        .at(module.globals[alias].pos)
 }
