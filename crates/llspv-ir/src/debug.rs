@@ -295,9 +295,4 @@ impl Module {
             _ => None,
         }
     }
-
-    /// The items of the tuple in a field such as [`Field::Elements`]; empty if there is none.
-    pub fn debug_list(&self, node: &DebugNode, field: Field) -> &[Option<Md>] {
-        node.node(field).map_or(&[], |list| self.md_items(list))
-    }
 }

@@ -59,10 +59,6 @@ impl Extensions {
         Extension::all().collect()
     }
 
-    pub fn is_empty(&self) -> bool {
-        *self == Self::empty()
-    }
-
     #[inline]
     pub fn contains(&self, extension: Extension) -> bool {
         self.0.contains(extension as usize)

@@ -68,10 +68,6 @@ impl Requirements {
         Self { target, version: Version::V1_0, extensions: Extensions::empty(), met: BitSet::EMPTY }
     }
 
-    pub fn target(&self) -> Target {
-        self.target
-    }
-
     #[inline]
     pub fn opcode(&mut self, opcode: Opcode) -> Result<(), Unmet> {
         if self.met.contains(opcode.row()) {
@@ -109,13 +105,6 @@ impl Requirements {
         }
         self.version = self.version.max(version);
         Ok(())
-    }
-
-    /// Adds what another part of the same module uses.
-    pub fn merge(&mut self, other: &Self) {
-        self.version = self.version.max(other.version);
-        other.extensions.iter().for_each(|extension| self.extensions.insert(extension));
-        (0..ENTRIES.len()).filter(|&row| other.met.contains(row)).for_each(|row| self.met.insert(row));
     }
 
     pub fn min_version(&self) -> Version {

@@ -5,6 +5,7 @@
 
 #![deny(missing_docs)]
 
+mod called_kernels;
 mod check;
 mod debug_info;
 mod diagnostic;

@@ -65,13 +65,11 @@ impl Callee {
             "enqueue_kernel" if symbol != name.as_bytes() => {
                 Self::Site(Opcode::EnqueueKernel, Generation::Spir2)
             }
-            "__enqueue_kernel_basic" => Self::Site(Opcode::EnqueueKernel, clang(false, false)),
-            "__enqueue_kernel_basic_events" => Self::Site(Opcode::EnqueueKernel, clang(true, false)),
-            "__enqueue_kernel_varargs" | "__enqueue_kernel_vaargs" => {
-                Self::Site(Opcode::EnqueueKernel, clang(false, true))
-            }
-            "__enqueue_kernel_events_varargs" | "__enqueue_kernel_events_vaargs" => {
-                Self::Site(Opcode::EnqueueKernel, clang(true, true))
+            _ if name.starts_with("__enqueue_kernel_") => {
+                // Old releases of clang wrote `vaargs`.
+                let (has_events, has_sizes) = (name.contains("_events"), name.ends_with("args"));
+                (name.replace("vaargs", "varargs") == clang_name(has_events, has_sizes))
+                    .then_some(Self::Site(Opcode::EnqueueKernel, clang(has_events, has_sizes)))?
             }
             "__get_kernel_preferred_work_group_multiple_impl" => {
                 Self::Site(QUERIES[1].0, clang(false, false))

@@ -3,18 +3,16 @@
 //! SPIR-V forbids calling an entry point, so producers wrap a kernel in a second function of the same name. The two
 //! become one kernel again.
 
-use llspv_ir::{
-    Body, Builder, CallingConvention, Error, FuncId, Inst, Linkage, Mode, Module, Op, Pos, Result, Symbol,
-    Value,
-};
+use llspv_ir::{CallingConvention, FuncId, Mode, Pos, Result, Symbol};
 use llspv_spirv::{ExecutionMode, ExecutionModel, Instruction, Opcode, OperandKind};
 use rustc_hash::FxHashMap;
 
 use super::environment::shader_error;
+use super::functions::is_filler;
 use super::ids::Def;
 use super::scan::Outline;
-use super::symbols::is_filler;
 use super::{Lifter, leading, string};
+use crate::called_kernels;
 
 pub struct EntryPoint {
     function: u32,
@@ -118,7 +116,7 @@ impl<'w> Lifter<'w> {
         let module = &self.module;
         let original = &module.functions[first];
         let id = module.add_function(entry.name, original.ty(), original.attributes);
-        let body = forwarding_body(module, first, entry.pos);
+        let body = called_kernels::forwarding_body(module, first);
         let (modes, param_decorations) = (original.modes.clone(), original.param_decorations.clone());
         let kernel = &mut self.module.functions[id];
         (kernel.convention, kernel.body, kernel.pos) = (CallingConvention::Kernel, Some(body), entry.pos);
@@ -127,48 +125,9 @@ impl<'w> Lifter<'w> {
         self.claim_name(entry.name, address)
     }
 
-    /// LLVM forbids calling a kernel too. As in clang, a called one keeps only a call of a function with its body.
+    /// A kernel that is called becomes two functions, named as clang names them.
     pub(super) fn split_called_kernels(&mut self) -> Result<()> {
-        let module = &mut self.module;
-        let is_kernel_call = |body: &Body, inst: Inst| {
-            matches!(body[inst].op, Op::Call { convention: CallingConvention::Kernel, .. })
-        };
-        let calls = module.bodies().flat_map(|(id, body)| {
-            body.insts().filter(move |&inst| is_kernel_call(body, inst)).map(move |inst| (id, inst))
-        });
-        let calls: Vec<_> = calls
-            .map(|(id, inst)| {
-                (id, inst, module.functions[id].body.as_ref().and_then(|body| body.callee(module, inst)))
-            })
-            .collect();
-        let mut inner_of = FxHashMap::default();
-        for &(_, _, kernel) in &calls {
-            let Some(kernel) = kernel.filter(|kernel| !inner_of.contains_key(kernel)) else { continue };
-            let name =
-                module.strings.intern([b"__clang_ocl_kern_imp_", &**module.function_name(kernel)].concat());
-            let inner =
-                module.add_function(name, module.functions[kernel].ty(), module.functions[kernel].attributes);
-            let pos = module.functions[kernel].pos;
-            let body = module.functions[kernel].body.take();
-            let body = body.ok_or_else(|| Error::invalid("an entry point has no body").at(pos))?;
-            let mut forwarding = forwarding_body(module, inner, pos);
-            body.params().for_each(|param| forwarding.set_name(param, body.name(param)));
-            module.functions[kernel].body = Some(forwarding);
-            let attachments = std::mem::take(&mut module.functions[kernel].attachments);
-            let function = &mut module.functions[inner];
-            (function.body, function.attachments, function.pos) = (Some(body), attachments, pos);
-            function.linkage = Linkage::Internal;
-            inner_of.insert(kernel, inner);
-        }
-        for (caller, inst, kernel) in calls {
-            let Some(inner) = kernel.map(|kernel| &module.functions[inner_of[&kernel]]) else { continue };
-            let (address, attributes) = (inner.address(), inner.attributes);
-            if let Some(body) = &mut module.functions[inner_of.get(&caller).copied().unwrap_or(caller)].body {
-                body.operands_mut(inst)[0] = address.into();
-                body[inst].op = Op::Call { convention: CallingConvention::Function, attributes };
-            }
-        }
-        Ok(())
+        called_kernels::separate(&mut self.module, ["__clang_ocl_kern_imp_", ""])
     }
 
     fn execution_mode(&mut self, instruction: &Instruction) -> Result<()> {
@@ -201,16 +160,4 @@ impl<'w> Lifter<'w> {
         self.module.functions[function].modes.push(mode);
         Ok(())
     }
-}
-
-/// A body that passes its parameters on to `callee`.
-fn forwarding_body(module: &Module, callee: FuncId, pos: Pos) -> Body {
-    let mut body = Body::new(&module.signature(callee).params);
-    let arguments: Vec<_> = body.params().map(Value::from).collect();
-    let mut builder = Builder::new(module, &mut body);
-    builder.pos = pos;
-    builder.call(callee, &arguments);
-    builder.ret(None);
-    drop(builder);
-    body
 }

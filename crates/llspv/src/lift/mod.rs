@@ -13,11 +13,13 @@ mod decorations;
 mod entry_points;
 mod environment;
 mod fold;
+mod functions;
 mod ids;
 mod scan;
 mod spec_constants;
 mod symbols;
 mod types;
+mod variables;
 
 use llspv_ir::limits::NESTING;
 use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol, Threads};

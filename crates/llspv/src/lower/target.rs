@@ -1,7 +1,7 @@
 //! Settles what machine a module is for: its triple, its data layout and how it numbers address spaces.
 
 use llspv_ir::{AddressSpace, DataLayout, Error, Module, Result, TypeKind};
-use llspv_spirv::{Extension, Target};
+use llspv_spirv::Target;
 
 use crate::{AddressSpaces, ToSpirv, Triple};
 
@@ -16,12 +16,7 @@ pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Target> {
     renumber_address_spaces(module, &options.address_spaces);
     let caps = [triple.max_version, options.triple.and_then(|given| given.max_version)];
     let max_version = caps.into_iter().flatten().fold(options.max_version.0, Ord::min);
-    let mut allowed = options.extensions.allowed;
-    // The first only adds a type to the instruction of the second.
-    if allowed.contains(Extension::ExtShaderAtomicFloat16Add) {
-        allowed.insert(Extension::ExtShaderAtomicFloatAdd);
-    }
-    Ok(Target { max_version, allowed })
+    Ok(Target { max_version, allowed: options.extensions.allowed })
 }
 
 fn choose_triple(own: &str, given: Option<Triple>) -> Result<Triple> {

@@ -13,7 +13,6 @@ mod atomics;
 mod bfloats;
 mod bitcasts;
 mod booleans;
-mod called_kernels;
 mod calls;
 mod constant_expressions;
 mod context;
@@ -62,7 +61,7 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     unused_functions::remove(module);
     globals::remove_special(module)?;
     aliases::resolve(module)?;
-    called_kernels::wrap(module)?;
+    crate::called_kernels::separate(module, ["", ".body"])?;
     placement::run(module, &rules)?;
     signatures::run(module, &rules)?;
     globals::lay_out(module, &rules)?;

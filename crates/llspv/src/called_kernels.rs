@@ -1,10 +1,11 @@
-//! In SPIR-V an entry point cannot be called. A kernel that is gives its body to a function, which its
+//! Neither SPIR-V nor recent LLVM lets a kernel be called. One that is gives its body to a function, which its
 //! callers and it itself then call.
 
 use llspv_ir::{Body, Builder, CallingConvention, FuncId, Inst, Linkage, Module, Op, Operands, Result, Type};
 use rustc_hash::FxHashMap;
 
-pub fn wrap(module: &mut Module) -> Result<()> {
+/// The function's name is the kernel's, between the two parts of `affixes`.
+pub fn separate(module: &mut Module, affixes: [&str; 2]) -> Result<()> {
     if !module.live_functions().any(|(_, function)| function.is_kernel()) {
         return Ok(());
     }
@@ -20,7 +21,7 @@ pub fn wrap(module: &mut Module) -> Result<()> {
     }
     let mut inner_of: FxHashMap<FuncId, FuncId> = FxHashMap::default();
     for &(_, _, kernel) in &calls {
-        inner_of.entry(kernel).or_insert_with(|| separate_body(module, kernel));
+        inner_of.entry(kernel).or_insert_with(|| separate_body(module, kernel, affixes));
     }
     for (caller, call, kernel) in calls {
         module.with_body(inner_of.get(&caller).copied().unwrap_or(caller), |module, body| {
@@ -35,25 +36,25 @@ pub fn wrap(module: &mut Module) -> Result<()> {
 }
 
 /// The function to call in place of `kernel`.
-fn separate_body(module: &mut Module, kernel: FuncId) -> FuncId {
+fn separate_body(module: &mut Module, kernel: FuncId, [prefix, suffix]: [&str; 2]) -> FuncId {
     if module.functions[kernel].is_declaration() {
         module.functions[kernel].convention = CallingConvention::Function;
         module.functions[kernel].modes.clear();
         return kernel;
     }
-    let name = module.strings.intern([module.function_name(kernel), &b".body"[..]].concat());
+    let name =
+        module.strings.intern([prefix.as_bytes(), module.function_name(kernel), suffix.as_bytes()].concat());
     let inner = module.add_function(name, module.functions[kernel].ty(), module.functions[kernel].attributes);
-    let (wrapper, debug) = (forwarding_body(module, inner), module.strings.intern("dbg"));
+    module.functions[inner].pos = module.functions[kernel].pos;
+    let (mut wrapper, debug) = (forwarding_body(module, inner), module.strings.intern("dbg"));
     let outer = &mut module.functions[kernel];
-    let (mut wrapper, pos) = (wrapper, outer.pos);
     if let Some(body) = &outer.body {
         body.params().for_each(|param| wrapper.set_name(param, body.name(param)));
     }
     let body = outer.body.replace(wrapper);
     let subprogram = outer.attachments.extract_if(.., |attachment| attachment.kind == debug).collect();
     let function = &mut module.functions[inner];
-    (function.linkage, function.body, function.attachments, function.pos) =
-        (Linkage::Internal, body, subprogram, pos);
+    (function.linkage, function.body, function.attachments) = (Linkage::Internal, body, subprogram);
     inner
 }
 
@@ -63,6 +64,7 @@ pub fn forwarding_body(module: &Module, callee: FuncId) -> Body {
     let mut body = Body::new(&signature.params);
     let arguments: Operands = body.params().map(Into::into).collect();
     let mut b = Builder::new(module, &mut body);
+    b.pos = module.functions[callee].pos;
     let result = b.call(callee, &arguments);
     b.ret((signature.result != Type::VOID).then_some(result));
     drop(b);
