@@ -55,6 +55,22 @@ pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]
     values.is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
 }
 
+/// A swap that fails writes nothing, so it cannot release; and clearing a flag reads nothing, so it cannot acquire.
+/// Source code may ask for either, but SPIR-V forbids it.
+pub(crate) fn drop_idle_order(b: &Builder, opcode: Opcode, operands: &mut [Value]) {
+    let (semantics, possible) = match (opcode, operands) {
+        (AtomicCompareExchange, [_, _, _, unequal, ..]) => (unequal, MemorySemantics::ACQUIRE),
+        (AtomicFlagClear, [_, _, semantics]) => (semantics, MemorySemantics::RELEASE),
+        _ => return,
+    };
+    let Some(bits) = b.as_int(*semantics) else { return };
+    let mut mask = MemorySemantics::from_bits_retain(bits as u32);
+    let is_asked_for = mask.intersects(possible | MemorySemantics::ACQUIRE_RELEASE);
+    mask -= MemorySemantics::ACQUIRE | MemorySemantics::RELEASE | MemorySemantics::ACQUIRE_RELEASE;
+    mask.set(possible, is_asked_for);
+    *semantics = b.i32(mask.bits());
+}
+
 fn opcode_of(row: &Row, class: Class) -> Option<Opcode> {
     if let Op::Spirv(opcode) = row.operation(class) { Some(opcode) } else { None }
 }

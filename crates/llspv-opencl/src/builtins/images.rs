@@ -13,6 +13,10 @@ use crate::values::{BuilderExt, TypesExt};
 const TEXELS: [(&str, Type); 4] =
     [("f", Type::FLOAT), ("h", Type::HALF), ("i", Type::I32), ("ui", Type::I32)];
 
+/// The image operands that have no value, and no argument in OpenCL C.
+const IMPLIED_OPERANDS: ImageOperands =
+    ImageOperands::SIGN_EXTEND.union(ImageOperands::ZERO_EXTEND).union(ImageOperands::NONTEMPORAL);
+
 /// The part of an image's size that a query gives.
 #[derive(Clone, Copy)]
 pub(crate) enum Extent {
@@ -35,8 +39,82 @@ fn check(b: &Builder, image: Image, infix: &str, texel: Type, coordinate: Value)
     let fits = TEXELS.contains(&(infix, types.scalar(texel)))
         && matches!(types.lanes(texel), None | Some(4))
         && matches!(types.scalar(coordinate), Type::I32 | Type::FLOAT)
-        && types.lanes(coordinate).unwrap_or(1) >= image.dimensions() + u32::from(image.is_arrayed);
+        && types.lanes(coordinate).unwrap_or(1) >= image.extents();
     fits.then_some(())
+}
+
+/// Whether these are the types of an image instruction's result and operands.
+pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]) -> bool {
+    use Opcode::*;
+    let (types, made) = (&b.module.types, Handle::of(b.module, result));
+    let handle = |operand: usize| Handle::of(b.module, b.type_of(*operands.get(operand)?));
+    let lanes = |ty| types.lanes(ty).unwrap_or(1);
+    let is_access = |image: self::Image, texel: Type, coordinate: Value, image_operands: &[Value]| {
+        let coordinate = b.type_of(coordinate);
+        types.has_numbers(texel)
+            && [Type::VOID, types.scalar(texel)].contains(&image.sampled_type)
+            && lanes(texel) <= 4
+            && matches!(types.scalar(coordinate), Type::I32 | Type::FLOAT)
+            && lanes(coordinate) >= image.extents()
+            && image_operands_fit(b, opcode, image, image_operands)
+    };
+    match (opcode, handle(0), operands) {
+        (SampledImage, Some(Handle::Image(image)), _) => {
+            made == Some(Handle::SampledImage(image)) && handle(1) == Some(Handle::Sampler)
+        }
+        (Image, Some(Handle::SampledImage(image)), _) => made == Some(Handle::Image(image)),
+        (ImageSampleExplicitLod, Some(Handle::SampledImage(image)), &[_, coordinate, ref rest @ ..]) => {
+            lanes(result) == 4 && is_access(image, result, coordinate, rest)
+        }
+        (ImageRead | ImageFetch, Some(Handle::Image(image)), &[_, coordinate, ref rest @ ..]) => {
+            (opcode == ImageRead || (image.sampled == 1 && lanes(result) == 4))
+                && types.has_ints(b.type_of(coordinate))
+                && is_access(image, result, coordinate, rest)
+        }
+        (ImageWrite, Some(Handle::Image(image)), &[_, coordinate, texel, ref rest @ ..]) => {
+            types.has_ints(b.type_of(coordinate)) && is_access(image, b.type_of(texel), coordinate, rest)
+        }
+        (ImageQuerySize | ImageQuerySizeLod, Some(Handle::Image(image)), [_, level @ ..]) => {
+            types.has_ints(result)
+                && lanes(result) == image.extents()
+                && level.iter().all(|&level| b.type_of(level) == Type::I32 && has_levels(image))
+        }
+        (ImageQueryFormat | ImageQueryOrder, Some(Handle::Image(_)), _) => types.is_int(result),
+        (ImageQueryLevels, Some(Handle::Image(image)), _) => types.is_int(result) && has_levels(image),
+        (ImageQuerySamples, Some(Handle::Image(image)), _) => types.is_int(result) && image.is_multisampled,
+        (ConvertHandleToImageINTEL, _, &[bits]) => b.is_int(bits) && matches!(made, Some(Handle::Image(_))),
+        (ConvertHandleToSamplerINTEL, _, &[bits]) => b.is_int(bits) && made == Some(Handle::Sampler),
+        (ConvertHandleToSampledImageINTEL, _, &[bits]) => {
+            b.is_int(bits) && matches!(made, Some(Handle::SampledImage(_)))
+        }
+        _ => false,
+    }
+}
+
+fn has_levels(image: Image) -> bool {
+    image.dim != Dim::Buffer && !image.is_multisampled
+}
+
+/// Whether a mask and its values give an access the level, the gradients or the sample that it needs.
+fn image_operands_fit(b: &Builder, opcode: Opcode, image: Image, operands: &[Value]) -> bool {
+    let Some((mask, values)) = split_mask(b, operands) else { return false };
+    let (types, is_sampled) = (&b.module.types, opcode == Opcode::ImageSampleExplicitLod);
+    let gradient = types.shaped_like(ints(b.module, image.dimensions()), Type::FLOAT);
+    let wanted: &[Type] = match mask - IMPLIED_OPERANDS {
+        ImageOperands::LOD if is_sampled => &[Type::FLOAT],
+        ImageOperands::GRAD if is_sampled => &[gradient; 2],
+        ImageOperands::LOD if has_levels(image) => &[Type::I32],
+        ImageOperands::SAMPLE if image.is_multisampled && !is_sampled => &[Type::I32],
+        rest if rest.is_empty() && !image.is_multisampled && !is_sampled => &[],
+        _ => return false,
+    };
+    values.iter().map(|&value| b.type_of(value)).eq(wanted.iter().copied())
+}
+
+/// The mask of image operands, which is empty where it is left out, and their values.
+pub(crate) fn split_mask<'a>(b: &Builder, operands: &'a [Value]) -> Option<(ImageOperands, &'a [Value])> {
+    let Some((&mask, values)) = operands.split_first() else { return Some((ImageOperands::empty(), &[])) };
+    Some((ImageOperands::from_bits(u32::try_from(b.as_int(mask)?).ok()?)?, values))
 }
 
 /// Adds the mask of image operands and their values. Only SPIR-V 1.4 can say that a texel is unsigned.
@@ -105,10 +183,8 @@ fn stated_operands<'a>(
     operands: &'a [Value],
     allowed: ImageOperands,
 ) -> Option<(bool, &'a [Value])> {
-    let Some((&mask, values)) = operands.split_first() else { return Some((false, &[])) };
-    let mask = ImageOperands::from_bits(u32::try_from(b.as_int(mask)?).ok()?)?;
-    let implied = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND | ImageOperands::NONTEMPORAL;
-    (allowed | implied).contains(mask).then_some(())?;
+    let (mask, values) = split_mask(b, operands)?;
+    (allowed | IMPLIED_OPERANDS).contains(mask).then_some(())?;
     let is_first_level = mask.contains(ImageOperands::LOD)
         && matches!(values, [level] if level.as_const().is_some_and(|level| b.module.is_null(level)));
     Some((mask.contains(ImageOperands::ZERO_EXTEND), if is_first_level { &[] } else { values }))
@@ -197,11 +273,11 @@ pub(super) fn lower_size(call: &mut Call, extent: Extent) -> Option<Value> {
         Extent::Layers if image.is_arrayed && module.types.is_int(call.ty) => Some(dimensions),
         _ => return None,
     };
-    let ty = ints(module, dimensions + u32::from(image.is_arrayed));
-    let size = if image.dim == Dim::Buffer || image.is_multisampled {
-        call.spirv(Opcode::ImageQuerySize, ty, &[handle])?
-    } else {
+    let ty = ints(module, image.extents());
+    let size = if has_levels(image) {
         call.spirv(Opcode::ImageQuerySizeLod, ty, &[handle, call.b.i32(0)])?
+    } else {
+        call.spirv(Opcode::ImageQuerySize, ty, &[handle])?
     };
     let part = match lane {
         Some(_) if ty == Type::I32 => size,
@@ -216,7 +292,7 @@ pub(super) fn spell_size(operation: &mut Operation) -> Option<Value> {
     let (module, image, ty) = (operation.b.module, image_of(operation.b, handle)?, operation.ty);
     let dimensions = image.dimensions();
     let fits = module.types.has_ints(ty)
-        && module.types.lanes(ty).unwrap_or(1) >= dimensions + u32::from(image.is_arrayed)
+        && module.types.lanes(ty).unwrap_or(1) >= image.extents()
         && level.iter().all(|&level| operation.b.is_int(level));
     let name = fits.then_some(if dimensions == 1 { "get_image_width" } else { "get_image_dim" })?;
     let mut size = operation.call(name, ints(module, dimensions.next_power_of_two()), &[handle.into()])?;

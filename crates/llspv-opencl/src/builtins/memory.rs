@@ -18,15 +18,21 @@ fn generic_argument(call: &mut Call) -> Option<Value> {
     fits.then(|| call.b.move_to_space(pointer, AddressSpace::GENERIC))
 }
 
+/// The storage class of one of the address spaces that a generic pointer can reach.
+pub(crate) fn named_storage_class(space: AddressSpace) -> Option<StorageClass> {
+    match space {
+        AddressSpace::GLOBAL => Some(StorageClass::CrossWorkgroup),
+        AddressSpace::LOCAL => Some(StorageClass::Workgroup),
+        AddressSpace::PRIVATE => Some(StorageClass::Function),
+        _ => None,
+    }
+}
+
 pub(super) fn lower_to_space(call: &mut Call, space: AddressSpace) -> Option<Value> {
     let types = &call.b.module.types;
     let pointee = types.pointee(call.ty).filter(|_| types.space(call.ty) == Some(space))?;
     let pointer = generic_argument(call)?;
-    let class = match space {
-        AddressSpace::GLOBAL => StorageClass::CrossWorkgroup,
-        AddressSpace::LOCAL => StorageClass::Workgroup,
-        _ => StorageClass::Function,
-    };
+    let class = named_storage_class(space)?;
     let operands = [call.b.point_to(pointer, pointee), call.b.i32(class as u32)];
     call.spirv(Opcode::GenericCastToPtrExplicit, call.ty, &operands)
 }

@@ -26,7 +26,7 @@ const ORDERS: Pairs = [
     (0, 0),
 ];
 
-pub(super) const ORDER_BITS: u32 = 0x1e;
+pub(crate) const ORDER_BITS: u32 = 0x1e;
 
 /// Fence flags, and how many bits up they are in memory semantics: local and global memory, then images.
 const FLAGS: [(u32, u32); 2] = [(0b011, 8), (0b100, 9)];

@@ -13,7 +13,7 @@ pub(crate) mod form;
 mod groups;
 pub(crate) mod images;
 pub(crate) mod memory;
-mod memory_model;
+pub(crate) mod memory_model;
 pub(crate) mod ranges;
 mod relations;
 pub(crate) mod table;

@@ -4,6 +4,7 @@ use llspv_ir::{Builder, Flags, FloatKind, Inst, Op, Type, Value};
 use llspv_spirv::{Capability, Extension, Opcode, OpenClStd, Target};
 
 use super::fallbacks;
+use crate::builtins::atomics::drop_idle_order;
 use crate::builtins::table::Class;
 use crate::mangle::Param;
 use crate::values::{TypesExt, pass_annotations};
@@ -75,6 +76,7 @@ impl<'a> Call<'a, '_> {
             && opcode.class() == llspv_spirv::Class::Atomic
         {
             *pointer = self.before_generic(*pointer);
+            drop_idle_order(self.b, opcode, &mut operands);
         }
         let inst = self.b.add(op, flags, ty, &operands);
         pass_annotations(self.b.body, self.inst, inst);

@@ -1,14 +1,15 @@
 //! Other code for an instruction whose extension is not allowed. An instruction with no fallback stays, and
-//! the emitter names the flag that it needs.
+//! the emitter names the flag that it needs. The types of the operands have been checked.
 
 use llspv_ir::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use llspv_ir::{
-    Access, Builder, CastOp, FloatPredicate, IntPredicate, Intrinsic, Op, Ordering, RmwOp, SyncScope, Type,
-    Value,
+    Access, Builder, CastOp, FloatKind, IntPredicate, Intrinsic, Op, Ordering, RmwOp, SyncScope, Type,
+    TypeKind, Types, Value,
 };
 use llspv_spirv::Opcode::{self, *};
 use llspv_spirv::{BuiltIn, Extension, OpenClStd, Scope, Target, Version};
 
+use crate::builtins::memory_model::ORDER_BITS;
 use crate::values::{BuilderExt, TypesExt};
 
 pub(super) fn is_integer_dot(opcode: Opcode) -> bool {
@@ -25,16 +26,20 @@ pub(super) fn build(
     let lacks_bits = !target.allows(Extension::KhrBitInstructions);
     let types = &b.module.types;
     match (opcode, operands) {
-        (AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT, _) => float_atomic(b, target, opcode, ty, operands),
-        (BitReverse, &[value]) if lacks_bits && b.type_of(value) == ty && types.has_ints(ty) => {
-            Some(b.intrinsic(Intrinsic::BitReverse, ty, operands))
-        }
+        (AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT, _) => float_atomic(b, target, opcode, operands),
+        (BitReverse, [_]) if lacks_bits => Some(b.intrinsic(Intrinsic::BitReverse, ty, operands)),
         (BitFieldInsert | BitFieldSExtract | BitFieldUExtract, _) if lacks_bits => {
             bit_field(b, opcode, ty, operands)
         }
         (FmaKHR, [_, _, _]) if !target.supports(opcode) => Some(b.opencl(OpenClStd::Fma, ty, operands)),
-        (ConvertFToBF16INTEL, &[value]) if !target.supports(opcode) => to_bfloat(b, value, ty),
-        (ConvertBF16ToFINTEL, &[value]) if !target.supports(opcode) => from_bfloat(b, value, ty),
+        (ConvertFToBF16INTEL, &[value]) if types.has_numbers(ty) && !target.supports(opcode) => {
+            let rounded = b.cast(CastOp::FpTrunc, value, bfloats_like(types, ty));
+            Some(b.bitcast(rounded, ty))
+        }
+        (ConvertBF16ToFINTEL, &[value]) if types.has_numbers(ty) && !target.supports(opcode) => {
+            let bfloats = b.bitcast(value, bfloats_like(types, ty));
+            Some(b.cast(CastOp::FpExt, bfloats, ty))
+        }
         (BitwiseFunctionINTEL, _) if !target.supports(opcode) => bitwise_function(b, ty, operands),
         (GroupNonUniformRotateKHR, _) if !target.supports(opcode) => rotate(b, ty, operands),
         (GroupNonUniformBroadcast, &[_, _, id])
@@ -49,6 +54,10 @@ pub(super) fn build(
         }
         _ => None,
     }
+}
+
+fn bfloats_like(types: &Types, shape: Type) -> Type {
+    types.shaped_like(shape, types.intern(TypeKind::Float(FloatKind::BFloat)))
 }
 
 /// In a sub-group, these are the same when all work-items take part.
@@ -67,24 +76,16 @@ fn non_uniform(opcode: Opcode) -> Option<Opcode> {
 }
 
 /// The legaliser makes a loop of `atomicrmw`. A scope or an order that is not known is the strongest.
-fn float_atomic(
-    b: &mut Builder,
-    target: &Target,
-    opcode: Opcode,
-    ty: Type,
-    operands: &[Value],
-) -> Option<Value> {
+fn float_atomic(b: &mut Builder, target: &Target, opcode: Opcode, operands: &[Value]) -> Option<Value> {
     let &[pointer, scope, semantics, value] = operands else { return None };
+    let ty = b.type_of(value);
     let (operation, extension) = match opcode {
         AtomicFAddEXT if ty == Type::HALF => (RmwOp::FAdd, Extension::ExtShaderAtomicFloat16Add),
         AtomicFAddEXT => (RmwOp::FAdd, Extension::ExtShaderAtomicFloatAdd),
         AtomicFMinEXT => (RmwOp::FMin, Extension::ExtShaderAtomicFloatMinMax),
         _ => (RmwOp::FMax, Extension::ExtShaderAtomicFloatMinMax),
     };
-    let fits = b.is_pointer(pointer)
-        && b.type_of(value) == ty
-        && matches!(ty, Type::HALF | Type::FLOAT | Type::DOUBLE);
-    (fits && !target.allows(extension)).then_some(())?;
+    (!target.allows(extension)).then_some(())?;
     let scope = match b.as_int(scope).and_then(|word| Scope::from_word(word as u32)) {
         Some(Scope::Invocation) => SyncScope::SingleThread,
         Some(Scope::Subgroup) => SyncScope::SubGroup,
@@ -92,7 +93,7 @@ fn float_atomic(
         Some(Scope::Device) => SyncScope::Device,
         _ => SyncScope::System,
     };
-    let ordering = match b.as_int(semantics).map(|word| word & 0x1e) {
+    let ordering = match b.as_int(semantics).map(|word| word as u32 & ORDER_BITS) {
         Some(0) => Ordering::Monotonic,
         Some(2) => Ordering::Acquire,
         Some(4) => Ordering::Release,
@@ -107,12 +108,8 @@ fn float_atomic(
 fn bit_field(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
     let (values, &[offset, count]) = operands.split_last_chunk()?;
     let types = &b.module.types;
-    let fits = types.has_ints(ty)
-        && values.len() == 1 + usize::from(opcode == BitFieldInsert)
-        && values.iter().all(|&value| b.type_of(value) == ty)
-        && b.is_int(offset)
-        && b.is_int(count);
-    let (element, width) = (types.scalar(ty), u64::from(types.int_bits(ty).filter(|_| fits)?));
+    (types.has_ints(ty) && values.len() == 1 + usize::from(opcode == BitFieldInsert)).then_some(())?;
+    let (element, width) = (types.scalar(ty), u64::from(types.int_bits(ty)?));
     let [offset, count] = [offset, count].map(|amount| b.resize_int(amount, element));
     let unused = b.binary(Sub, b.int(element, width), count);
     let [offset, unused] = [offset, unused].map(|amount| b.binary_int(And, amount, width - 1));
@@ -141,9 +138,7 @@ fn integer_dot(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) ->
     let (&[left, right], rest) = operands.split_first_chunk()?;
     let (types, input) = (&b.module.types, b.type_of(left));
     let vector = if input == Type::I32 { types.vector(Type::I8, 4) } else { input };
-    let lanes = types
-        .lanes(vector)
-        .filter(|_| types.has_ints(vector) && types.is_int(ty) && b.type_of(right) == input)?;
+    let lanes = types.lanes(vector)?;
     let is_unsigned = matches!(opcode, UDot | UDotAccSat);
     let [left, right] =
         [(left, is_unsigned), (right, !matches!(opcode, SDot | SDotAccSat))].map(|(value, is_unsigned)| {
@@ -159,35 +154,9 @@ fn integer_dot(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) ->
     Some(b.opencl(add, ty, &[sum, *rest.first()?]))
 }
 
-/// The integers that hold the bits of `floats`, if those are as many floats as `shorts` are shorts.
-fn float_bits(b: &Builder, floats: Type, shorts: Type) -> Option<Type> {
-    let types = &b.module.types;
-    (types.scalar(floats) == Type::FLOAT && shorts == types.shaped_like(floats, Type::I16))
-        .then(|| types.shaped_like(floats, Type::I32))
-}
-
-/// Rounds to the nearest, and to even. A NaN is made quiet, so that it does not round to infinity.
-fn to_bfloat(b: &mut Builder, value: Value, ty: Type) -> Option<Value> {
-    let bits = b.bitcast(value, float_bits(b, b.type_of(value), ty)?);
-    let high = b.binary_int(LShr, bits, 16);
-    let (is_odd, biased) = (b.binary_int(And, high, 1), b.binary_int(Add, bits, 0x7fff));
-    let biased = b.binary(Add, biased, is_odd);
-    let (rounded, quiet) = (b.binary_int(LShr, biased, 16), b.binary_int(Or, high, 0x40));
-    let is_nan = b.fcmp(FloatPredicate::Uno, value, value);
-    let result = b.select(is_nan, quiet, rounded);
-    Some(b.cast(CastOp::Trunc, result, ty))
-}
-
-fn from_bfloat(b: &mut Builder, value: Value, ty: Type) -> Option<Value> {
-    let low = b.cast(CastOp::ZExt, value, float_bits(b, ty, b.type_of(value))?);
-    let bits = b.binary_int(Shl, low, 16);
-    Some(b.bitcast(bits, ty))
-}
-
 /// Bit `n` of the table is the result where the three inputs, lowest first, spell `n`.
 fn bitwise_function(b: &mut Builder, ty: Type, operands: &[Value]) -> Option<Value> {
     let (inputs, &[table]) = operands.split_first_chunk::<3>()? else { return None };
-    (b.module.types.has_ints(ty) && inputs.iter().all(|&input| b.type_of(input) == ty)).then_some(())?;
     let (table, inverses) = (b.as_int(table)?, inputs.map(|input| b.not(input)));
     Some((0..8).filter(|row| table >> row & 1 == 1).fold(b.null(ty), |result, row| {
         let [x, y, z] = [0, 1, 2].map(|bit| if row >> bit & 1 == 1 { inputs[bit] } else { inverses[bit] });
@@ -199,9 +168,7 @@ fn bitwise_function(b: &mut Builder, ty: Type, operands: &[Value]) -> Option<Val
 
 fn rotate(b: &mut Builder, ty: Type, operands: &[Value]) -> Option<Value> {
     let (&[scope, value, delta], cluster) = operands.split_first_chunk()?;
-    let fits = b.as_int(scope) == Some(Scope::Subgroup as u64)
-        && cluster.iter().chain([&delta]).all(|&int| b.is_int(int));
-    fits.then_some(())?;
+    (b.as_int(scope) == Some(Scope::Subgroup as u64)).then_some(())?;
     let size = match cluster.first() {
         Some(&size) => b.resize_int(size, Type::I32),
         None => b.push(Op::BuiltIn(BuiltIn::SubgroupMaxSize), Type::I32, &[]),

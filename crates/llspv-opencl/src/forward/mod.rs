@@ -123,8 +123,10 @@ fn lower_body(
         body.rewrite(module, |b, inst| {
             let found = if is_call(b.body, inst) { callees.get(&b.body.operands(inst)[0]) } else { None };
             let Some(&(id, ref callee)) = found else { return Ok(Edit::Keep) };
-            Ok(lower(b, inst, callee, target, &mut capabilities)
-                .unwrap_or_else(|| keep_as_import(b, inst, id)))
+            match lower(b, inst, callee, target, &mut capabilities) {
+                Some(edit) => Ok(edit),
+                None => keep_as_import(b, inst, id, callee),
+            }
         })?;
     }
     Ok(capabilities)
@@ -154,7 +156,10 @@ fn lower(
 }
 
 /// Recovery gave the call handles in the belief that it would go, and its callee still takes pointers.
-fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId) -> Edit {
+fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId, builtin: &Callee) -> Result<Edit> {
+    if let Meaning::Friendly(name) = builtin.meaning {
+        name.check_matrices(b, inst)?;
+    }
     let (module, ty) = (b.module, b.body[inst].ty);
     let signature = module.signature(callee);
     let was_recovered = |now: Type, declared: Type| now != declared && module.types.as_target(now).is_some();
@@ -166,8 +171,8 @@ fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId) -> Edit {
     }
     b.body.set_operands(inst, &operands);
     if !was_recovered(ty, signature.result) {
-        return Edit::Keep;
+        return Ok(Edit::Keep);
     }
     let result = b.call(callee, &operands[1..]);
-    Edit::Replace(b.bitcast(result, ty))
+    Ok(Edit::Replace(b.bitcast(result, ty)))
 }

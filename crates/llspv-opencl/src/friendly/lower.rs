@@ -2,13 +2,15 @@
 
 use std::string::String;
 
-use llspv_ir::{Builder, CastOp, Const, Flags, FloatPredicate, Op, Operands, Type, Value, limits};
+use llspv_ir::{
+    Builder, CastOp, Const, Error, Flags, FloatPredicate, Inst, Op, Operands, Result, Type, Value, limits,
+};
 use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{Class, FpRoundingMode, ImageOperands, OpenClStd};
+use llspv_spirv::{Class, FpRoundingMode, OpenClStd};
 
 use super::types::check_types;
 use super::{Name, gives_booleans, takes_booleans};
-use crate::builtins::images::push_image_operands;
+use crate::builtins::images::{push_image_operands, split_mask};
 use crate::builtins::table::Row;
 use crate::builtins::work_items::Answer;
 use crate::builtins::{Modifiers, Shape, memory, ranges};
@@ -35,6 +37,22 @@ impl Name<'_> {
             }
             Self::Spirv(opcode, suffixes) => instruction(call, opcode, suffixes),
         }
+    }
+
+    /// Refuses a call that has plain pointers for cooperative matrices. Unlike a handle's, their types cannot be
+    /// recovered: no name says what a product gives.
+    pub fn check_matrices(self, b: &Builder, call: Inst) -> Result<()> {
+        let Self::Spirv(opcode, _) = self else { return Ok(()) };
+        let mut types = b.body.operands(call).iter().map(|&value| b.type_of(value)).chain([b.body[call].ty]);
+        if !opcode.short_name().starts_with("CooperativeMatrix")
+            || types.any(|ty| b.module.types.as_target(ty).is_some())
+        {
+            return Ok(());
+        }
+        Err(Error::unsupported(format_args!(
+            "{opcode} needs the type of its matrix, which `ptr` does not say"
+        ))
+        .with_hint("use IR from LLVM 17 or later, or with typed pointers"))
     }
 }
 
@@ -64,7 +82,7 @@ fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
     let (module, ty) = (call.b.module, call.ty);
     let types = &module.types;
     if opcode == ConstantComposite && types.as_target(ty).is_some() {
-        return call.spirv(CompositeConstruct, ty, call.args);
+        return instruction(call, CompositeConstruct, "");
     }
     let parts: Vec<Const> = call.args.iter().map(|argument| argument.as_const()).collect::<Option<_>>()?;
     let part_type = |part: Const| module.constant(part).ty;
@@ -228,13 +246,7 @@ fn state_texel_sign(call: &Call, opcode: Opcode, suffixes: &str, operands: &mut 
     } else {
         (suffixes.starts_with("_Ru") || call.result.is_some_and(Param::is_unsigned), 2)
     };
-    let stated = call.args.get(mask_at..)?;
-    let (mask, values) = match stated.split_first() {
-        Some((&mask, values)) => {
-            (ImageOperands::from_bits_retain(u32::try_from(call.b.as_int(mask)?).ok()?), values)
-        }
-        None => (ImageOperands::empty(), stated),
-    };
+    let (mask, values) = split_mask(call.b, call.args.get(mask_at..)?)?;
     operands.truncate(mask_at);
     push_image_operands(call, operands, mask, is_unsigned, values);
     Some(())

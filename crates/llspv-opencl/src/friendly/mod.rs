@@ -3,6 +3,7 @@
 //! disagree on is listed: booleans, which C++ has as bytes in vectors, pointees and signedness.
 
 mod lower;
+mod signature;
 mod spell;
 mod types;
 
@@ -36,18 +37,26 @@ impl<'a> Name<'a> {
     }
 }
 
-/// Whether an instruction computes or does something, rather than giving a module its structure.
+/// Whether an instruction computes or does something with values that LLVM has. The others give a module its
+/// structure, or take a type or a matrix.
 fn is_callable(opcode: Opcode) -> bool {
-    match opcode.class() {
-        Class::ConstantCreation => {
-            matches!(opcode, SpecConstant | SpecConstantComposite | ConstantComposite | ConstantSampler)
+    match opcode {
+        SpecConstant | SpecConstantComposite | ConstantComposite | ConstantSampler => true,
+        Variable | VariableLengthArrayINTEL | SaveMemoryINTEL | RestoreMemoryINTEL | Undef => false,
+        PtrAccessChain | InBoundsPtrAccessChain | ImageTexelPointer | CopyLogical => false,
+        MaskedGatherINTEL | MaskedScatterINTEL | CompositeConstructContinuedINTEL | BitcastExtractEXT => {
+            false
         }
-        Class::Annotation | Class::ControlFlow | Class::Debug | Class::Extension => false,
-        Class::Function | Class::ModeSetting | Class::TypeDeclaration => false,
-        _ => {
-            opcode.has_result() == opcode.has_result_type()
-                && !matches!(opcode, Variable | UntypedVariableKHR)
-        }
+        Transpose | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct => false,
+        ConstantFunctionPointerINTEL | FunctionPointerCallINTEL | AsmINTEL | AsmCallINTEL => false,
+        LoopControlINTEL => false,
+        UntypedPrefetchKHR | UntypedGroupAsyncCopyKHR => true,
+        _ if opcode.short_name().starts_with("Untyped") => false,
+        _ => match opcode.class() {
+            Class::Annotation | Class::ConstantCreation | Class::ControlFlow | Class::Debug => false,
+            Class::Extension | Class::Function | Class::ModeSetting | Class::TypeDeclaration => false,
+            _ => opcode.has_result() == opcode.has_result_type(),
+        },
     }
 }
 

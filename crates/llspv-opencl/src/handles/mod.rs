@@ -223,6 +223,11 @@ impl Image {
             _ => 2,
         }
     }
+
+    /// How many numbers its size has: its dimensions, and then any count of layers.
+    pub fn extents(self) -> u32 {
+        self.dimensions() + u32::from(self.is_arrayed)
+    }
 }
 
 #[test]

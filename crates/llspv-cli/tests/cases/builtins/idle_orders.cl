@@ -1,0 +1,12 @@
+// An order that an access cannot have loses that half: acq_rel (8) becomes acquire (2) or release (4).
+// CLANG: clang-22 -O2
+// CHECK: OpAtomicCompareExchange * %uint_8 %uint_2 %uint_5
+// CHECK: OpAtomicFlagClear * %uint_4
+// EXPECT: 5 0
+kernel void test(global uint *in, global atomic_uint *out) {
+  uint expected = 1;
+  atomic_init(out, 1);
+  atomic_init(out + 1, 1);
+  atomic_compare_exchange_strong_explicit(out, &expected, 5, memory_order_acq_rel, memory_order_acq_rel);
+  atomic_flag_clear_explicit((global atomic_flag *)out + 1, memory_order_acq_rel);
+}
