@@ -1,6 +1,6 @@
-//! Reading, writing and asking about images, and sampler literals.
+//! Reading, writing and asking about images.
 
-use llspv_ir::{BinaryOp, Builder, CastOp, Const, Flags, IntPredicate, Module, Op, Operands, Type, Value};
+use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Module, Op, Operands, Type, Value};
 use llspv_spirv::{Capability, Dim, ImageOperands, Opcode, Version};
 
 use super::table::{Class, Row};
@@ -332,41 +332,4 @@ pub(super) fn spell_query(operation: &mut Operation, row: &Row, first: u32) -> O
     let answer =
         if first == 0 { answer } else { operation.b.binary_int(BinaryOp::Sub, answer, first.into()) };
     Some(operation.b.zext_or_trunc(answer, operation.ty))
-}
-
-/// The sampler with these `CLK_*` bits: one for normalised coordinates, three for addressing, two for the filter.
-pub(crate) fn sampler_constant(module: &Module, bits: u64) -> Option<Const> {
-    let (is_normalised, addressing, is_linear) =
-        (bits as u32 & 1, bits as u32 >> 1 & 7, bits as u32 >> 5 & 1);
-    let operands = [addressing, is_normalised, is_linear].map(|word| module.i32(word));
-    let ty = Handle::Sampler.ty(module);
-    (addressing <= 4).then(|| module.expr(Op::Spirv(Opcode::ConstantSampler), Flags::empty(), ty, &operands))
-}
-
-pub(crate) fn sampler_bits(module: &Module, operands: &[Const]) -> Option<Const> {
-    let &[addressing, is_normalised, is_linear] = operands else { return None };
-    let filter = if module.is_null(is_linear) { 0x10 } else { 0x20 };
-    let bits = (module.as_int(addressing)? & 7) << 1 | u64::from(!module.is_null(is_normalised)) | filter;
-    Some(module.int(Type::I32, bits))
-}
-
-pub(super) fn lower_sampler(call: &mut Call) -> Option<Value> {
-    let (&[bits], module) = (call.args, call.b.module) else { return None };
-    (call.ty == Handle::Sampler.ty(module)).then_some(())?;
-    sampler_constant(module, known_int(module, call.b.body, bits)?).map(Value::from)
-}
-
-/// A constant integer, or one that is loaded from a constant at program scope.
-pub(crate) fn known_int(module: &Module, body: &llspv_ir::Body, value: Value) -> Option<u64> {
-    let Some(load) = value.as_inst() else { return module.as_int(value.as_const()?) };
-    let (Op::Load(_), &[pointer]) = (body[load].op, body.operands(load)) else { return None };
-    let global = &module.globals[module.as_global(module.strip_casts(pointer.as_const()?))?];
-    module.as_int(global.initializer.filter(|_| global.kind == llspv_ir::GlobalKind::Constant)?)
-}
-
-pub(super) fn spell_sampler(operation: &mut Operation, row: &Row) -> Option<Value> {
-    let operands: Vec<Const> =
-        operation.operands.iter().map(|operand| operand.as_const()).collect::<Option<_>>()?;
-    let bits = Value::from(sampler_bits(operation.b.module, &operands)?);
-    operation.call(row.name, operation.ty, &[bits.into()])
 }

@@ -16,6 +16,7 @@ pub(crate) mod memory;
 pub(crate) mod memory_model;
 pub(crate) mod ranges;
 mod relations;
+pub(crate) mod samplers;
 pub(crate) mod table;
 mod vector_memory;
 pub(crate) mod work_items;
@@ -106,7 +107,7 @@ impl Row {
             Shape::WriteImage => images::lower_write(call, infix),
             Shape::ImageSize(extent) => images::lower_size(call, extent),
             Shape::ImageQuery { first } => images::lower_query(call, self, first),
-            Shape::SamplerLiteral => images::lower_sampler(call),
+            Shape::SamplerLiteral => samplers::lower(call),
             Shape::Range => ranges::lower(call, infix),
             Shape::WorkGroupBroadcast => groups::lower_broadcast(call),
             Shape::BlockPrefetch => groups::lower_block_prefetch(call, infix),
@@ -139,7 +140,7 @@ impl Row {
             Shape::WriteImage => images::spell_write(operation, self),
             Shape::ImageSize(_) => images::spell_size(operation),
             Shape::ImageQuery { first } => images::spell_query(operation, self, first),
-            Shape::SamplerLiteral => images::spell_sampler(operation, self),
+            Shape::SamplerLiteral => samplers::spell(operation, self),
             Shape::Range => ranges::spell(operation, self),
             Shape::WorkGroupBroadcast => groups::spell_broadcast(operation, self),
             Shape::BlockPrefetch => groups::spell_block_prefetch(operation, self),

@@ -12,7 +12,7 @@ use llspv_ir::{
 
 use super::Handle;
 use super::hints::{Hint, Hints, Rank, Subject};
-use crate::builtins::images::{known_int, sampler_constant};
+use crate::builtins::samplers::{known_int, sampler_constant};
 
 /// How many casts and offsets may lie between a variable and its use.
 const SLOT_DEPTH: usize = 8;

@@ -8,7 +8,7 @@ use llspv_ir::{
 use llspv_spirv::Opcode;
 
 use super::Handle;
-use crate::builtins::images::sampler_bits;
+use crate::builtins::samplers::sampler_bits;
 use crate::mangle::Param;
 use crate::{Environment, SpellOptions};
 
