@@ -16,6 +16,13 @@ const SETS: [(&str, &str); 4] = [
     ("ShaderDebugInfo", "extinst.nonsemantic.shader.debuginfo.grammar.json"),
 ];
 
+/// `llvm-spirv` writes this for an argument of an indirect call, though the grammar lacks it.
+const ARGUMENT_ATTRIBUTE: &str = r#"{
+    "enumerant": "ArgumentAttributeINTEL", "value": 6409, "version": "None",
+    "capabilities": ["FunctionPointersINTEL"],
+    "parameters": [{ "kind": "LiteralInteger" }, { "kind": "FunctionParameterAttribute" }]
+}"#;
+
 pub struct Grammar {
     pub sets: Vec<(&'static str, Vec<Entry>)>,
     pub kinds: Vec<Kind>,
@@ -99,6 +106,9 @@ pub fn load(folder: &Path) -> Result<Grammar, Box<dyn Error>> {
         }
     }
     for kind in &mut kinds {
+        if kind.name == "Decoration" {
+            kind.enumerants.push(serde_json::from_str(ARGUMENT_ATTRIBUTE)?);
+        }
         kind.enumerants.sort_by_key(|entry| entry.value);
         kind.enumerants.dedup_by_key(|entry| entry.value);
         // The grammar has dropped this extension's first name, which clients still pass.

@@ -1,15 +1,15 @@
 //! Declares functions, with their attributes and those of their parameters.
 
 use llspv_ir::{
-    Attributes, Const, Decorated, Error, FuncId, FunctionFlags, Linkage, Pos, Result, Symbol, Type,
-    ValueAttributes, ValueFlags,
+    Attributes, Attrs, Const, Decorated, Error, FuncId, FunctionFlags, Linkage, Module, Pos, Result, Symbol,
+    Type, Types, ValueAttributes, ValueFlags,
 };
 use llspv_spirv::{
     Decoration, FunctionControl, FunctionParameterAttribute, Instruction, Opcode, OperandKind,
 };
 use rustc_hash::FxHashSet;
 
-use super::decorations::{RawDecoration, alignment, is_mere_promise};
+use super::decorations::{alignment, is_mere_promise};
 use super::ids::Def;
 use super::scan::{FunctionOutline, Outline};
 use super::{Lifter, exactly};
@@ -135,7 +135,7 @@ impl<'w> Lifter<'w> {
         let mut attributes = ValueAttributes::default();
         for decoration in self.decorations_of(id)? {
             match decoration.kind {
-                Decoration::FuncParamAttr if let Some(flag) = parameter_flag(&decoration) => {
+                Decoration::FuncParamAttr if let Some(flag) = parameter_flag(decoration.word()?) => {
                     attributes.flags |= flag
                 }
                 Decoration::Alignment | Decoration::AlignmentId => {
@@ -149,20 +149,7 @@ impl<'w> Lifter<'w> {
                 _ => keep(self.source.decorated(&self.module, &decoration)?),
             }
         }
-        // LLVM refuses an attribute on a type that it means nothing for, such as `nocapture` on an image.
-        let (types, extensions) = (&self.module.types, ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND);
-        let Some(pointee) = types.pointee(ty) else {
-            let is_integer = types.int_bits(ty).is_some() && types.lanes(ty).is_none();
-            let flags =
-                Some(attributes.flags & extensions).filter(|&flags| is_integer && flags != extensions);
-            return Ok(ValueAttributes { flags: flags.unwrap_or_default(), ..ValueAttributes::default() });
-        };
-        attributes.flags -= extensions;
-        if attributes.flags.contains(ValueFlags::READ_NONE) {
-            attributes.flags -= ValueFlags::READ_ONLY;
-        }
-        attributes.pointee = attributes.flags.intersects(ValueFlags::TYPED).then_some(pointee);
-        Ok(attributes)
+        Ok(fitted(&self.module.types, attributes, ty))
     }
 }
 
@@ -171,9 +158,34 @@ pub fn is_filler(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::Nop | Opcode::Line | Opcode::NoLine)
 }
 
-fn parameter_flag(decoration: &RawDecoration) -> Option<ValueFlags> {
+/// A call's attributes, with the one that an `ArgumentAttributeINTEL` gives an argument, if it fits its type.
+pub fn with_argument_attribute(module: &Module, attrs: Attrs, index: usize, ty: Type, word: u32) -> Attrs {
+    let Some(flags) = parameter_flag(word) else { return attrs };
+    module.edit_attributes(attrs, |attributes| {
+        let argument = attributes.param_mut(index);
+        *argument = fitted(&module.types, ValueAttributes { flags: argument.flags | flags, ..*argument }, ty);
+    })
+}
+
+/// LLVM refuses an attribute on a type that it means nothing for, such as `nocapture` on an image.
+fn fitted(types: &Types, mut attributes: ValueAttributes, ty: Type) -> ValueAttributes {
+    let extensions = ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND;
+    let Some(pointee) = types.pointee(ty) else {
+        let is_integer = types.int_bits(ty).is_some() && types.lanes(ty).is_none();
+        let flags = Some(attributes.flags & extensions).filter(|&flags| is_integer && flags != extensions);
+        return ValueAttributes { flags: flags.unwrap_or_default(), ..ValueAttributes::default() };
+    };
+    attributes.flags -= extensions;
+    if attributes.flags.contains(ValueFlags::READ_NONE) {
+        attributes.flags -= ValueFlags::READ_ONLY;
+    }
+    attributes.pointee = attributes.flags.intersects(ValueFlags::TYPED).then_some(pointee);
+    attributes
+}
+
+fn parameter_flag(word: u32) -> Option<ValueFlags> {
     use FunctionParameterAttribute::*;
-    Some(match FunctionParameterAttribute::from_word(decoration.word().ok()?)? {
+    Some(match FunctionParameterAttribute::from_word(word)? {
         Zext => ValueFlags::ZERO_EXTEND,
         Sext => ValueFlags::SIGN_EXTEND,
         ByVal => ValueFlags::BY_VALUE,

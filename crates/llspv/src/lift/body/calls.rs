@@ -1,10 +1,11 @@
 //! Calls, and the instructions that stay builtins, whose operands the grammar explains.
 
-use llspv_ir::{Attrs, CallingConvention, Error, Intrinsic, Op, Operands, Result, Type, Value};
+use llspv_ir::{Attrs, CallingConvention, Error, Inst, Intrinsic, Op, Operands, Result, Type, Value};
 use llspv_spirv::{Category, Class, ExtInstSet, Instruction, Opcode, OpenClStd, OperandKind, walk_operands};
 use smallvec::SmallVec;
 
 use super::BodyLifter;
+use crate::lift::functions::with_argument_attribute;
 use crate::lift::ids::{Def, Set};
 use crate::lift::{leading, string, word_error};
 
@@ -20,6 +21,19 @@ impl BodyLifter<'_, '_> {
             (None, _) => return Err(self.source.ids.get(callee).misused(callee, "a function")),
         };
         Ok(self.b.push(Op::Call { convention, attributes }, ty, &operands))
+    }
+
+    /// Takes the operands of `ArgumentAttributeINTEL`: an argument's number, and its attribute.
+    pub(super) fn attribute_argument(&mut self, call: Inst, words: &[u32]) -> Result<()> {
+        let misplaced = || Error::invalid("ArgumentAttributeINTEL names no argument of a call");
+        let (Op::Call { convention, attributes }, &[index, word]) = (self.b.body[call].op, words) else {
+            return Err(misplaced());
+        };
+        let argument = *self.b.body.operands(call)[1..].get(index as usize).ok_or_else(misplaced)?;
+        let ty = self.b.type_of(argument);
+        let attributes = with_argument_attribute(self.b.module, attributes, index as usize, ty, word);
+        self.b.body[call].op = Op::Call { convention, attributes };
+        Ok(())
     }
 
     pub(super) fn is_non_semantic(&self, instruction: &Instruction) -> bool {

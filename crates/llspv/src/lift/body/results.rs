@@ -60,6 +60,7 @@ impl BodyLifter<'_, '_> {
                 }
                 Decoration::MaxByteOffset | Decoration::MaxByteOffsetId => {}
                 kind if is_mere_promise(kind) => {}
+                Decoration::ArgumentAttributeINTEL => self.attribute_argument(inst, decoration.operands)?,
                 Decoration::AliasScopeINTEL => self.attach_scopes(inst, "alias.scope", decoration.word()?)?,
                 Decoration::NoAliasINTEL => self.attach_scopes(inst, "noalias", decoration.word()?)?,
                 _ => self.b.body.decorate(inst, self.source.decorated(module, &decoration)?),
