@@ -19,6 +19,7 @@ mod context;
 mod control;
 mod floats;
 mod freeze;
+mod function_addresses;
 mod globals;
 mod intrinsics;
 mod lane_indices;
@@ -60,8 +61,12 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     let rules = Rules::new(&shared);
     unused_functions::remove(module);
     globals::remove_special(module)?;
+    globals::import_shared(module);
     aliases::resolve(module)?;
     crate::called_kernels::separate(module, ["", ".body"])?;
+    if rules.allows(llspv_spirv::Extension::IntelFunctionPointers) {
+        function_addresses::run(module)?;
+    }
     placement::run(module, &rules)?;
     signatures::run(module, &rules)?;
     globals::lay_out(module, &rules)?;

@@ -210,14 +210,16 @@ fn accessed_or_cast(body: &Body, inst: Inst, operand: usize) -> bool {
     }
 }
 
-/// Every constant that a body or an initialiser uses, at any depth. Debug instructions use nothing.
-fn used_constants(module: &Module) -> FxHashSet<Const> {
+/// Every constant that a body or an initialiser uses, at any depth. Debug instructions use nothing, and a
+/// direct call does not use its callee's address.
+pub fn used_constants(module: &Module) -> FxHashSet<Const> {
     let mut pending: Vec<Const> =
         module.live_globals().filter_map(|(_, global)| global.initializer).collect();
     for (_, body) in module.bodies() {
-        let operands =
-            body.insts().filter(|&inst| !body[inst].op.is_debug()).flat_map(|inst| body.operands(inst));
-        pending.extend(operands.filter_map(|operand| operand.as_const()));
+        for inst in body.insts().filter(|&inst| !body[inst].op.is_debug()) {
+            let operands = &body.operands(inst)[usize::from(body.callee(module, inst).is_some())..];
+            pending.extend(operands.iter().filter_map(|operand| operand.as_const()));
+        }
     }
     let mut used = FxHashSet::default();
     while let Some(constant) = pending.pop() {
