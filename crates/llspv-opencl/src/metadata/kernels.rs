@@ -135,7 +135,9 @@ fn register_mode(module: &mut Module, id: FuncId, node: Md, target: &Target) {
             _ => Mode::new(NamedMaximumRegistersINTEL, &[0]),
         };
         add_mode(module, id, mode);
-    } else if let Some(threads) = number.and_then(|size| [0, 8, 4].get(size as usize)) {
+    } else if let Some(threads) = number.and_then(|size| [0, 8, 4].get(size as usize))
+        && target.supports_enumerant(OperandKind::Decoration, Decoration::UserSemantic as u32)
+    {
         let text = module.strings.intern(format!("num-thread-per-eu {threads}"));
         module.functions[id].decorations.push(Decorated::with_string(Decoration::UserSemantic, text));
     }

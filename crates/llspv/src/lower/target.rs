@@ -13,6 +13,7 @@ pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Target> {
     {
         module.layout = DataLayout::spir(triple.pointer_bits);
     }
+    check_pointer_widths(module, triple.pointer_bits)?;
     renumber_address_spaces(module, &options.address_spaces);
     let caps = [triple.max_version, options.triple.and_then(|given| given.max_version)];
     let max_version = caps.into_iter().flatten().fold(options.max_version.0, Ord::min);
@@ -35,6 +36,19 @@ fn choose_triple(own: &str, given: Option<Triple>) -> Result<Triple> {
             Err(Error::unsupported(format_args!("the module is for `{own}`, not for an OpenCL device"))
                 .with_hint("compile it with clang's --target=spir64"))
         }
+    }
+}
+
+/// All of SPIR-V's pointers have one width, so an aggregate with a pointer of another would change its layout.
+fn check_pointer_widths(module: &Module, bits: u32) -> Result<()> {
+    let types = &module.types;
+    let mut members = types.ids().filter(|&ty| types.is_aggregate(ty)).flat_map(|ty| types.parts(ty));
+    match members.find_map(|member| types.space(member).filter(|&it| module.layout.pointer_bits(it) != bits)) {
+        Some(AddressSpace(space)) => Err(Error::unsupported(format_args!(
+            "an aggregate holds a pointer to address space {space}, which the data layout does not give {bits} bits"
+        ))
+        .with_hint("compile with clang's --target=spir64")),
+        None => Ok(()),
     }
 }
 

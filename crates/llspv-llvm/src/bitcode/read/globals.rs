@@ -167,6 +167,9 @@ impl Reader<'_> {
         self.pending.initializers.extend(fields.next()?.checked_sub(1).map(|value| (id, value)));
         let attributes =
             self.tables.attributes.resolve(self.module, later_field(fields, 9), &[], &mut self.attributes)?;
+        if later_field(fields, 4) != 0 {
+            return Err(crate::results::not_for_kernels("`thread_local`"));
+        }
         let global = &mut self.module.globals[id];
         global.kind = if bits & 1 == 1 { GlobalKind::Constant } else { GlobalKind::Variable };
         global.unnamed_addr = later_field(fields, 5) == 1;

@@ -92,14 +92,12 @@ impl<'a> Parser<'a> {
                 | b"protected"
                 | b"dllimport"
                 | b"dllexport"
-                | b"local_unnamed_addr"
-                | b"thread_local" => {}
+                | b"local_unnamed_addr" => {}
+                b"thread_local" => return Err(not_for_kernels("`thread_local`").at(self.pos())),
                 word if let Some(linkage) = Linkage::from_keyword(word) => prefix.linkage = Some(linkage),
                 _ => return Ok(prefix),
             }
-            if self.advance().text == b"thread_local" && self.at(b'(') {
-                self.skip_brackets(b'(', b')')?;
-            }
+            self.advance();
         }
     }
 

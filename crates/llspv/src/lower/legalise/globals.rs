@@ -1,6 +1,6 @@
 //! Global variables: those that only LLVM reads, and those whose type cannot be in memory as it is.
 
-use llspv_ir::{Const, Error, Module, Result};
+use llspv_ir::{Const, Error, GlobalKind, Linkage, Module, Result};
 
 use super::context::Rules;
 use super::stored_form::stored_form;
@@ -30,6 +30,16 @@ pub fn remove_special(module: &mut Module) -> Result<()> {
         module.globals[id].removed = true;
     }
     Ok(())
+}
+
+/// The definition of an `available_externally` variable is another module's, and a copy would miss its changes.
+pub fn import_shared(module: &mut Module) {
+    for id in module.globals.ids() {
+        let global = &mut module.globals[id];
+        if (global.linkage, global.kind) == (Linkage::AvailableExternally, GlobalKind::Variable) {
+            (global.linkage, global.initializer) = (Linkage::External, None);
+        }
+    }
 }
 
 /// Gives each global a storable type and an initialiser that fits in SPIR-V's instructions.
