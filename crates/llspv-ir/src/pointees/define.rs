@@ -2,7 +2,7 @@
 
 use super::infer::Inference;
 use super::{pointee_of, repoint};
-use crate::{Body, CastOp, FuncId, Inst, Module, Op, Type};
+use crate::{Body, CastOp, FuncId, Inst, Intrinsic, Module, Op, Type};
 
 /// Without `inference`, an instruction that may give any pointer keeps the type that it has.
 pub(super) fn define_types(
@@ -43,6 +43,7 @@ fn pointee(module: &Module, body: &Body, inst: Inst, guess: Option<Type>) -> Opt
         }
         (Op::ExtractElement, &[vector, _]) => pointee_of(module, type_of(vector)),
         (Op::Call { .. }, _) => pointee_of(module, module.signature(body.callee(module, inst)?).result),
+        (Op::Intrinsic(Intrinsic::InvariantStart), _) => Some(module.types.literal_struct(&[], false)),
         (Op::Load(_), &[pointer]) => {
             let held =
                 pointee_of(module, type_of(pointer)).filter(|&held| module.types.agree(held, body[inst].ty));

@@ -107,6 +107,9 @@ impl Speller {
             let wanted = module.types.pointer_to(pointee, module.types.space(ty).unwrap_or_default());
             arguments[index] = builder.bitcast(arguments[index], module.types.shaped_like(ty, wanted));
         }
+        if intrinsic == InvariantEnd && self.release.has_typed_pointers() {
+            arguments[0] = builder.point_to(arguments[0], module.types.literal_struct(&[], false));
+        }
         let overload = |&overload: &Overload| match overload {
             Overload::Result => result,
             Overload::ResultMember(index) => module.types.member(result, index.into()).unwrap_or(result),

@@ -3,7 +3,7 @@
 use llspv_ir::cfg::Predecessors;
 use llspv_ir::{
     Align, BinaryOp, Body, Builder, CallingConvention, CastOp, ConstKind, Edit, Error, Flags, Inst,
-    Instruction, Module, Op, Operands, Result, RmwOp, TiVec, Type, Value,
+    Instruction, Module, Op, Operands, Result, RmwOp, TiVec, Type, Value, ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -57,7 +57,9 @@ fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
         }
         Op::Call { convention: CallingConvention::Kernel, .. } => true,
         Op::Call { .. } => {
-            assembly(module, body.operands(inst)[0]).is_some() || is_mistyped_call(module, body, inst)
+            assembly(module, body.operands(inst)[0]).is_some()
+                || is_mistyped_call(module, body, inst)
+                || (module.typed_pointers && mistyped_argument(module, body, inst).is_some())
         }
         Op::Alloca { .. } => {
             module.typed_pointers && module.types.space(ty) != Some(module.layout.alloca_space)
@@ -122,11 +124,7 @@ fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
                 module.types.pointer_to(call_signature(module, builder.body, inst), Default::default());
             builder.body.operands_mut(inst)[0] = module.intern_constant(pointer, kind.clone()).into();
         }
-        Op::Call { .. } if is_mistyped_call(module, builder.body, inst) => {
-            let (callee, signature) =
-                (builder.body.operands(inst)[0], call_signature(module, builder.body, inst));
-            builder.body.operands_mut(inst)[0] = builder.point_to(callee, signature);
-        }
+        Op::Call { .. } if module.typed_pointers => retype_call(builder, inst),
         Op::Alloca { .. } if module.types.space(ty) != Some(module.layout.alloca_space) => {
             release.require(15, "an `alloca` outside the data layout's address space for it")?;
         }
@@ -139,6 +137,33 @@ fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
         _ => {}
     }
     Ok(Edit::Keep)
+}
+
+/// An argument that does not point to the type that its `byval` or the like names: its index, and that type.
+fn mistyped_argument(module: &Module, body: &Body, call: Inst) -> Option<(usize, Type)> {
+    let Op::Call { attributes, .. } = body[call].op else { return None };
+    let mut arguments =
+        module.attributes(attributes).params.iter().zip(&body.operands(call)[1..]).enumerate();
+    arguments.find_map(|(index, (param, &argument))| {
+        let named = param.pointee.filter(|_| param.flags.intersects(ValueFlags::TYPED))?;
+        (module.types.pointee(body.type_of(module, argument))? != named).then_some((index, named))
+    })
+}
+
+/// Casts the arguments to what their attributes name, and the callee to the signature that results.
+fn retype_call(builder: &mut Builder, call: Inst) {
+    let module = builder.module;
+    let mut signature = call_signature(module, builder.body, call);
+    while let Some((index, named)) = mistyped_argument(module, builder.body, call) {
+        let argument = builder.point_to(builder.body.operands(call)[index + 1], named);
+        builder.body.operands_mut(call)[index + 1] = argument;
+        if let Some(old) = module.types.as_signature(signature).filter(|old| index < old.params.len()) {
+            let mut params = old.params.to_vec();
+            params[index] = builder.type_of(argument);
+            signature = module.types.function(old.result, &params, old.variadic);
+        }
+    }
+    builder.body.operands_mut(call)[0] = builder.point_to(builder.body.operands(call)[0], signature);
 }
 
 fn rmw_since(op: RmwOp) -> u32 {

@@ -27,3 +27,17 @@ define spir_func i8 @another_signature() {
   %result = call spir_func i8 @one_entry_for_two_edges(i64 1)
   ret i8 %result
 }
+
+declare spir_func void @plain(ptr)
+declare spir_func void @variadic(ptr, ...)
+
+define spir_func void @types_that_typed_pointers_must_match(ptr %function, ptr %held) {
+  %slot = alloca i64
+  %token = call ptr @llvm.invariant.start.p0(i64 8, ptr %slot)
+  call void @llvm.invariant.end.p0(ptr %token, i64 8, ptr %slot)
+  call void @llvm.invariant.end.p0(ptr %held, i64 8, ptr %slot)
+  call spir_func void %function(ptr byval([2 x i32]) %slot)
+  call spir_func void @plain(ptr byval([2 x i32]) %slot)
+  call spir_func void (ptr, ...) @variadic(ptr %slot, ptr byval([4 x i16]) %slot)
+  ret void
+}
