@@ -2,25 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{AddressSpace, FloatKind, Module, Type, TypeKind};
+use crate::{AddressSpace, Module, Type, TypeKind};
 
 /// How many levels and members of a type a message shows. The whole can be exponentially long.
 const DEPTH: u8 = 4;
 const MEMBERS: usize = 8;
-
-impl FloatKind {
-    pub fn keyword(self) -> &'static str {
-        match self {
-            Self::Half => "half",
-            Self::BFloat => "bfloat",
-            Self::Float => "float",
-            Self::Double => "double",
-            Self::X87 => "x86_fp80",
-            Self::Quad => "fp128",
-            Self::DoubleDouble => "ppc_fp128",
-        }
-    }
-}
 
 impl Module {
     /// A type in LLVM's notation, shortened if it is large.

@@ -85,11 +85,6 @@ impl Error {
         self
     }
 
-    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
-        self.0.kind = kind;
-        self
-    }
-
     /// Gives the error a place, unless it has one: the innermost is the most exact.
     pub fn at(mut self, pos: Pos) -> Self {
         if self.0.pos == Pos::UNKNOWN {

@@ -44,16 +44,10 @@ impl AddressSpace {
     pub const CODE: Self = Self(9);
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum FloatKind {
-    Half,
-    BFloat,
-    Float,
-    Double,
-    X87,
-    Quad,
-    DoubleDouble,
-}
+crate::instruction::keywords!(FloatKind {
+    Half = "half", BFloat = "bfloat", Float = "float", Double = "double",
+    X87 = "x86_fp80", Quad = "fp128", DoubleDouble = "ppc_fp128",
+});
 
 impl FloatKind {
     pub fn bits(self) -> u32 {

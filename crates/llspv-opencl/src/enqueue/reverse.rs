@@ -142,7 +142,7 @@ impl Speller {
         };
         // Clang copies the range for the plainest of its calls alone.
         let by_value = (name == clang_name(false, false)).then_some(2);
-        self.call(builder, name.into_bytes(), Type::I32, &values, values.len(), by_value)
+        self.call(builder, name.into_bytes(), Type::I32, &values, None, by_value)
     }
 
     /// A SPIR 2.0 block, whose context is a private copy of the literal.
@@ -172,7 +172,7 @@ impl Speller {
             builder.i32(align.bytes() as u32),
             builder.point_to(context, Type::I8),
         ];
-        Ok(self.call(builder, b"spir_block_bind".into(), block, &values, values.len(), None))
+        Ok(self.call(builder, b"spir_block_bind".into(), block, &values, None, None))
     }
 
     fn spir2_call(
@@ -203,7 +203,7 @@ impl Speller {
         }
         values.push(arguments.block);
         params.push(Param::new(Base::Block { takes_local_pointers: !sizes.is_empty() }));
-        let fixed = values.len() + usize::from(!sizes.is_empty());
+        let fixed = (!sizes.is_empty()).then_some(values.len() + 1);
         if !sizes.is_empty() {
             values.extend(sizes.iter().map(|&size| size_value(builder, size, Type::I32)));
             params.extend([Param::UINT, Param::new(Base::Ellipsis)]);
@@ -212,26 +212,27 @@ impl Speller {
         self.call(builder, mangle(name, &params, Dialect::Spir), Type::I32, &values, fixed, by_value)
     }
 
-    /// Calls `name`, declaring it first with the types of the first `fixed` values.
+    /// Calls `name`, declaring it first with the types of the values: if it is variadic, of the first `fixed`.
     fn call(
         &mut self,
         builder: &mut Builder,
         name: Vec<u8>,
         result: Type,
         values: &[Value],
-        fixed: usize,
+        fixed: Option<usize>,
         by_value: Option<usize>,
     ) -> Value {
         let module = builder.module;
         let function = *self.declared.entry(name).or_insert_with_key(|name| {
-            let params: Vec<Type> = values[..fixed].iter().map(|&value| builder.type_of(value)).collect();
+            let params: Vec<Type> =
+                values[..fixed.unwrap_or(values.len())].iter().map(|&value| builder.type_of(value)).collect();
             let mut attributes = Attributes::default();
             if let Some(index) = by_value {
                 let pointee = module.types.pointee(params[index]);
                 *attributes.param_mut(index) =
                     ValueAttributes { flags: ValueFlags::BY_VALUE, pointee, ..Default::default() };
             }
-            let ty = module.types.function(result, &params, name.ends_with(b"Ejz"));
+            let ty = module.types.function(result, &params, fixed.is_some());
             module.add_function(module.strings.intern(name), ty, module.intern_attributes(attributes))
         });
         builder.call(function, values)

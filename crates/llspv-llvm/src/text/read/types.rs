@@ -1,11 +1,10 @@
 //! Types, and their definitions.
 
-use llspv_ir::{AddressSpace, Error, Result, Type, TypeKind};
+use llspv_ir::{AddressSpace, Error, FloatKind, Result, Type, TypeKind};
 use smallvec::SmallVec;
 
 use super::{Name, Parser, Slot};
 use crate::results::{int_type, not_for_kernels, vector_type};
-use crate::text::FLOAT_TYPES;
 use crate::text::lexer::{Kind, decimal};
 
 pub(super) type TypeList = SmallVec<[Type; 8]>;
@@ -108,8 +107,8 @@ impl Parser<'_> {
             [b'i' | b'b', digits @ ..] if let Some(bits) = decimal(digits) => {
                 int_type(&self.module, bits).map_err(|error| error.at(self.pos()))?
             }
-            word => match FLOAT_TYPES.iter().find(|entry| entry.0.as_bytes() == word) {
-                Some(&(_, kind)) => self.module.types.intern(TypeKind::Float(kind)),
+            word => match FloatKind::from_keyword(word) {
+                Some(kind) => self.module.types.intern(TypeKind::Float(kind)),
                 None => return Err(self.expected("a type")),
             },
         };

@@ -34,51 +34,16 @@ impl Display for Label<'_> {
 pub(super) fn keyword(op: Op) -> impl Display {
     fmt::from_fn(move |f| {
         f.write_str(match op {
-            Op::Binary(op) => op.keyword(),
-            Op::Cast(op) => op.keyword(),
-            Op::FNeg => "fneg",
-            Op::Freeze => "freeze",
-            Op::ICmp(_) => "icmp",
-            Op::FCmp(_) => "fcmp",
-            Op::Select => "select",
-            Op::Phi => "phi",
-            Op::Alloca { .. } => "alloca",
-            Op::Load(access) => {
-                if access.is_atomic() {
-                    "load atomic"
-                } else {
-                    "load"
-                }
-            }
-            Op::Store(access) => {
-                if access.is_atomic() {
-                    "store atomic"
-                } else {
-                    "store"
-                }
-            }
-            Op::AtomicRmw(..) => "atomicrmw",
-            Op::CmpXchg { .. } => "cmpxchg",
-            Op::Fence(..) => "fence",
-            Op::Gep { .. } => "getelementptr",
-            Op::ExtractValue => "extractvalue",
-            Op::InsertValue => "insertvalue",
-            Op::ExtractElement => "extractelement",
-            Op::InsertElement => "insertelement",
-            Op::ShuffleVector => "shufflevector",
-            Op::Call { .. } => "call",
-            Op::Jump | Op::Branch => "br",
-            Op::Switch => "switch",
-            Op::Return => "ret",
-            Op::Unreachable => "unreachable",
+            Op::Load(access) if access.is_atomic() => "load atomic",
+            Op::Store(access) if access.is_atomic() => "store atomic",
             Op::DebugDeclare => "declare",
             Op::DebugValue => "value",
-            // Only a message can have the rest.
-            Op::MemCopy { .. } => "llvm.memcpy",
-            Op::MemMove { .. } => "llvm.memmove",
-            Op::MemSet(_) => "llvm.memset",
-            Op::Intrinsic(intrinsic) => return write!(f, "llvm.{}", intrinsic.name()),
+            // Only a message can have these two kinds.
+            Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_) | Op::Intrinsic(_) => {
+                return write!(f, "llvm.{}", op.name());
+            }
             Op::Param | Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) => return write!(f, "{op:?}"),
+            _ => op.name(),
         })
     })
 }
