@@ -71,6 +71,7 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
     handles::structs::to_target_types(module);
     handles::recover::run(module)?;
     handles::structs::settle_vague(module);
+    handles::structs::check_uses(module)?;
     metadata::recognise(module, options)?;
     evidence::state_pointees(module);
     enqueue::recognise(module, options.target, options.enqueue_operands)?;

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Attrs, CastOp, Const, ConstKind, Flags, FloatKind, GlobalId, Module, Op, Symbol, Type,
-    TypeKind, ValueAttributes,
+    AddressSpace, Attrs, CastOp, Const, ConstKind, Error, Flags, FloatKind, GlobalId, Module, Op, Result,
+    Symbol, Type, TypeKind, ValueAttributes, verify_operations,
 };
 use llspv_spirv::Opcode;
 
@@ -132,6 +132,25 @@ pub(crate) fn settle_vague(module: &mut Module) {
     if module.types.ids().any(|ty| module.types.as_target(ty).is_some()) {
         drop_pointer_attributes(module);
     }
+}
+
+/// What was sound for a pointer to a struct, such as a load through it, need not be for the handle that it became.
+pub(crate) fn check_uses(module: &Module) -> Result<()> {
+    let is_handle = |ty| module.types.as_target(ty).is_some();
+    if !module.typed_pointers || !module.types.ids().any(is_handle) {
+        return Ok(());
+    }
+    if let Some(ty) = module.types.ids().find(|&ty| !is_handle(ty) && is_handle(module.types.scalar(ty))) {
+        return Err(Error::unsupported(format_args!(
+            "SPIR-V has no vector of handles: `{}`",
+            module.show(ty)
+        )));
+    }
+    module.bodies().try_for_each(|(id, body)| {
+        let hint = "a pointer to the struct of an OpenCL handle is the handle, and no address";
+        verify_operations(module, module.signature(id).result, body, body.insts())
+            .map_err(|error| module.blame(id, error.with_hint(hint)))
+    })
 }
 
 fn replace(module: &mut Module, wanted: impl Fn(&Named) -> bool) {

@@ -107,7 +107,7 @@ impl Linker<'_> {
             (Op::Gep { .. }, &[base]) => return self.constant(base),
             (Op::Gep { source }, _) => {
                 if self.options.untyped_pointers {
-                    words.insert(0, Word::Type(source));
+                    words.insert(0, Word::Type(opcodes::base_type(module, source)));
                 }
                 Some(opcodes::access_chain(expr.flags, self.options))
             }

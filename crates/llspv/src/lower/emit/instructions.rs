@@ -28,7 +28,9 @@ impl FunctionWriter<'_> {
             (Op::Gep { .. }, [_]) => self.define(inst, Opcode::CopyObject, operands),
             (Op::Gep { source }, _) => {
                 self.define(inst, opcodes::access_chain(body[inst].flags, self.options), &[]);
-                self.options.untyped_pointers.then(|| self.code.push(Word::Type(source)));
+                self.options
+                    .untyped_pointers
+                    .then(|| self.code.push(Word::Type(opcodes::base_type(module, source))));
                 self.push_values(operands);
             }
             (Op::Intrinsic(Intrinsic::LifetimeStart), &[pointer]) => {

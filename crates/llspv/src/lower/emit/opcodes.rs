@@ -33,6 +33,11 @@ pub fn access_chain(flags: Flags, options: &EmitOptions) -> Opcode {
     }
 }
 
+/// The Base Type of an untyped access chain. It may not be a pointer, but an array of one has the same stride.
+pub fn base_type(module: &Module, source: Type) -> Type {
+    if module.types.is_pointer(source) { module.types.array(source, 1) } else { source }
+}
+
 fn binary(op: BinaryOp) -> Opcode {
     match op {
         BinaryOp::Add => Opcode::IAdd,

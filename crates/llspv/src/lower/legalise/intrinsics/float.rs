@@ -40,6 +40,13 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
             let parts = match intrinsic {
                 SinCos => both([OpenClStd::Sin, OpenClStd::Cos]),
                 SinCosPi => both([OpenClStd::Sinpi, OpenClStd::Cospi]),
+                // No function can store a `bfloat`. Both parts of one are exact in it.
+                Modf if b.module.types.float_kind(b.type_of(x)) == Some(FloatKind::BFloat) => {
+                    let narrow = b.type_of(x);
+                    let wide = b.cast(CastOp::FpExt, x, b.module.types.shaped_like(narrow, Type::FLOAT));
+                    let parts = with_second_result(b, OpenClStd::Modf, wide, Type::FLOAT);
+                    parts.map(|part| b.cast(CastOp::FpTrunc, part, narrow))
+                }
                 Modf => with_second_result(b, OpenClStd::Modf, x, b.module.types.scalar(b.type_of(x))),
                 _ => {
                     let [fraction, exponent] = with_second_result(b, OpenClStd::Frexp, x, Type::I32);
