@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::tables::define_id;
-use crate::{Attachment, Const, Decorated, Flags, FuncId, Instruction, Module, Op, Pos, TiVec, Type};
+use crate::{Attachment, Const, Decorated, Flags, FuncId, Instruction, Md, Module, Op, Pos, TiVec, Type};
 
 define_id! {
     /// An instruction or a parameter of one body.
@@ -115,7 +115,12 @@ pub struct Body {
     insts: TiVec<Inst, Instruction>,
     operands: Vec<Value>,
     param_count: usize,
-    /// Few instructions have any of these, and most bodies have no names.
+    notes: Option<Box<Notes>>,
+}
+
+/// What few instructions have, and in most bodies none.
+#[derive(Clone, Default)]
+struct Notes {
     attachments: FxHashMap<Inst, SmallVec<[Attachment; 2]>>,
     decorations: FxHashMap<Inst, Vec<Decorated>>,
     name_bytes: Vec<u8>,
@@ -184,11 +189,7 @@ impl Body {
             insts: compact(&mut self.insts.raw).into(),
             operands: compact(&mut self.operands),
             param_count: std::mem::take(&mut self.param_count),
-            attachments: std::mem::take(&mut self.attachments),
-            decorations: std::mem::take(&mut self.decorations),
-            name_bytes: compact(&mut self.name_bytes),
-            inst_names: compact(&mut self.inst_names),
-            block_names: compact(&mut self.block_names),
+            notes: self.notes.take(),
         }
     }
 
@@ -205,19 +206,44 @@ impl Body {
     /// Makes an instruction, in no block yet.
     #[inline]
     pub fn add_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        self.add_placed(op, ty, Flags::empty(), (Pos::UNKNOWN, None), operands)
+    }
+
+    /// As [`add_inst`](Self::add_inst), with its flags, its place in the input and its debug location.
+    #[inline(always)]
+    pub fn add_placed(
+        &mut self,
+        op: Op,
+        ty: Type,
+        flags: Flags,
+        (pos, location): (Pos, Option<Md>),
+        operands: &[Value],
+    ) -> Inst {
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        // For so few, a loop is quicker than a call to copy them.
-        operands.iter().for_each(|&operand| self.operands.push(operand));
-        let (flags, pos) = (Flags::empty(), Pos::UNKNOWN);
+        // For so few, these are quicker than a call to copy them.
+        match *operands {
+            [only] => self.operands.push(only),
+            [first, second] => self.operands.extend([first, second]),
+            _ => self.operands.extend_from_slice(operands),
+        }
+        if self.insts.len() == self.insts.capacity() {
+            self.grow();
+        }
         self.insts.push_and_get_key(Instruction {
             op,
             ty,
             flags,
             pos,
-            location: None,
+            location,
             first_operand,
             operand_count,
         })
+    }
+
+    /// A pass mostly adds a few instructions to a body that had no room to spare, so doubling would waste much.
+    #[cold]
+    fn grow(&mut self) {
+        self.insts.reserve_exact(self.insts.len() / 2 + 4);
     }
 
     /// Makes an empty block, not yet in the layout.
@@ -228,13 +254,13 @@ impl Body {
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Value] {
         let Instruction { first_operand, operand_count, .. } = self.insts[inst];
-        &self.operands[first_operand as usize..][..operand_count as usize]
+        &self.operands[first_operand as usize..first_operand as usize + operand_count as usize]
     }
 
     #[inline]
     pub fn operands_mut(&mut self, inst: Inst) -> &mut [Value] {
         let Instruction { first_operand, operand_count, .. } = self.insts[inst];
-        &mut self.operands[first_operand as usize..][..operand_count as usize]
+        &mut self.operands[first_operand as usize..first_operand as usize + operand_count as usize]
     }
 
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
@@ -272,8 +298,21 @@ impl Body {
         self.layout.iter().flat_map(|&block| self.blocks[block].iter().copied())
     }
 
+    /// Whether `test` holds for any instruction in the blocks.
+    #[inline(always)]
+    pub fn any(&self, mut test: impl FnMut(Inst) -> bool) -> bool {
+        for &block in &self.layout {
+            for &inst in &self.blocks[block] {
+                if test(inst) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
-        self.blocks[block].iter().copied().take_while(|&inst| self[inst].op == Op::Phi)
+        self.blocks[block].iter().copied().take_while(|&inst| matches!(self[inst].op, Op::Phi))
     }
 
     /// A phi's values, each with the block that it comes from.
@@ -312,62 +351,74 @@ impl Body {
     /// The metadata attached to an instruction, its debug location aside.
     #[inline]
     pub fn attachments(&self, inst: Inst) -> &[Attachment] {
-        self.attachments.get(&inst).map_or(&[], |list| list)
+        self.notes.as_ref().and_then(|notes| notes.attachments.get(&inst)).map_or(&[], |list| list)
     }
 
     pub fn attach(&mut self, inst: Inst, attachment: Attachment) {
-        self.attachments.entry(inst).or_default().push(attachment);
+        self.notes_mut().attachments.entry(inst).or_default().push(attachment);
     }
 
     pub fn take_attachments(&mut self, inst: Inst) -> SmallVec<[Attachment; 2]> {
-        self.attachments.remove(&inst).unwrap_or_default()
+        self.notes.as_mut().and_then(|notes| notes.attachments.remove(&inst)).unwrap_or_default()
     }
 
+    #[inline]
     pub fn has_attachments(&self) -> bool {
-        !self.attachments.is_empty()
+        self.notes.as_ref().is_some_and(|notes| !notes.attachments.is_empty())
     }
 
     #[inline]
     pub fn decorations(&self, inst: Inst) -> &[Decorated] {
-        self.decorations.get(&inst).map_or(&[], |list| list)
+        self.notes.as_ref().and_then(|notes| notes.decorations.get(&inst)).map_or(&[], |list| list)
     }
 
     pub fn decorate(&mut self, inst: Inst, decoration: Decorated) {
-        self.decorations.entry(inst).or_default().push(decoration);
+        self.notes_mut().decorations.entry(inst).or_default().push(decoration);
     }
 
     pub fn take_decorations(&mut self, inst: Inst) -> Vec<Decorated> {
-        self.decorations.remove(&inst).unwrap_or_default()
+        self.notes.as_mut().and_then(|notes| notes.decorations.remove(&inst)).unwrap_or_default()
     }
 
+    #[inline]
     pub fn has_decorations(&self) -> bool {
-        !self.decorations.is_empty()
+        self.notes.as_ref().is_some_and(|notes| !notes.decorations.is_empty())
     }
 
     /// The name of an instruction, parameter or block; empty if it has none. Names need not differ.
     #[inline]
     pub fn name(&self, value: impl Into<Value>) -> &BStr {
-        let NameSpan { start, end } = self.name_span(value.into());
-        self.name_bytes[start as usize..end as usize].as_bstr()
+        let Some(notes) = &self.notes else { return BStr::new("") };
+        let NameSpan { start, end } = notes.name_span(value.into());
+        notes.name_bytes[start as usize..end as usize].as_bstr()
     }
 
+    #[inline]
     pub fn has_names(&self) -> bool {
-        !self.name_bytes.is_empty()
+        self.notes.as_ref().is_some_and(|notes| !notes.name_bytes.is_empty())
     }
 
     pub fn set_name(&mut self, value: impl Into<Value>, name: &[u8]) {
-        let start = self.name_bytes.len() as u32;
-        self.name_bytes.extend_from_slice(name);
-        self.set_name_span(value.into(), NameSpan { start, end: self.name_bytes.len() as u32 });
+        let notes = self.notes_mut();
+        let start = notes.name_bytes.len() as u32;
+        notes.name_bytes.extend_from_slice(name);
+        notes.set_name_span(value.into(), NameSpan { start, end: notes.name_bytes.len() as u32 });
     }
 
     /// Gives `to` the name of `from`, unless it has one.
     pub fn pass_name(&mut self, from: Inst, to: Inst) {
         if !self.name(from).is_empty() && self.name(to).is_empty() {
-            self.set_name_span(to.into(), self.name_span(from.into()));
+            let notes = self.notes_mut();
+            notes.set_name_span(to.into(), notes.name_span(from.into()));
         }
     }
 
+    fn notes_mut(&mut self) -> &mut Notes {
+        self.notes.get_or_insert_default()
+    }
+}
+
+impl Notes {
     #[inline]
     fn name_span(&self, value: Value) -> NameSpan {
         let span = match value.kind() {

@@ -66,15 +66,15 @@ impl<'a> Builder<'a> {
         self.module.as_int(value.as_const()?)
     }
 
+    #[inline]
     pub fn add(&mut self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {
-        let inst = self.body.add_inst(op, ty, operands);
-        let instruction = &mut self.body[inst];
-        (instruction.flags, instruction.pos, instruction.location) = (flags, self.pos, self.location);
+        let inst = self.body.add_placed(op, ty, flags, (self.pos, self.location), operands);
         self.body.blocks[self.block].push(inst);
         inst
     }
 
     /// Any instruction, without flags.
+    #[inline]
     pub fn push(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         self.add(op, Flags::empty(), ty, operands).into()
     }
@@ -279,7 +279,8 @@ impl Builder<'_> {
     pub fn call(&mut self, callee: FuncId, arguments: &[Value]) -> Value {
         let function = &self.module.functions[callee];
         let op = Op::Call { convention: function.convention, attributes: function.attributes };
-        let operands: Operands = [function.address().into()].iter().chain(arguments).copied().collect();
+        let mut operands = Operands::from_elem(function.address().into(), 1);
+        arguments.iter().for_each(|&argument| operands.push(argument));
         self.push(op, self.module.signature(callee).result, &operands)
     }
 

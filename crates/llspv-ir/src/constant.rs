@@ -82,8 +82,10 @@ impl Module {
         self.with_bits(ty, &[value as u64], value < 0)
     }
 
+    #[inline]
     pub fn i32(&self, value: u32) -> Const {
-        self.intern_constant(Type::I32, ConstKind::Int(value.into()))
+        let intern = || self.intern_constant(Type::I32, ConstKind::Int(value.into()));
+        self.small_numbers.get(value as usize).map_or_else(intern, |known| *known.get_or_init(intern))
     }
 
     pub fn bool(&self, value: bool) -> Const {

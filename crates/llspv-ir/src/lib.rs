@@ -50,6 +50,7 @@ mod rewrite;
 mod spirv_facts;
 mod tables;
 mod threads;
+mod type_id;
 mod types;
 mod verify;
 
@@ -70,6 +71,7 @@ pub use rewrite::Edit;
 pub use spirv_facts::{Decorated, Literal, Mode, SpirvFacts};
 pub use tables::{Strings, Symbol, Table};
 pub use threads::Threads;
+pub use type_id::Type;
 pub use typed_index_collections::TiVec;
-pub use types::{AddressSpace, FloatKind, Signature, Struct, TargetType, Type, TypeKind, Types};
-pub use verify::{verify, verify_body, verify_operations, verify_tables};
+pub use types::{AddressSpace, FloatKind, Signature, Struct, TargetType, TypeKind, Types};
+pub use verify::{verify, verify_operations};

@@ -1,5 +1,6 @@
 //! A module, its functions and its globals.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
 use bstr::BStr;
@@ -34,7 +35,8 @@ pub struct Module {
     pub types: Types,
     pub metadata: Table<Md, Metadata>,
     pub named_metadata: Vec<(Symbol, Vec<Md>)>,
-    pub functions: Table<FuncId, Function>,
+    /// Boxed, since a table that is growing has much room to spare.
+    pub functions: Table<FuncId, Box<Function>>,
     pub globals: Table<GlobalId, Global>,
     pub spirv: SpirvFacts,
     pub origins: Origins,
@@ -44,6 +46,8 @@ pub struct Module {
     pub input_bytes: usize,
     pub(crate) expanded_parts: AtomicUsize,
     pub(crate) constants: Interner<Const, Constant>,
+    /// The first `i32`s, which number lanes and members, and so are asked for again and again.
+    pub(crate) small_numbers: [OnceLock<Const>; 32],
     pub(crate) attribute_lists: Interner<Attrs, Attributes>,
 }
 
@@ -161,6 +165,7 @@ impl Default for Module {
             input_bytes: 0,
             expanded_parts: AtomicUsize::new(0),
             constants: Interner::default(),
+            small_numbers: Default::default(),
             attribute_lists: Interner::default(),
         };
         module.intern_attributes(Attributes::default());
@@ -182,21 +187,32 @@ impl Module {
 
     /// Declares an external `spir_func` of the function type `ty`.
     pub fn add_function(&self, name: Symbol, ty: Type, attributes: Attrs) -> FuncId {
-        self.functions.push_with(|id| Function {
-            name,
-            linkage: Linkage::External,
-            convention: CallingConvention::Function,
-            attributes,
-            attachments: Vec::new(),
-            modes: Vec::new(),
-            decorations: Vec::new(),
-            param_decorations: Vec::new(),
-            body: None,
-            removed: false,
-            pos: Pos::UNKNOWN,
-            ty,
-            address: self.new_address(ty, self.layout.program_space, ConstKind::Function(id)),
+        self.functions.push_with(|id| {
+            Box::new(Function {
+                name,
+                linkage: Linkage::External,
+                convention: CallingConvention::Function,
+                attributes,
+                attachments: Vec::new(),
+                modes: Vec::new(),
+                decorations: Vec::new(),
+                param_decorations: Vec::new(),
+                body: None,
+                removed: false,
+                pos: Pos::UNKNOWN,
+                ty,
+                address: self.new_address(ty, self.layout.program_space, ConstKind::Function(id)),
+            })
         })
+    }
+
+    /// Renumbers the functions from the `first` on, so that they are in the order of `key`. Only their addresses follow.
+    pub fn sort_functions<Key: Ord>(&mut self, first: usize, key: impl Fn(&Function) -> Key) {
+        let functions = self.functions.tail_mut(first);
+        functions.sort_by_cached_key(|function| key(function));
+        for (index, function) in (first..).zip(functions) {
+            self.constants.table[function.address].kind = ConstKind::Function(index.into());
+        }
     }
 
     /// Declares an external variable.
@@ -306,7 +322,7 @@ impl Module {
 
     /// The functions that are not removed, in order.
     pub fn live_functions(&self) -> impl Iterator<Item = (FuncId, &Function)> {
-        self.functions.ids().map(|id| (id, &self.functions[id])).filter(|(_, function)| !function.removed)
+        self.functions.ids().map(|id| (id, &*self.functions[id])).filter(|(_, function)| !function.removed)
     }
 
     /// The globals that are not removed, in order.

@@ -1,8 +1,8 @@
 //! Replacing types or constants throughout a module.
 
 use crate::{
-    Attrs, Const, ConstExpr, ConstKind, Constant, Literal, Metadata, Module, Op, Signature, TiVec, Type,
-    TypeKind,
+    Attrs, Body, Const, ConstExpr, ConstKind, Constant, Literal, Metadata, Module, Op, Signature, TiVec,
+    Type, TypeKind,
 };
 
 impl Module {
@@ -15,7 +15,7 @@ impl Module {
             let rebuilt = self.rebuild_type(ty, |part| new[part]);
             new.push(change(self, rebuilt).unwrap_or(rebuilt));
         }
-        for ty in new.keys() {
+        for ty in self.types.ids().take(new.len()) {
             self.types.map_members(ty, |member| new[member]);
         }
         let new = |ty: Type| new.get(ty).copied().unwrap_or(ty);
@@ -39,12 +39,18 @@ impl Module {
         for id in self.functions.ids() {
             let space = self.types.space(new(self.constant(self.functions[id].address()).ty));
             self.retype_function(id, new(self.functions[id].ty()), space.unwrap_or_default());
-            let function = &mut self.functions[id];
-            function.attributes = attributes[function.attributes];
-            for instruction in function.body.iter_mut().flat_map(|body| body.all_instructions_mut()) {
-                (instruction.op, instruction.ty) = (new_op(instruction.op), new(instruction.ty));
-            }
+            self.functions[id].attributes = attributes[self.functions[id].attributes];
         }
+        let retype = |(): &mut (), _: &Self, _, body: &mut Body| {
+            for instruction in body.all_instructions_mut() {
+                instruction.ty = new(instruction.ty);
+                if let Op::Alloca { .. } | Op::Gep { .. } | Op::Call { .. } = instruction.op {
+                    instruction.op = new_op(instruction.op);
+                }
+            }
+            Ok(())
+        };
+        self.for_each_body_in_parallel(|| (), retype).expect("the pass cannot fail");
         self.spirv.member_decorations.iter_mut().for_each(|(ty, ..)| *ty = new(*ty));
         self.rebuild_constants(|_, _| None, new, new_op);
     }

@@ -36,7 +36,9 @@ impl Body {
             old.append(&mut builder.body.blocks[block]);
             builder.start_block(block);
             for &inst in &old {
-                replacements.apply(builder.body.operands_mut(inst));
+                if !replacements.0.is_empty() {
+                    replacements.apply(builder.body.operands_mut(inst));
+                }
                 let (pos, first_new) = (builder.body[inst].pos, builder.body.inst_count());
                 (builder.pos, builder.location) = (pos, builder.body[inst].location);
                 match pass(&mut builder, inst).map_err(|error| error.at(pos))? {
@@ -126,6 +128,7 @@ fn with_pointee_of(builder: &mut Builder, old: Inst, new: Value) -> Value {
 struct Replacements(Vec<Option<Value>>);
 
 impl Replacements {
+    #[inline]
     fn get(&self, value: Value) -> Option<Value> {
         *self.0.get(value.as_inst()?.index())?
     }
@@ -136,7 +139,7 @@ impl Replacements {
             return;
         }
         if self.0.len() <= inst.index() {
-            self.0.resize(inst.index() + 1, None);
+            self.0.resize(2 * inst.index() + 1, None);
         }
         self.0[inst.index()] = Some(value);
     }
@@ -153,7 +156,11 @@ impl Replacements {
     #[inline]
     fn apply(&mut self, operands: &mut [Value]) {
         if !self.0.is_empty() {
-            operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+            for operand in operands {
+                if self.get(*operand).is_some() {
+                    *operand = self.resolve(*operand);
+                }
+            }
         }
     }
 }

@@ -19,7 +19,11 @@ macro_rules! define_id {
         impl $name {
             #[inline]
             pub const fn new(index: usize) -> Self {
-                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+                // Without saturating, the optimiser sees that `index` undoes this.
+                match std::num::NonZeroU32::new((index as u32).wrapping_add(1)) {
+                    Some(id) => Self(id),
+                    None => Self(std::num::NonZeroU32::MAX),
+                }
             }
 
             #[inline]
@@ -89,6 +93,12 @@ impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
         (0..self.len()).map(Id::from)
     }
 
+    /// The entries from `first` on.
+    pub(crate) fn tail_mut(&mut self, first: usize) -> &mut [T] {
+        self.settle();
+        &mut self.settled[first..]
+    }
+
     pub(crate) fn settle(&mut self) {
         if !self.recent.is_empty() {
             self.settled.reserve(self.recent.count());
@@ -98,6 +108,7 @@ impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
 }
 
 impl<Id, T> Table<Id, T> {
+    #[cold]
     #[inline(never)]
     fn recent(&self, index: usize) -> &T {
         &self.recent[index - self.settled.len()]

@@ -33,8 +33,7 @@ impl Threads {
     /// Runs `work` on each item, and gives the results to `take` in order, on the calling thread. The error
     /// is that of the first item that has one.
     ///
-    /// Each thread has its own `scratch`, which sees an arbitrary part of the items, in order. It may save
-    /// work, but must not change a result.
+    /// A `scratch` sees an arbitrary part of the items, in order. It may save work, but must not change a result.
     pub fn map<Item: Send, Scratch, Out: Send>(
         &self,
         items: Vec<Item>,
@@ -42,53 +41,72 @@ impl Threads {
         work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
         mut take: impl FnMut(Out) -> Result<()>,
     ) -> Result<()> {
-        let mut own_scratch = scratch();
         let Some(pool) = self.0.as_ref().filter(|_| items.len() > 1) else {
-            return items.into_iter().try_for_each(|item| take(work(&mut own_scratch, item)?));
+            let mut scratch = scratch();
+            return items.into_iter().try_for_each(|item| take(work(&mut scratch, item)?));
         };
-        let count = items.len().min(1 + pool.current_num_threads());
-        let run_length = (items.len() / (count * RUNS_PER_THREAD)).clamp(1, LONGEST_RUN);
-        let queue = Mutex::new((0usize.., items.into_iter()));
-        let do_run = |scratch: &mut Scratch| {
-            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-            let run: Vec<Item> = queue.1.by_ref().take(run_length).collect();
-            let number = queue.0.next().filter(|_| !run.is_empty())?;
-            drop(queue);
-            // A failure may leave the scratch half-changed, so nothing follows one.
-            let mut has_failed = false;
-            let attempt =
-                |item| (!has_failed).then(|| work(scratch, item).inspect_err(|_| has_failed = true));
-            Some((number, run.into_iter().map_while(attempt).collect::<Vec<_>>()))
-        };
-        let is_sound = |run: &[Result<Out>]| run.last().is_none_or(Result::is_ok);
+        let runs = Runs::new(items, 1 + pool.current_num_threads());
+        let results = |thread| runs.results_for(thread, &scratch, &work);
+        let (sender, finished) = mpsc::channel();
         pool.in_place_scope(|scope| {
-            let (sender, finished) = mpsc::sync_channel(2 * count);
-            for sender in std::iter::repeat_n(sender, count - 1) {
-                let (scratch, do_run) = (&scratch, &do_run);
-                scope.spawn(move |_| {
-                    let mut scratch = scratch();
-                    while let Some(run) = do_run(&mut scratch) {
-                        if !(is_sound(&run.1) & sender.send(run).is_ok()) {
-                            break;
-                        }
-                    }
-                });
+            scope.spawn_broadcast(move |_, helper| {
+                // Nobody listens after an error.
+                let _ = results(1 + helper.index()).try_for_each(|run| sender.send(run));
+            });
+            let (finished, mut own) = (finished, results(0).fuse());
+            let mut waiting = BTreeMap::new();
+            for next in 0..runs.all.len() {
+                while !waiting.contains_key(&next) {
+                    let run =
+                        finished.try_recv().ok().or_else(|| own.next()).or_else(|| finished.recv().ok());
+                    // Only a helper's panic, which the scope passes on, leaves a run undone.
+                    let Some((number, run)) = run else { return Ok(()) };
+                    waiting.insert(number, run);
+                }
+                waiting.remove(&next).into_iter().flatten().try_for_each(|out| take(out?))?;
             }
-            let (mut waiting, mut next, mut can_work) = (BTreeMap::new(), 0, true);
-            loop {
-                let own = || can_work.then(|| do_run(&mut own_scratch)).flatten();
-                let Some((number, run)) =
-                    finished.try_recv().ok().or_else(own).or_else(|| finished.recv().ok())
-                else {
-                    return Ok(());
-                };
-                can_work &= is_sound(&run);
-                waiting.insert(number, run);
-                while let Some(run) = waiting.remove(&next) {
-                    run.into_iter().try_for_each(|out| take(out?))?;
-                    next += 1;
+            Ok(())
+        })
+    }
+}
+
+/// Items in runs, which are dealt to the threads in turn. A thread so gets the same functions in every pass, and
+/// finds them in its own cache.
+struct Runs<Item> {
+    all: Vec<Mutex<Vec<Item>>>,
+    threads: usize,
+}
+
+impl<Item> Runs<Item> {
+    fn new(items: Vec<Item>, threads: usize) -> Self {
+        let length = (items.len() / (threads * RUNS_PER_THREAD)).clamp(1, LONGEST_RUN);
+        let (count, mut items) = (items.len().div_ceil(length), items.into_iter());
+        Self { all: (0..count).map(|_| Mutex::new(items.by_ref().take(length).collect())).collect(), threads }
+    }
+
+    /// Does a thread's own runs, and then any that others have not begun. Each result comes with its run's number.
+    fn results_for<Scratch, Out>(
+        &self,
+        thread: usize,
+        new_scratch: impl Fn() -> Scratch,
+        work: impl Fn(&mut Scratch, Item) -> Result<Out>,
+    ) -> impl Iterator<Item = (usize, Vec<Result<Out>>)> {
+        let mut latest: Option<(usize, Scratch)> = None;
+        (thread..self.all.len()).step_by(self.threads).chain(0..self.all.len()).filter_map(move |number| {
+            let items = std::mem::take(&mut *self.all[number].lock().unwrap_or_else(PoisonError::into_inner));
+            items.first()?;
+            let in_order = latest.take().filter(|&(earlier, _)| earlier < number);
+            let mut scratch = in_order.map_or_else(&new_scratch, |(_, scratch)| scratch);
+            let mut results = Vec::with_capacity(items.len());
+            for item in items {
+                results.push(work(&mut scratch, item));
+                // A failure may leave the scratch half-changed.
+                if results.last().is_some_and(Result::is_err) {
+                    return Some((number, results));
                 }
             }
+            latest = Some((number, scratch));
+            Some((number, results))
         })
     }
 }
@@ -105,8 +123,21 @@ impl Module {
         ids.filter_map(take).collect()
     }
 
+    /// The functions whose bodies pass `test`, in order.
+    pub fn functions_where(&self, test: impl Fn(&Body) -> bool + Sync) -> Vec<FuncId> {
+        let mut found = Vec::new();
+        let work = |(): &mut (), (id, body)| Ok(test(body).then_some(id));
+        let keep = |id| {
+            found.extend(id);
+            Ok(())
+        };
+        self.threads.map(self.bodies().collect(), || (), work, keep).expect("neither step can fail");
+        found
+    }
+
     /// As [`for_each_body`](Self::for_each_body), on the module's [`threads`](Self::threads). The pass sees no
-    /// other body, and must add no function or global. After a failure the module has lost bodies.
+    /// other body. It must add no global, nor a function unless [`sort_functions`](Self::sort_functions) follows. After
+    /// a failure the module has lost bodies.
     pub fn for_each_body_in_parallel<Scratch>(
         &mut self,
         scratch: impl Fn() -> Scratch + Sync,

@@ -4,28 +4,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use crate::Symbol;
 use crate::layout::StructLayout;
-use crate::tables::{Interner, define_id};
-
-define_id! {
-    /// A type.
-    Type
-}
-
-impl Type {
-    pub const VOID: Self = Self::new(0);
-    pub const BOOL: Self = Self::new(1);
-    pub const I8: Self = Self::new(2);
-    pub const I16: Self = Self::new(3);
-    pub const I32: Self = Self::new(4);
-    pub const I64: Self = Self::new(5);
-    pub const HALF: Self = Self::new(6);
-    pub const FLOAT: Self = Self::new(7);
-    pub const DOUBLE: Self = Self::new(8);
-    pub const LABEL: Self = Self::new(9);
-    pub const METADATA: Self = Self::new(10);
-}
+use crate::tables::Interner;
+use crate::{Symbol, Type};
 
 /// An address space, numbered as the SPIR targets number them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -134,7 +115,7 @@ impl Hash for Struct {
 }
 
 /// The module's types.
-pub struct Types(pub(crate) Interner<Type, TypeKind>);
+pub struct Types(pub(crate) Interner<usize, TypeKind>);
 
 impl Default for Types {
     fn default() -> Self {
@@ -155,14 +136,19 @@ impl Index<Type> for Types {
 
     #[inline]
     fn index(&self, ty: Type) -> &TypeKind {
-        &self.0.table[ty]
+        &self.0.table[ty.index()]
     }
 }
 
 /// Making types.
 impl Types {
     pub fn intern(&self, kind: TypeKind) -> Type {
-        self.0.intern(kind)
+        self.id_at(self.0.intern(kind))
+    }
+
+    #[inline]
+    fn id_at(&self, index: usize) -> Type {
+        Type::new(index, &self.0.table[index])
     }
 
     pub fn int(&self, bits: u32) -> Type {
@@ -209,7 +195,7 @@ impl Types {
     /// A new identified struct, opaque until [`define_struct`](Self::define_struct). Names need not differ.
     pub fn identified_struct(&self, name: Symbol) -> Type {
         let made = Struct { name: Some(name), body: OnceLock::new(), layout: OnceLock::new() };
-        self.0.table.push(TypeKind::Struct(Box::new(made)))
+        self.id_at(self.0.table.push(TypeKind::Struct(Box::new(made))))
     }
 
     /// Gives an opaque struct its members. False if `ty` is no opaque struct.
@@ -219,7 +205,7 @@ impl Types {
 
     /// Names an identified struct, for formats in which a use may come before the name.
     pub fn rename_struct(&mut self, ty: Type, name: Symbol) {
-        if let TypeKind::Struct(made) = &mut self.0.table[ty]
+        if let TypeKind::Struct(made) = &mut self.0.table[ty.index()]
             && let Some(old) = &mut made.name
         {
             *old = name;
@@ -228,7 +214,7 @@ impl Types {
 
     /// Replaces the members of an identified struct in place, and forgets any struct's layout.
     pub(crate) fn map_members(&mut self, ty: Type, new: impl Fn(Type) -> Type) {
-        if let TypeKind::Struct(made) = &mut self.0.table[ty] {
+        if let TypeKind::Struct(made) = &mut self.0.table[ty.index()] {
             made.layout.take();
             if let (Some(_), Some((members, _))) = (made.name, made.body.get_mut()) {
                 members.iter_mut().for_each(|member| *member = new(*member));
@@ -249,15 +235,22 @@ impl Types {
         self.0.table.len()
     }
 
+    /// The types that exist now.
     pub fn ids(&self) -> impl Iterator<Item = Type> + use<> {
-        self.0.table.ids()
+        self.0.table.ids().map(|index| self.id_at(index)).collect::<Vec<_>>().into_iter()
+    }
+
+    /// What `ty` is, if its id says that it is worth looking.
+    #[inline]
+    fn kind_if(&self, is_wanted: bool, ty: Type) -> Option<&TypeKind> {
+        is_wanted.then(|| &self[ty])
     }
 
     /// A vector's element type; any other type itself.
     #[inline]
     pub fn scalar(&self, ty: Type) -> Type {
-        match self[ty] {
-            TypeKind::Vector { element, .. } => element,
+        match self.kind_if(ty.is_vector(), ty) {
+            Some(&TypeKind::Vector { element, .. }) => element,
             _ => ty,
         }
     }
@@ -265,7 +258,7 @@ impl Types {
     /// A vector's length.
     #[inline]
     pub fn lanes(&self, ty: Type) -> Option<u32> {
-        match self[ty] {
+        match *self.kind_if(ty.is_vector(), ty)? {
             TypeKind::Vector { len, .. } => Some(len),
             _ => None,
         }
@@ -274,7 +267,7 @@ impl Types {
     /// The width of an integer type, or of a vector's integers.
     #[inline]
     pub fn int_bits(&self, ty: Type) -> Option<u32> {
-        match self[self.scalar(ty)] {
+        match *self.kind_if(ty.has_ints(), self.scalar(ty))? {
             TypeKind::Int(bits) => Some(bits),
             _ => None,
         }
@@ -283,7 +276,7 @@ impl Types {
     /// The kind of a floating-point type, or of a vector's floats.
     #[inline]
     pub fn float_kind(&self, ty: Type) -> Option<FloatKind> {
-        match self[self.scalar(ty)] {
+        match *self.kind_if(ty.has_floats(), self.scalar(ty))? {
             TypeKind::Float(kind) => Some(kind),
             _ => None,
         }
@@ -292,8 +285,8 @@ impl Types {
     /// The address space of a pointer type, or of a vector's pointers.
     #[inline]
     pub fn space(&self, ty: Type) -> Option<AddressSpace> {
-        match self[self.scalar(ty)] {
-            TypeKind::Pointer { space, .. } => Some(space),
+        match ty.has_pointers().then(|| &self[self.scalar(ty)])? {
+            &TypeKind::Pointer { space, .. } => Some(space),
             _ => None,
         }
     }
@@ -301,7 +294,7 @@ impl Types {
     /// What a pointer type points to. `None` for all else, vectors of pointers included.
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<Type> {
-        match self[ty] {
+        match *self.kind_if(ty.has_pointers(), ty)? {
             TypeKind::Pointer { pointee, .. } => Some(pointee),
             _ => None,
         }
@@ -309,15 +302,17 @@ impl Types {
 
     #[inline]
     pub fn is_pointer(&self, ty: Type) -> bool {
-        self.pointee(ty).is_some()
+        ty.has_pointers() && !ty.is_vector()
     }
 
+    #[inline]
     pub fn is_aggregate(&self, ty: Type) -> bool {
-        matches!(self[ty], TypeKind::Array { .. } | TypeKind::Struct(_))
+        ty.is_array() || ty.is_struct()
     }
 
+    #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
-        match &self[ty] {
+        match self.kind_if(ty.is_struct(), ty)? {
             TypeKind::Struct(made) => Some(made),
             _ => None,
         }
@@ -330,8 +325,9 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn as_target(&self, ty: Type) -> Option<&TargetType> {
-        match &self[ty] {
+        match self.kind_if(ty.is_handle(), ty)? {
             TypeKind::Target(target) => Some(target),
             _ => None,
         }
@@ -374,7 +370,6 @@ impl Types {
     /// pointer inside an aggregate takes its type from the aggregate, so aggregates agree only if equal.
     #[inline]
     pub fn agree(&self, a: Type, b: Type) -> bool {
-        a == b
-            || (self.space(a).is_some() && self.space(a) == self.space(b) && self.lanes(a) == self.lanes(b))
+        a == b || (a.has_pointers() && self.space(a) == self.space(b) && self.lanes(a) == self.lanes(b))
     }
 }

@@ -52,16 +52,24 @@ pub(crate) fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, Error> {
     })
 }
 
-/// The parts of a module, joined as they are stored in a file: little-endian on every host.
-pub fn to_bytes(parts: &[&[u32]]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(parts.iter().map(|&part| size_of_val(part)).sum());
-    for part in parts {
-        bytes.extend(part.iter().flat_map(|word| word.to_le_bytes()));
+/// Appends words as they are stored in a file: little-endian on every host.
+#[inline]
+pub fn push_bytes(bytes: &mut Vec<u8>, words: &[u32]) {
+    if cfg!(target_endian = "little") {
+        bytes.extend_from_slice(bytemuck::cast_slice(words));
+    } else {
+        bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
     }
+}
+
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    push_bytes(&mut bytes, words);
     bytes
 }
 
 /// The word that opens an instruction of `length` words in all, if that is not too long.
+#[inline]
 pub fn first_word(opcode: Opcode, length: usize) -> Option<u32> {
     Some(u32::from(u16::try_from(length).ok()?) << 16 | opcode as u32)
 }
@@ -121,15 +129,21 @@ impl<'a> Instructions<'a> {
         self.offset
     }
 
+    /// The next instruction, unless it is faulty. This is quicker than [`next`](Iterator::next).
+    #[inline(always)]
+    pub fn next_sound(&mut self) -> Option<Instruction<'a>> {
+        self.decode(*self.module.get(self.offset)?)
+    }
+
     #[inline(always)]
     fn decode(&mut self, first: u32) -> Option<Instruction<'a>> {
         let (offset, end) = (self.offset, self.offset + (first >> 16) as usize);
         let (opcode, result_words) = Opcode::decode(first as u16)?;
-        let (result_type, result, operands) = match (result_words, self.module.get(offset + 1..end)?) {
-            (0, operands) => (0, 0, operands),
-            (1, [result, operands @ ..]) => (0, *result, operands),
-            (2, [result_type, result, operands @ ..]) => (*result_type, *result, operands),
-            _ => return None,
+        let (results, operands) = self.module.get(offset + 1..end)?.split_at_checked(result_words.into())?;
+        let (result_type, result) = match *results {
+            [] => (0, 0),
+            [result] => (0, result),
+            [result_type, result, ..] => (result_type, result),
         };
         self.offset = end;
         Some(Instruction { offset, opcode, result_type, result, operands })

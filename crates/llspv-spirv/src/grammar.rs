@@ -9,7 +9,7 @@ use std::ops::Range;
 pub(crate) struct Span(pub u16, pub u16);
 
 impl Span {
-    fn range(self) -> Range<usize> {
+    pub(crate) fn range(self) -> Range<usize> {
         usize::from(self.0)..usize::from(self.0) + usize::from(self.1)
     }
 

@@ -117,7 +117,8 @@ impl Requirements {
 
     /// The capabilities to declare, implied ones included, in numerical order.
     pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
-        Capability::all().filter(|&capability| self.has_capability(capability))
+        let rows = OperandKind::Capability.table().entries.range().filter(|&row| self.met.contains(row));
+        rows.filter_map(|row| Capability::from_word(ENTRIES[row].value()))
     }
 
     /// The extensions to declare, in order of name.

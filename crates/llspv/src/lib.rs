@@ -82,7 +82,7 @@ pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
 pub fn convert_spirv(spirv: &[u8], format: SpirvFormat) -> Result<Vec<u8>, Error> {
     let words = input::read_spirv(spirv)?;
     match format {
-        SpirvFormat::Binary => Ok(llspv_spirv::to_bytes(&[&words])),
+        SpirvFormat::Binary => Ok(llspv_spirv::to_bytes(&words)),
         SpirvFormat::Assembly => llspv_spirv::to_spvasm(&words),
         SpirvFormat::Spt => llspv_spirv::to_spt(&words),
     }

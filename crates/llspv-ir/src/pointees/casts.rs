@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 
 use super::constants::TypedConstants;
 use super::needs::Needs;
-use crate::{Body, CastOp, ConstKind, Edit, FuncId, Inst, Module, Op, Result, Type, Value};
+use crate::{
+    Body, CastOp, Const, ConstKind, Edit, FuncId, Inst, Module, Op, Result, TiVec, Type, Value, ValueKind,
+};
 
 const BITCAST: Op = Op::Cast(CastOp::Bitcast);
 
@@ -14,40 +16,38 @@ pub(super) fn insert(
     id: FuncId,
     body: &mut Body,
     declared: &[Type],
+    with_pointers: &TiVec<Const, bool>,
     constants: &mut TypedConstants,
 ) -> Result<()> {
     let needs = Needs { module, declared, returned: module.signature(id).result };
     let mut casts = Casts::default();
     let mut has_idle_cast = false;
-    let mut wanted = SmallVec::<[(usize, Type); 4]>::new();
-    for place in 0..body.layout.len() {
-        let block = body.layout[place];
-        for place in 0..body.blocks[block].len() {
-            let inst = body.blocks[block][place];
-            if matches!(
-                body[inst].op,
-                Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch
-            ) {
+    // An instruction's needs depend on its operands, so all are known before one is replaced.
+    let mut wanted = Vec::new();
+    for &block in &body.layout {
+        for &inst in &body.blocks[block] {
+            if is_plainly_typed(module, body, inst) {
                 continue;
             }
-            // An instruction's needs depend on its operands, so all are known before one is replaced.
             for (index, &operand) in body.operands(inst).iter().enumerate() {
-                let ty = body.type_of(module, operand);
-                let need = module.types.space(ty).and_then(|_| needs.of(body, inst, index)).unwrap_or(ty);
-                if need != ty
-                    || operand.as_const().is_some_and(|constant| !module.constant_parts(constant).is_empty())
-                {
-                    wanted.push((index, need));
+                let (ty, is_untyped_inside) = match operand.kind() {
+                    ValueKind::Inst(source) => (body[source].ty, false),
+                    ValueKind::Const(constant) => (module.constant(constant).ty, with_pointers[constant]),
+                    ValueKind::Block(_) => continue,
+                };
+                let need = ty.has_pointers().then(|| needs.of(body, inst, index)).flatten().unwrap_or(ty);
+                if need != ty || is_untyped_inside {
+                    wanted.push((inst, index, need));
                 }
-            }
-            for (index, need) in wanted.drain(..) {
-                let operand = body.operands(inst)[index];
-                let operand =
-                    operand.as_const().map_or(operand, |constant| constants.typed(module, constant).into());
-                body.operands_mut(inst)[index] = casts.to(module, body, operand, need);
             }
             has_idle_cast |= idle_cast(module, body, inst).is_some();
         }
+    }
+    for (inst, index, need) in wanted {
+        let operand = body.operands(inst)[index];
+        let operand = operand.as_const().map_or(operand, |constant| constants.typed(module, constant).into());
+        body.operands_mut(inst)[index] = casts.to(module, body, operand, need);
+        has_idle_cast |= idle_cast(module, body, inst).is_some();
     }
     casts.place(body);
     if has_idle_cast {
@@ -58,9 +58,22 @@ pub(super) fn insert(
     Ok(())
 }
 
+/// A quick test that most instructions pass, and none that needs a cast.
+#[inline]
+fn is_plainly_typed(module: &Module, body: &Body, inst: Inst) -> bool {
+    let type_of = |value: Value| value.as_inst().map(|source| body[source].ty);
+    let holds = |pointer, ty| type_of(pointer).and_then(|pointer| module.types.pointee(pointer)) == Some(ty);
+    match (body[inst].op, body.operands(inst)) {
+        (Op::Load(_), &[pointer]) => holds(pointer, body[inst].ty),
+        (Op::Store(_), &[pointer, value]) => type_of(value).is_some_and(|ty| holds(pointer, ty)),
+        (op, _) => matches!(op, Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch),
+    }
+}
+
 /// The operand of a cast that changes nothing.
+#[inline]
 fn idle_cast(module: &Module, body: &Body, inst: Inst) -> Option<Value> {
-    let operand = (body[inst].op == BITCAST).then(|| body.operands(inst)[0])?;
+    let operand = matches!(body[inst].op, Op::Cast(CastOp::Bitcast)).then(|| body.operands(inst)[0])?;
     (body.type_of(module, operand) == body[inst].ty).then_some(operand)
 }
 

@@ -18,7 +18,7 @@ pub(super) fn define_types(
         let block = body.layout[place];
         for place in 0..body.blocks[block].len() {
             let inst = body.blocks[block][place];
-            if module.types.space(body[inst].ty).is_some() {
+            if body[inst].ty.has_pointers() {
                 let guess = inference.as_deref_mut().and_then(|inference| inference.pointee(inst));
                 if let (Op::Alloca { ty, .. }, Some(pointee)) = (&mut body[inst].op, guess)
                     && module.types.is_pointer(*ty)

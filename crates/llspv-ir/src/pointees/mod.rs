@@ -13,11 +13,14 @@ mod needs;
 use constants::TypedConstants;
 use infer::Inference;
 
-use crate::{Body, FuncId, GlobalKind, Module, Result, Type};
+use crate::{Body, Const, FuncId, GlobalKind, Module, Result, TiVec, Type};
 
 pub fn assign(module: &mut Module) -> Result<()> {
     assign_outside_bodies(module);
-    module.for_each_body_in_parallel(BodyAssigner::default, BodyAssigner::assign)
+    let with_pointers = constants::with_pointers_inside(module);
+    module.for_each_body_in_parallel(BodyAssigner::default, |assigner, module, id, body| {
+        assigner.assign(module, id, body, &with_pointers)
+    })
 }
 
 /// Settles signatures and initialisers.
@@ -77,7 +80,13 @@ struct BodyAssigner {
 }
 
 impl BodyAssigner {
-    fn assign(&mut self, module: &Module, id: FuncId, body: &mut Body) -> Result<()> {
+    fn assign(
+        &mut self,
+        module: &Module,
+        id: FuncId,
+        body: &mut Body,
+        with_pointers: &TiVec<Const, bool>,
+    ) -> Result<()> {
         self.declared.clear();
         self.declared.extend(body.all_instructions_mut().iter().map(|instruction| instruction.ty));
         let inference = (!module.typed_pointers).then(|| {
@@ -85,22 +94,22 @@ impl BodyAssigner {
             &mut self.inference
         });
         define::define_types(module, id, body, inference);
-        casts::insert(module, id, body, &self.declared, &mut self.constants)
+        casts::insert(module, id, body, &self.declared, with_pointers, &mut self.constants)
     }
 }
 
 /// `pointer`, a pointer type or a vector of one, with another pointee.
+#[inline]
 fn repoint(module: &Module, pointer: Type, pointee: Type) -> Type {
     let types = &module.types;
-    match types.space(pointer) {
-        Some(space) if types.pointee(types.scalar(pointer)) != Some(pointee) => {
-            types.shaped_like(pointer, types.pointer_to(pointee, space))
-        }
-        _ => pointer,
+    match types.space(pointer).filter(|_| pointee_of(module, pointer) != Some(pointee)) {
+        Some(space) => types.shaped_like(pointer, types.pointer_to(pointee, space)),
+        None => pointer,
     }
 }
 
 /// What a pointer, or each of a vector of them, points to.
+#[inline]
 fn pointee_of(module: &Module, pointer: Type) -> Option<Type> {
     module.types.pointee(module.types.scalar(pointer))
 }

@@ -12,6 +12,7 @@ pub(super) struct Needs<'a> {
 
 impl Needs<'_> {
     /// The type that operand `index` of `inst`, a pointer or a vector of them, must have; `None` if any will do.
+    #[inline]
     pub fn of(&self, body: &Body, inst: Inst, index: usize) -> Option<Type> {
         let module = self.module;
         let (operands, result) = (body.operands(inst), body[inst].ty);

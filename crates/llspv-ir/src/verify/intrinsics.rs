@@ -9,7 +9,7 @@ impl Operation<'_> {
     pub fn fits(&self, intrinsic: Intrinsic) -> bool {
         let (result, operands, types) = (self.result, self.types, &self.module.types);
         let first = operands.first().copied().unwrap_or(Type::VOID);
-        let (ints, floats) = (|ty| self.has_ints(ty), |ty| self.has_floats(ty));
+        let (ints, floats) = (Type::has_ints, Type::has_floats);
         let like_result = |count: usize| operands[..count].iter().all(|&ty| types.agree(ty, result));
         let uniform = like_result(operands.len());
         let same_shape = |a, b| types.lanes(a) == types.lanes(b);
@@ -17,10 +17,10 @@ impl Operation<'_> {
             |index: usize| self.operands[index].as_const().and_then(|c| self.module.as_int(c)).is_some();
         let is_void = result == Type::VOID;
         // A masked access: the lanes, where they are, and which of them take part.
-        let masked = |lanes, address, is_scattered: bool, mask| {
+        let masked = |lanes, address: Type, is_scattered: bool, mask| {
             let addresses = if is_scattered { types.lanes(lanes) } else { None };
-            types.lanes(lanes).is_some()
-                && types.space(address).is_some()
+            lanes.is_vector()
+                && address.has_pointers()
                 && types.lanes(address) == addresses
                 && self.is_mask_for(mask, lanes)
         };
@@ -64,10 +64,7 @@ impl Operation<'_> {
             }
             IsFpClass => floats(first) && is_number(1) && self.is_mask_for(result, first),
             PtrMask => {
-                like_result(1)
-                    && types.space(first).is_some()
-                    && ints(operands[1])
-                    && same_shape(first, operands[1])
+                like_result(1) && first.has_pointers() && ints(operands[1]) && same_shape(first, operands[1])
             }
             SinCos | SinCosPi | Modf => floats(first) && *self.result_members() == [first, first],
             Frexp => matches!(*self.result_members(),
@@ -83,14 +80,14 @@ impl Operation<'_> {
             ReduceFAdd | ReduceFMul => {
                 floats(result) && like_result(1) && self.is_lane_of(result, operands[1])
             }
-            VectorReverse => uniform && types.lanes(result).is_some(),
-            VectorSplice => like_result(2) && types.lanes(result).is_some() && is_number(2),
+            VectorReverse => uniform && result.is_vector(),
+            VectorSplice => like_result(2) && result.is_vector() && is_number(2),
             VectorExtract => {
-                types.lanes(result).is_some() && self.is_lane_of(types.scalar(result), first) && is_number(1)
+                result.is_vector() && self.is_lane_of(types.scalar(result), first) && is_number(1)
             }
             VectorInsert => {
                 like_result(1)
-                    && types.lanes(result).is_some()
+                    && result.is_vector()
                     && self.is_lane_of(types.scalar(result), operands[1])
                     && is_number(2)
             }

@@ -13,6 +13,7 @@ mod flow;
 mod intrinsics;
 mod operations;
 
+use flow::BodyVerifier;
 use operations::Operation;
 
 use crate::{
@@ -23,13 +24,14 @@ pub fn verify(module: &mut Module) -> Result<()> {
     module.settle();
     let module = &*module;
     verify_tables(module)?;
-    let verify =
-        |(): &mut (), (id, body)| verify_body(module, id, body).map_err(|error| module.blame(id, error));
-    module.threads.map(module.bodies().collect(), || (), verify, Ok)
+    let verify = |verifier: &mut _, (id, body)| {
+        verify_body(verifier, module, id, body).map_err(|error| module.blame(id, error))
+    };
+    module.threads.map(module.bodies().collect(), BodyVerifier::default, verify, Ok)
 }
 
 /// Checks everything outside the bodies.
-pub fn verify_tables(module: &Module) -> Result<()> {
+fn verify_tables(module: &Module) -> Result<()> {
     let mut depths = vec![None; module.types.count()].into();
     let at = |ty| move |error: Error| error.at(module.origins.of_type(ty));
     for ty in module.types.ids() {
@@ -42,7 +44,7 @@ pub fn verify_tables(module: &Module) -> Result<()> {
         let fits = match global.initializer.map(|value| module.constant(value).ty) {
             Some(ty) if is_alias => module.types.is_pointer(ty),
             Some(ty) => module.types.agree(ty, global.ty()) && has_size(module, ty),
-            None => !is_alias && is_storable(module, global.ty()),
+            None => !is_alias && global.ty().is_storable(),
         };
         if !fits {
             let (name, ty) = (module.global_name(id), module.show(global.ty()));
@@ -55,7 +57,7 @@ pub fn verify_tables(module: &Module) -> Result<()> {
 }
 
 /// Checks one body of a module whose tables are sound.
-pub fn verify_body(module: &Module, id: FuncId, body: &Body) -> Result<()> {
+fn verify_body(verifier: &mut BodyVerifier, module: &Module, id: FuncId, body: &Body) -> Result<()> {
     let signature = module.signature(id);
     let mut params = body.params().zip(&signature.params);
     if body.params().len() != signature.params.len()
@@ -63,8 +65,7 @@ pub fn verify_body(module: &Module, id: FuncId, body: &Body) -> Result<()> {
     {
         return Err(Error::invalid("the function's parameters are not those of its type"));
     }
-    flow::verify(body)?;
-    verify_operations(module, signature.result, body, body.insts())
+    verifier.verify(module, signature.result, body)
 }
 
 /// Checks the operands and results of some instructions, in a function that returns `returns`.
@@ -86,14 +87,9 @@ pub fn verify_operations(
     Ok(())
 }
 
-/// Whether the type can be a member, an operand or in memory.
-fn is_storable(module: &Module, ty: Type) -> bool {
-    use TypeKind::{Function, Label, Metadata, Token, Void};
-    !matches!(module.types[ty], Void | Label | Metadata | Token | Function(_))
-}
-
+#[inline]
 fn has_size(module: &Module, ty: Type) -> bool {
-    is_storable(module, ty) && !module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
+    ty.is_storable() && !module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
 }
 
 /// How deep a type nests. The count stops at a pointer to an identified struct, where types may form a ring.
@@ -143,7 +139,7 @@ fn verify_type(module: &Module, ty: Type) -> Result<()> {
             *len > 0
                 && matches!(types[*element], TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer { .. })
         }
-        TypeKind::Array { .. } | TypeKind::Struct(_) => types.parts(ty).all(|part| is_storable(module, part)),
+        TypeKind::Array { .. } | TypeKind::Struct(_) => types.parts(ty).all(|part| part.is_storable()),
         TypeKind::Function(signature) => {
             types.parts(ty).all(|part| !matches!(types[part], TypeKind::Function(_) | TypeKind::Label))
                 && !signature.params.contains(&Type::VOID)
@@ -182,7 +178,7 @@ fn verify_constant(module: &Module, &Constant { ty, ref kind }: &Constant) -> Re
                 && module.bits_of(ty).div_ceil(64) == words.len() as u64
         }
         ConstKind::Null | ConstKind::Undef | ConstKind::Poison => {
-            is_storable(module, ty) || matches!(types[ty], TypeKind::Token | TypeKind::Metadata)
+            ty.is_storable() || matches!(types[ty], TypeKind::Token | TypeKind::Metadata)
         }
         ConstKind::Aggregate(parts) => {
             let member_fits = |(index, &part)| {
@@ -195,7 +191,7 @@ fn verify_constant(module: &Module, &Constant { ty, ref kind }: &Constant) -> Re
             let types: Vec<Type> = expr.operands.iter().map(|&part| module.constant(part).ty).collect();
             Operation { module, op: expr.op, result: ty, operands: &operands, types: &types }
                 .verify(Type::VOID)?;
-            is_storable(module, ty)
+            ty.is_storable()
         }
         ConstKind::Global(_) | ConstKind::Function(_) | ConstKind::Metadata(_) | ConstKind::InlineAsm(_) => {
             true

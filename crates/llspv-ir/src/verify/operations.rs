@@ -1,7 +1,7 @@
 //! Checks the types of one instruction or constant expression.
 
-use super::{has_size, is_storable};
-use crate::{CastOp, ConstKind, Error, Module, Op, Result, RmwOp, Type, TypeKind, Value};
+use super::has_size;
+use crate::{CastOp, ConstKind, Error, Module, Op, Result, RmwOp, Type, Value};
 
 pub(super) struct Operation<'a> {
     pub module: &'a Module,
@@ -14,9 +14,13 @@ pub(super) struct Operation<'a> {
 
 impl Operation<'_> {
     /// `returned` is the result type of the function that the operation is in.
-    #[inline]
+    #[inline(always)]
     pub fn verify(&self, returned: Type) -> Result<()> {
-        if self.is_well_typed(returned) { Ok(()) } else { Err(self.mismatch()) }
+        if self.is_plainly_well_typed() || self.is_well_typed(returned) {
+            Ok(())
+        } else {
+            Err(self.mismatch())
+        }
     }
 
     #[cold]
@@ -29,6 +33,21 @@ impl Operation<'_> {
         ))
     }
 
+    /// The commonest operations in their commonest forms, which are not worth a call.
+    #[inline(always)]
+    fn is_plainly_well_typed(&self) -> bool {
+        let (types, result) = (&self.module.types, self.result);
+        let is_plain = |ty: Type| ty.is_storable() && !ty.is_struct();
+        match (self.op, self.types) {
+            (Op::Load(_), &[pointer]) => types.is_pointer(pointer) && is_plain(result),
+            (Op::Store(_), &[pointer, value]) => {
+                result == Type::VOID && types.is_pointer(pointer) && is_plain(value)
+            }
+            (Op::Alloca { ty, .. }, []) => types.is_pointer(result) && is_plain(ty),
+            _ => false,
+        }
+    }
+
     fn is_well_typed(&self, returned: Type) -> bool {
         let Self { module, result, .. } = *self;
         let types = &module.types;
@@ -38,29 +57,28 @@ impl Operation<'_> {
             (Op::Binary(op), &[left, right]) => {
                 left == result
                     && right == result
-                    && if op.is_float() { self.has_floats(left) } else { self.has_ints(left) }
+                    && if op.is_float() { left.has_floats() } else { left.has_ints() }
             }
-            (Op::FNeg, &[value]) => value == result && self.has_floats(value),
-            (Op::Freeze, &[value]) => types.agree(value, result) && is_storable(module, value),
+            (Op::FNeg, &[value]) => value == result && value.has_floats(),
+            (Op::Freeze, &[value]) => types.agree(value, result) && value.is_storable(),
             (Op::ICmp(_), &[left, right]) => {
-                let is_comparable =
-                    self.has_ints(left) || types.space(left).is_some() || self.is_handle(left);
+                let is_comparable = left.has_ints() || left.has_pointers() || left.is_handle();
                 is_comparable && types.agree(left, right) && self.is_mask_for(result, left)
             }
             (Op::FCmp(_), &[left, right]) => {
-                left == right && self.has_floats(left) && self.is_mask_for(result, left)
+                left == right && left.has_floats() && self.is_mask_for(result, left)
             }
             (Op::Cast(op), &[from]) => self.is_valid_cast(op, from),
             (Op::Select, &[condition, a, b]) => {
                 (condition == Type::BOOL || self.is_mask_for(condition, result))
                     && types.agree(a, result)
                     && types.agree(b, result)
-                    && is_storable(module, result)
+                    && result.is_storable()
             }
             (Op::Phi, pairs) => {
                 let fits =
                     |pair: &[Type]| matches!(*pair, [value, Type::LABEL] if types.agree(value, result));
-                pairs.chunks(2).all(fits) && is_storable(module, result)
+                pairs.chunks(2).all(fits) && result.is_storable()
             }
             (Op::Alloca { ty, .. }, [] | [_]) => {
                 is_pointer(result)
@@ -72,9 +90,9 @@ impl Operation<'_> {
             (Op::AtomicRmw(op, _), &[pointer, value]) => {
                 use RmwOp::{FAdd, FMax, FMaximum, FMaximumNum, FMin, FMinimum, FMinimumNum, FSub, Xchg};
                 let takes_value = match op {
-                    Xchg => self.is_int(value) || self.has_floats(value) || is_pointer(value),
+                    Xchg => self.is_int(value) || value.has_floats() || is_pointer(value),
                     FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
-                        self.has_floats(value)
+                        value.has_floats()
                     }
                     _ => self.is_int(value),
                 };
@@ -89,10 +107,10 @@ impl Operation<'_> {
             (Op::Gep { source }, &[base, ref indices @ ..]) => {
                 let lanes = self.types.iter().filter_map(|&ty| types.lanes(ty));
                 types.space(base).is_some_and(|space| types.space(result) == Some(space))
-                    && indices.iter().all(|&index| self.has_ints(index))
+                    && indices.iter().all(|&index| index.has_ints())
                     && lanes.clone().next() == types.lanes(result)
                     && lanes.clone().all(|len| Some(len) == types.lanes(result))
-                    && is_storable(module, source)
+                    && source.is_storable()
                     && module.gep_pointee(source, &self.operands[1..]).is_some()
             }
             (Op::MemCopy { .. } | Op::MemMove { .. }, &[target, source, bytes]) => {
@@ -127,7 +145,7 @@ impl Operation<'_> {
                     && self.fits(intrinsic)
             }
             (Op::Spirv(_) | Op::OpenCl(_), operands) => self.are_values(operands),
-            (Op::BuiltIn(_), []) => is_storable(module, result),
+            (Op::BuiltIn(_), []) => result.is_storable(),
             (Op::DebugDeclare | Op::DebugValue, [Type::METADATA, Type::METADATA, values @ ..]) => {
                 is_void && self.are_values(values)
             }
@@ -149,13 +167,11 @@ impl Operation<'_> {
         let (module, to) = (self.module, self.result);
         let types = &module.types;
         let width = |ty| module.bits_of(types.scalar(ty));
-        let (ints, floats) = (|ty| self.has_ints(ty), |ty| self.has_floats(ty));
+        let (ints, floats) = (Type::has_ints, Type::has_floats);
         let lanes_match = types.lanes(from) == types.lanes(to);
         // Handles stand where a front end had pointers, with whatever casts it gave those.
-        if self.is_handle(from) || self.is_handle(to) {
-            return [from, to]
-                .iter()
-                .all(|&ty| self.is_handle(ty) || self.is_int(ty) || types.is_pointer(ty));
+        if from.is_handle() || to.is_handle() {
+            return [from, to].iter().all(|&ty| ty.is_handle() || self.is_int(ty) || types.is_pointer(ty));
         }
         match op {
             CastOp::Bitcast if types.space(from).or(types.space(to)).is_some() => {
@@ -172,9 +188,9 @@ impl Operation<'_> {
             CastOp::FpExt => floats(from) && floats(to) && width(from) < width(to),
             CastOp::FpToUi | CastOp::FpToSi => floats(from) && ints(to),
             CastOp::UiToFp | CastOp::SiToFp => ints(from) && floats(to),
-            CastOp::PtrToInt => types.space(from).is_some() && ints(to),
-            CastOp::IntToPtr => ints(from) && types.space(to).is_some(),
-            CastOp::AddrSpaceCast => types.space(from).is_some() && types.space(to).is_some(),
+            CastOp::PtrToInt => from.has_pointers() && ints(to),
+            CastOp::IntToPtr => ints(from) && to.has_pointers(),
+            CastOp::AddrSpaceCast => from.has_pointers() && to.has_pointers(),
         }
     }
 
@@ -216,21 +232,7 @@ impl Operation<'_> {
     }
 
     pub fn is_int(&self, ty: Type) -> bool {
-        matches!(self.module.types[ty], TypeKind::Int(_))
-    }
-
-    #[inline]
-    pub fn has_ints(&self, ty: Type) -> bool {
-        self.module.types.int_bits(ty).is_some()
-    }
-
-    #[inline]
-    pub fn has_floats(&self, ty: Type) -> bool {
-        self.module.types.float_kind(ty).is_some()
-    }
-
-    fn is_handle(&self, ty: Type) -> bool {
-        self.module.types.as_target(ty).is_some()
+        ty.has_ints() && !ty.is_vector()
     }
 
     /// Whether `mask` is `i1` with the shape of `value`.
@@ -241,6 +243,6 @@ impl Operation<'_> {
 
     pub fn is_lane_of(&self, lane: Type, vector: Type) -> bool {
         let types = &self.module.types;
-        types.lanes(vector).is_some() && types.agree(types.scalar(vector), lane)
+        vector.is_vector() && types.agree(types.scalar(vector), lane)
     }
 }

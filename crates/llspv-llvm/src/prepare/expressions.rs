@@ -12,7 +12,7 @@ use crate::Release;
 pub(super) fn is_idle_cast(module: &Module, op: Op, from: Type, to: Type) -> bool {
     op == Op::Cast(CastOp::Bitcast)
         && !module.typed_pointers
-        && module.types.space(to).is_some()
+        && to.has_pointers()
         && module.types.agree(from, to)
 }
 

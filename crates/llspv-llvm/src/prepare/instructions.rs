@@ -12,6 +12,12 @@ use super::expressions::is_idle_cast;
 use crate::Release;
 use crate::intrinsics::Speller;
 
+#[inline]
+pub(super) fn becomes_call(op: Op, release: Release) -> bool {
+    matches!(op, Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_))
+        || (op.is_debug() && !release.has_debug_records())
+}
+
 /// Turns the operations that LLVM has as calls into calls.
 pub(super) fn call_intrinsics(
     module: &Module,
@@ -20,16 +26,9 @@ pub(super) fn call_intrinsics(
     speller: &mut Speller,
     debug_functions: &mut DebugFunctions,
 ) -> Result<()> {
-    let is_call = |op: Op| {
-        matches!(op, Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_))
-            || (op.is_debug() && !release.has_debug_records())
-    };
-    if !body.may_have(is_call) {
-        return Ok(());
-    }
     body.rewrite(module, |builder, inst| {
         let op = builder.body[inst].op;
-        if op.is_debug() && is_call(op) {
+        if op.is_debug() && becomes_call(op, release) {
             let name = if op == Op::DebugValue { "llvm.dbg.value" } else { "llvm.dbg.declare" };
             debug_functions[usize::from(op == Op::DebugValue)]
                 .get_or_insert_with(|| speller.declare(module, name, Type::VOID, &[Type::METADATA; 3]));
@@ -39,21 +38,21 @@ pub(super) fn call_intrinsics(
 }
 
 pub(super) fn adapt(module: &Module, body: &mut Body, release: Release) -> Result<()> {
-    if body.insts().any(|inst| needs_change(module, body, inst)) {
+    if body.any(|inst| needs_change(module, body, inst)) {
         body.rewrite(module, |builder, inst| change(builder, inst, release))?;
     }
     repeat_phi_entries(module, body)
 }
 
 /// Most bodies have no instruction that [`change`] must see.
-#[inline]
+#[inline(always)]
 fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
-    let Instruction { op, ty, .. } = body[inst];
+    let &Instruction { op, ty, .. } = &body[inst];
     match op {
         Op::Load(access) | Op::Store(access) => access.is_atomic(),
         Op::Cast(CastOp::Bitcast) => {
             let from = body.type_of(module, body.operands(inst)[0]);
-            is_idle_cast(module, op, from, ty) || is_handle_cast(module, from, ty)
+            is_idle_cast(module, op, from, ty) || is_handle_cast(from, ty)
         }
         Op::Call { convention: CallingConvention::Kernel, .. } => true,
         Op::Call { .. } => {
@@ -72,12 +71,12 @@ fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
 
 /// Whether pointers are typed, and the callee's does not point to the call's signature.
 fn is_mistyped_call(module: &Module, body: &Body, call: Inst) -> bool {
-    let callee = body.type_of(module, body.operands(call)[0]);
-    module.typed_pointers && module.types.pointee(callee) != Some(call_signature(module, body, call))
+    let callee = || body.type_of(module, body.operands(call)[0]);
+    module.typed_pointers && module.types.pointee(callee()) != Some(call_signature(module, body, call))
 }
 
-fn is_handle_cast(module: &Module, from: Type, to: Type) -> bool {
-    from != to && module.types.as_target(from).or(module.types.as_target(to)).is_some()
+fn is_handle_cast(from: Type, to: Type) -> bool {
+    from != to && (from.is_handle() || to.is_handle())
 }
 
 fn assembly(module: &Module, callee: Value) -> Option<&ConstKind> {
@@ -96,7 +95,7 @@ fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
                 builder.body[inst].ty = from;
                 return Ok(Edit::Replace(value));
             }
-            if is_handle_cast(module, from, ty) {
+            if is_handle_cast(from, ty) {
                 // LLVM has no such cast, but lets memory hold a handle.
                 let larger = if module.size_of(from) > module.size_of(ty) { from } else { ty };
                 let slot = builder.local(larger, Align::EIGHT);
@@ -223,18 +222,18 @@ pub(crate) fn call_signature(module: &Module, body: &Body, call: Inst) -> Type {
 
 /// Those of `flags` that the release allows on the operation.
 #[inline]
-pub(crate) fn written_flags(module: &Module, release: Release, op: Op, ty: Type, flags: Flags) -> Flags {
-    if flags.is_empty() { flags } else { flags & allowed_flags(module, release, op, ty) }
+pub(crate) fn written_flags(release: Release, op: Op, ty: Type, flags: Flags) -> Flags {
+    if flags.is_empty() { flags } else { flags & allowed_flags(release, op, ty) }
 }
 
-fn allowed_flags(module: &Module, release: Release, op: Op, ty: Type) -> Flags {
+fn allowed_flags(release: Release, op: Op, ty: Type) -> Flags {
     use BinaryOp::*;
     match op {
         Op::Binary(Add | Sub | Mul | Shl) => Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP,
         Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
         Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::FNeg | Op::FCmp(_) => Flags::FAST,
         Op::Cast(CastOp::FpTrunc | CastOp::FpExt) if release.0 >= 20 => Flags::FAST,
-        Op::Call { .. } | Op::Phi | Op::Select if module.types.float_kind(ty).is_some() => Flags::FAST,
+        Op::Call { .. } | Op::Phi | Op::Select if ty.has_floats() => Flags::FAST,
         Op::Gep { .. } => Flags::IN_BOUNDS,
         Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) => Flags::VOLATILE,
         Op::CmpXchg { .. } => Flags::VOLATILE | Flags::WEAK,

@@ -2,12 +2,13 @@
 
 use llspv_ir::debug::{Field, FieldValue};
 use llspv_ir::{
-    Attachment, Attrs, Body, Const, ConstKind, Error, GlobalKind, Inst, Md, Metadata, Module, Op, Result,
-    Symbol, Type, TypeKind, ValueFlags,
+    Attachment, Attrs, Const, ConstKind, Error, GlobalKind, Md, Metadata, Module, Op, Result, Symbol, Type,
+    TypeKind, ValueFlags,
 };
 
 use super::expressions::is_removed;
-use super::{call_signature, without_idle_casts};
+use super::mentions::{Finder, Mention};
+use super::without_idle_casts;
 use crate::Release;
 
 /// Numbers things from zero.
@@ -44,14 +45,19 @@ impl<Id: Copy + Into<usize>> Numbering<Id> {
     }
 
     /// Lists `id`, and says whether it is new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, id: Id) -> bool {
         let is_new = !self.contains(id);
         if is_new {
-            self.set(id, self.items.len() as u32);
-            self.items.push(id);
+            self.add_new(id);
         }
         is_new
+    }
+
+    #[inline(never)]
+    fn add_new(&mut self, id: Id) {
+        self.set(id, self.items.len() as u32);
+        self.items.push(id);
     }
 
     /// Gives `id` the number of something that is listed, and is written the same.
@@ -81,20 +87,21 @@ pub(crate) struct Inventory {
 
 impl Inventory {
     pub(super) fn new(module: &Module, release: Release) -> Result<Self> {
-        let mut walk = Walk {
-            module,
-            release,
-            found: Self::default(),
-            structs: Numbering::default(),
-            one: module.i32(1),
-        };
+        let mut walk = Walk { module, release, found: Self::default(), structs: Numbering::default() };
         walk.module_level()?;
-        for (id, function) in module.live_functions() {
+        for (_, function) in module.live_functions() {
             walk.attachments(&function.attachments)?;
-            if let Some(body) = &function.body {
-                walk.body(body).map_err(|error| module.blame(id, error))?;
-            }
         }
+        module.threads.map(
+            module.bodies().collect(),
+            || Finder::new(module, release),
+            |finder, (id, body)| Ok((id, finder.find(body))),
+            |(id, mentions)| {
+                let add =
+                    |(mention, pos)| walk.mention(mention).map_err(|error| module.blame(id, error.at(pos)));
+                mentions.into_iter().try_for_each(add)
+            },
+        )?;
         let mut next = 0;
         while let Some(&ty) = walk.structs.items.get(next) {
             module.types.parts(ty).try_for_each(|member| walk.ty(member))?;
@@ -111,8 +118,6 @@ struct Walk<'m> {
     found: Inventory,
     /// Through typed pointers, identified structs can lead to each other without limit, so they wait.
     structs: Numbering<Type>,
-    /// The count of an `alloca` that states none.
-    one: Const,
 }
 
 impl Walk<'_> {
@@ -142,46 +147,23 @@ impl Walk<'_> {
         module.named_metadata.iter().flat_map(|(_, nodes)| nodes).try_for_each(|&node| self.node(node))
     }
 
-    fn body(&mut self, body: &Body) -> Result<()> {
-        for &block in &body.layout {
-            for &inst in &body.blocks[block] {
-                self.instruction(body, inst).map_err(|error| error.at(body[inst].pos))?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn instruction(&mut self, body: &Body, inst: Inst) -> Result<()> {
-        let instruction = &body[inst];
-        self.ty(instruction.ty)?;
-        for constant in body.operands(inst).iter().filter_map(|operand| operand.as_const()) {
-            self.constant(constant)?;
-        }
-        match instruction.op {
-            Op::Gep { source } => self.ty(source)?,
-            Op::Alloca { ty, .. } => self.ty(ty).and_then(|()| self.constant(self.one))?,
-            Op::Call { attributes, .. } => {
-                self.ty(call_signature(self.module, body, inst))?;
-                self.attributes(attributes)?;
-            }
-            Op::DebugDeclare | Op::DebugValue => {
-                self.found.has_valueless_debug |= body.operands(inst).len() == 2
-            }
-            _ => {}
-        }
-        match instruction.location {
-            Some(location) if instruction.op.is_debug() && self.release.has_debug_records() => {
-                self.node(location)?
-            }
-            Some(location) if self.found.locations.add(location) => {
-                if let Metadata::Location(at) = self.module.metadata[location] {
+    fn mention(&mut self, mention: Mention) -> Result<()> {
+        match mention {
+            Mention::Type(ty) => self.ty(ty)?,
+            Mention::Constant(constant) => self.constant(constant)?,
+            Mention::Attributes(attributes) => self.attributes(attributes)?,
+            Mention::Node(node) => self.node(node)?,
+            Mention::Attachment(attachment) => self.attachments(&[attachment])?,
+            Mention::ValuelessDebug => self.found.has_valueless_debug = true,
+            Mention::Location(location) => {
+                if self.found.locations.add(location)
+                    && let Metadata::Location(at) = self.module.metadata[location]
+                {
                     [at.scope].into_iter().chain(at.inlined_at).try_for_each(|node| self.node(node))?;
                 }
             }
-            _ => {}
         }
-        if body.has_attachments() { self.attachments(body.attachments(inst)) } else { Ok(()) }
+        Ok(())
     }
 
     #[inline(always)]

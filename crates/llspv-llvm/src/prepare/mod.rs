@@ -4,6 +4,7 @@
 mod expressions;
 mod instructions;
 mod inventory;
+mod mentions;
 mod names;
 
 pub(crate) use expressions::without_idle_casts;
@@ -35,9 +36,11 @@ impl Prepared {
         let mut speller = Speller::new(&module, release);
         let mut debug_functions = DebugFunctions::default();
         // Declaring a function takes one thread, so that comes first, and the rest may have them all.
-        module.for_each_body(|module, _, body| {
-            instructions::call_intrinsics(module, body, release, &mut speller, &mut debug_functions)
-        })?;
+        for id in module.functions_where(|body| body.may_have(|op| instructions::becomes_call(op, release))) {
+            module.with_body(id, |module, body| {
+                instructions::call_intrinsics(module, body, release, &mut speller, &mut debug_functions)
+            })?;
+        }
         module.for_each_body_in_parallel(
             || (),
             |(), module, _, body| {
@@ -47,6 +50,7 @@ impl Prepared {
         )?;
         speller.finish(&mut module);
         make_declarations_external(&mut module);
+        module.settle();
         let inventory = Inventory::new(&module, release)?;
         names::make_struct_names_unique(&mut module, &inventory.types.items);
         Ok(Self { module, release, inventory, debug_functions })

@@ -31,9 +31,7 @@ fn site_opcode(op: Op) -> Option<Opcode> {
 }
 
 pub fn spell(module: &mut Module, form: CallForm) -> Result<()> {
-    let has_sites = |body: &Body| body.may_have(|op| site_opcode(op).is_some());
-    let functions: Vec<FuncId> =
-        module.bodies().filter(|(_, body)| has_sites(body)).map(|(id, _)| id).collect();
+    let functions = module.functions_where(|body| body.may_have(|op| site_opcode(op).is_some()));
     if functions.is_empty() {
         return Ok(());
     }

@@ -6,9 +6,8 @@ mod fallbacks;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
-use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Op, Operands, Result, Type, Value, ValueFlags};
+use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
 use llspv_spirv::{Capability, Target};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::builtins::is_mangled;
@@ -86,9 +85,8 @@ pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
     let mut capabilities = Vec::new();
     {
         let module = &*module;
-        let callees: Callees = (module.functions.ids())
-            .filter_map(|id| Some((module.functions[id].address().into(), (id, Callee::of(module, id)?))))
-            .collect();
+        let callees: Callees =
+            module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
         let work = |(): &mut (), (id, body): &mut (FuncId, Body)| {
             lower_body(module, body, &callees, target).map_err(|error| module.blame(*id, error))
         };
@@ -96,7 +94,7 @@ pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
             capabilities.extend(needed);
             Ok(())
         };
-        if !callees.is_empty() {
+        if callees.iter().any(Option::is_some) {
             module.threads.map(bodies.iter_mut().collect(), || (), work, take)?;
         }
     }
@@ -107,8 +105,7 @@ pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
     Ok(())
 }
 
-/// By address.
-type Callees<'m> = FxHashMap<Value, (FuncId, Callee<'m>)>;
+type Callees<'m> = TiVec<FuncId, Option<Box<Callee<'m>>>>;
 
 /// Gives the capabilities that the body now needs and the grammar does not ask for.
 fn lower_body(
@@ -118,11 +115,12 @@ fn lower_body(
     target: &Target,
 ) -> Result<Vec<Capability>> {
     let mut capabilities = Vec::new();
-    let is_call = |body: &Body, inst: Inst| matches!(body[inst].op, Op::Call { .. });
-    if body.insts().any(|inst| is_call(body, inst) && callees.contains_key(&body.operands(inst)[0])) {
+    let builtin = |body: &Body, inst: Inst| {
+        body.callee(module, inst).and_then(|id| Some((id, callees.get(id)?.as_deref()?)))
+    };
+    if body.any(|inst| builtin(body, inst).is_some()) {
         body.rewrite(module, |b, inst| {
-            let found = if is_call(b.body, inst) { callees.get(&b.body.operands(inst)[0]) } else { None };
-            let Some(&(id, ref callee)) = found else { return Ok(Edit::Keep) };
+            let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
             match lower(b, inst, callee, target, &mut capabilities) {
                 Some(edit) => Ok(edit),
                 None => keep_as_import(b, inst, id, callee),

@@ -1,11 +1,14 @@
 //! Declares the builtins that a module calls, mangling each signature once.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Attributes, Const, FuncId, FunctionFlags, GlobalKind, Module, Op, Symbol, Type, ValueFlags,
+    AddressSpace, Attributes, Attrs, Const, FuncId, FunctionFlags, GlobalKind, Module, Op, Symbol, Type,
+    ValueFlags,
 };
 use llspv_spirv::{Class, Opcode};
 use rustc_hash::FxHashMap;
@@ -51,48 +54,88 @@ impl Effects {
     }
 }
 
-pub(super) struct Library {
-    pub options: SpellOptions,
-    /// By unmangled name and prototype; `None` where the module's own function has the name.
-    declared: FxHashMap<Box<[u8]>, Option<FuncId>>,
-    key: Vec<u8>,
-    by_symbol: FxHashMap<Symbol, FuncId>,
-    variables: FxHashMap<(Symbol, Type), Const>,
+/// The declarations, which all threads share. They are made in any order, and [sorted](Self::finish) by first use.
+pub(super) struct Declarations {
+    /// The module's own functions, which are numbered before the new ones.
+    own: FxHashMap<Symbol, FuncId>,
+    own_count: usize,
     has_kernels: bool,
-    has_convergent_functions: bool,
-    /// The module's own functions that have the name of a builtin that it calls.
-    in_the_way: Vec<FuncId>,
+    made: Mutex<Made>,
 }
 
-impl Library {
-    pub fn new(module: &Module, options: &SpellOptions) -> Self {
+#[derive(Default)]
+struct Made {
+    functions: FxHashMap<(Symbol, Type, Attrs), FuncId>,
+    /// By address.
+    first_uses: FxHashMap<Const, Use>,
+    variables: FxHashMap<(Symbol, Type), Const>,
+    has_convergent_functions: bool,
+    /// The module's own functions that have the name of a builtin that it calls.
+    in_the_way: BTreeSet<FuncId>,
+}
+
+/// A function, and how many calls of builtins it has had before.
+type Use = (FuncId, u32);
+
+impl Declarations {
+    pub fn new(module: &Module) -> Self {
         Self {
-            options: options.clone(),
-            declared: FxHashMap::default(),
-            key: Vec::new(),
-            by_symbol: module.live_functions().map(|(id, function)| (function.name, id)).collect(),
-            variables: FxHashMap::default(),
+            own: module.live_functions().map(|(id, function)| (function.name, id)).collect(),
+            own_count: module.functions.len(),
             has_kernels: module.live_functions().any(|(_, function)| function.is_kernel()),
-            has_convergent_functions: false,
-            in_the_way: Vec::new(),
+            made: Mutex::default(),
         }
     }
 
-    pub fn has_convergent_functions(&self) -> bool {
-        self.has_convergent_functions
+    fn made(&self) -> MutexGuard<'_, Made> {
+        self.made.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A function with a body is never a builtin, so one that has a builtin's name gets another.
-    pub fn move_definitions_aside(&self, module: &mut Module) {
-        for &id in &self.in_the_way {
+    pub fn has_convergent_functions(&self) -> bool {
+        self.made().has_convergent_functions
+    }
+
+    pub fn finish(&self, module: &mut Module) {
+        let made = self.made();
+        module.sort_functions(self.own_count, |function| made.first_uses.get(&function.address()));
+        // A function with a body is never a builtin, so one that has a builtin's name gets another.
+        for &id in &made.in_the_way {
             module.functions[id].name =
                 module.strings.intern([module.function_name(id).as_bytes(), b".defined"].concat());
         }
     }
+}
 
+/// One thread's way to the [`Declarations`].
+pub(super) struct Library {
+    pub options: SpellOptions,
+    declarations: Arc<Declarations>,
+    /// By unmangled name and prototype; `None` where the module's own function has the name.
+    declared: FxHashMap<Box<[u8]>, Option<FuncId>>,
+    key: Vec<u8>,
+    next_use: Use,
+}
+
+impl Library {
+    pub fn new(options: SpellOptions, declarations: Arc<Declarations>) -> Self {
+        Self {
+            options,
+            declarations,
+            declared: FxHashMap::default(),
+            key: Vec::new(),
+            next_use: (FuncId::new(0), 0),
+        }
+    }
+
+    /// Says whose calls come next.
+    pub fn enter(&mut self, caller: FuncId) {
+        self.next_use = (caller, 0);
+    }
+
+    /// Variables are not sorted, so this is for one thread alone.
     pub fn variable(&mut self, module: &Module, name: &str, ty: Type) -> Const {
         let name = module.strings.intern(name);
-        *self.variables.entry((name, ty)).or_insert_with(|| {
+        *self.declarations.made().variables.entry((name, ty)).or_insert_with(|| {
             let id = module
                 .add_global_with(name, ty, AddressSpace::INPUT, |global| global.kind = GlobalKind::Constant);
             module.globals[id].address()
@@ -119,6 +162,7 @@ impl Library {
             *self.declared.entry(key[..].into()).or_insert(id)
         });
         self.key = key;
+        self.next_use.1 += 1;
         found
     }
 
@@ -136,23 +180,27 @@ impl Library {
             module.strings.intern(name)
         };
         let (ty, attributes) = signature(module, prototype, name == "printf", effects);
-        self.has_convergent_functions |= effects == Effects::Convergent;
-        if let Some(&id) = self.by_symbol.get(&symbol) {
+        let mut made = self.declarations.made();
+        made.has_convergent_functions |= effects == Effects::Convergent;
+        if let Some(&id) = self.declarations.own.get(&symbol) {
             let existing = &module.functions[id];
             if existing.is_declaration() {
                 if existing.ty() == ty {
                     return Some(id);
                 }
             } else if existing.is_kernel()
-                || !(existing.linkage.is_local() || self.has_kernels || is_friendly)
+                || !(existing.linkage.is_local() || self.declarations.has_kernels || is_friendly)
             {
                 return None;
             } else {
-                self.in_the_way.push(id);
+                made.in_the_way.insert(id);
             }
         }
-        let id = module.add_function(symbol, ty, module.intern_attributes(attributes));
-        self.by_symbol.insert(symbol, id);
+        let attributes = module.intern_attributes(attributes);
+        let declare = || module.add_function(symbol, ty, attributes);
+        let id = *made.functions.entry((symbol, ty, attributes)).or_insert_with(declare);
+        let first_use = made.first_uses.entry(module.functions[id].address()).or_insert(self.next_use);
+        *first_use = self.next_use.min(*first_use);
         Some(id)
     }
 

@@ -4,6 +4,8 @@
 mod library;
 mod operation;
 
+use std::sync::Arc;
+
 use llspv_ir::{
     Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Operands,
     Result, TiVec, Type, Value,
@@ -16,7 +18,7 @@ use crate::builtins::spell_vector_cast;
 use crate::builtins::table::Row;
 use crate::values::{BuilderExt, TypesExt};
 use crate::{BuiltinFormat, Environment, SpellOptions, friendly, small_floats};
-use library::Library;
+use library::{Declarations, Library};
 pub(crate) use operation::{Arg, Args, Operation, Style};
 
 struct Speller<'a> {
@@ -39,25 +41,34 @@ enum Fate {
 
 pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<()> {
     let constants = spirv_only_constants(module, options.environment)?;
-    let library = Library::new(module, options);
-    let has_handles = module.types.ids().any(|ty| module.types.as_target(ty).is_some());
-    let mut speller =
-        Speller { options, has_handles, library, rows: FxHashMap::default(), fates: TiVec::new() };
-    module.for_each_body(|module, _, body| {
+    let declarations = Arc::new(Declarations::new(module));
+    let has_handles = module.types.ids().any(Type::is_handle);
+    let new_speller = || {
+        let library = Library::new(options.clone(), Arc::clone(&declarations));
+        Speller { options, has_handles, library, rows: FxHashMap::default(), fates: TiVec::new() }
+    };
+    let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
         if !constants.is_empty() {
             expand_constants(module, body, &constants);
         }
+        speller.library.enter(id);
         speller.body(module, body)
-    })?;
-    if speller.library.has_convergent_functions() {
+    };
+    if options.builtin_format == BuiltinFormat::Global {
+        let mut speller = new_speller();
+        module.for_each_body(|module, id, body| spell(&mut speller, module, id, body))?;
+    } else {
+        module.for_each_body_in_parallel(new_speller, spell)?;
+    }
+    if declarations.has_convergent_functions() {
         mark_convergent(module);
     }
-    speller.library.move_definitions_aside(module);
+    declarations.finish(module);
     Ok(())
 }
 
-fn is_handle_cast(module: &Module, op: Op, types: [Type; 2]) -> bool {
-    matches!(op, Op::Cast(_)) && types.iter().any(|&ty| module.types.as_target(ty).is_some())
+fn is_handle_cast(op: Op, types: [Type; 2]) -> bool {
+    matches!(op, Op::Cast(_)) && types.iter().any(|&ty| ty.is_handle())
 }
 
 /// The constants that only an instruction can make in LLVM.
@@ -70,7 +81,7 @@ fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxH
                 // These two stay constants, once handles are pointers or integers.
                 Op::Spirv(Opcode::ConstantPipeStorage) => false,
                 Op::Spirv(opcode) => opcode != Opcode::ConstantSampler || environment != Environment::Spir20,
-                op => is_handle_cast(module, op, [whole.ty, module.constant(first).ty]),
+                op => is_handle_cast(op, [whole.ty, module.constant(first).ty]),
             },
             _ => false,
         };
@@ -130,7 +141,7 @@ fn expand_constants(module: &Module, body: &mut Body, constants: &FxHashSet<Cons
 
 impl Speller<'_> {
     fn body(&mut self, module: &Module, body: &mut Body) -> Result<()> {
-        if !body.insts().any(|inst| self.needs_spelling(module, body, inst)) {
+        if !body.any(|inst| self.needs_spelling(module, body, inst)) {
             return Ok(());
         }
         // A user may take in what made its operand, so those wait until all users are spelled.
@@ -188,12 +199,9 @@ impl Speller<'_> {
         match op {
             Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) => true,
             Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast | CastOp::IntToPtr | CastOp::PtrToInt) => {
-                self.has_handles
-                    && is_handle_cast(module, op, [ty, body.type_of(module, body.operands(inst)[0])])
+                self.has_handles && is_handle_cast(op, [ty, body.type_of(module, body.operands(inst)[0])])
             }
-            Op::Cast(_) => {
-                self.is_opencl() && module.types.lanes(ty).is_some() && module.types.is_opencl_number(ty)
-            }
+            Op::Cast(_) => self.is_opencl() && ty.is_vector() && module.types.is_opencl_number(ty),
             _ => false,
         }
     }
@@ -223,10 +231,9 @@ impl Speller<'_> {
             fates: &mut self.fates,
         };
         let value = match op {
-            Op::Cast(_) if is_handle_cast(module, op, [ty, operation.b.type_of(operands[0])]) => {
+            Op::Cast(_) if is_handle_cast(op, [ty, operation.b.type_of(operands[0])]) => {
                 reinterpret(operation.b, operands[0], ty)
             }
-
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
             _ if let Some(value) = small_floats::spell(operation)? => value,
             _ => {

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use bitflags::bitflags;
 use llspv_ir::{Builder, Flags, Inst, Op, Operands, TiVec, Type, Value};
 use llspv_spirv::{Decoration, Opcode};
-
 use smallvec::SmallVec;
 
 use super::Fate;
@@ -108,7 +107,7 @@ impl Operation<'_, '_> {
         let effects = || Effects::of(self.op, params.iter().any(|param| module.types.is_pointer(param.0)));
         let callee = self.library.declare(module, name, Prototype { result, params: &params }, effects)?;
         let result_at = module.types.is_aggregate(result).then(|| b.local(result, module.align_of(result)));
-        values.insert_many(0, result_at);
+        result_at.into_iter().for_each(|pointer| values.insert(0, pointer));
         let call = b.call(callee, &values).as_inst()?;
         if module.types.has_floats(result) {
             b.body[call].flags = b.body[self.inst].flags & Flags::FAST;

@@ -87,7 +87,8 @@ impl<'w> Source<'w> {
     pub(super) fn decorations_of(&self, id: u32) -> SmallVec<[RawDecoration<'w>; 4]> {
         let links = &self.decorations.links;
         let indices = std::iter::successors(self.ids.latest_decoration(id), |&index| links[index].1);
-        let mut found: SmallVec<_> = indices.map(|index| links[index].0).collect();
+        let mut found = SmallVec::new();
+        indices.for_each(|index| found.push(links[index].0));
         found.reverse();
         found
     }

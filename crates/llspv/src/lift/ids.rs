@@ -75,6 +75,11 @@ pub struct Ids {
     sparse: FxHashMap<u32, Slot>,
 }
 
+#[cold]
+fn sparse_slot_mut(sparse: &mut FxHashMap<u32, Slot>, id: u32) -> &mut Slot {
+    sparse.entry(id).or_default()
+}
+
 impl Ids {
     pub fn new(bound: u32, module_words: usize) -> Self {
         let dense = vec![Slot::default(); (bound as usize).min(module_words / 2)];
@@ -83,14 +88,19 @@ impl Ids {
 
     #[inline]
     fn slot(&self, id: u32) -> Slot {
-        self.dense.get(id as usize).or_else(|| self.sparse.get(&id)).copied().unwrap_or_default()
+        *self.dense.get(id as usize).unwrap_or_else(|| self.sparse_slot(id))
     }
 
-    #[inline]
+    #[cold]
+    fn sparse_slot(&self, id: u32) -> &Slot {
+        self.sparse.get(&id).unwrap_or(&Slot { def: Def::Undefined, name: 0, decoration: 0 })
+    }
+
+    #[inline(always)]
     fn slot_mut(&mut self, id: u32) -> &mut Slot {
         match self.dense.get_mut(id as usize) {
             Some(slot) => slot,
-            None => self.sparse.entry(id).or_default(),
+            None => sparse_slot_mut(&mut self.sparse, id),
         }
     }
 

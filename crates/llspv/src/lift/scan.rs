@@ -49,10 +49,12 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         debug: Default::default(),
     };
     let mut scanner = Scanner { source, outline: Outline::default(), function: None };
-    for instruction in instructions(words) {
-        let instruction =
-            instruction.map_err(|error| scanner.source.environment.explain(word_error(error)))?;
-        scanner.instruction(&instruction).map_err(|error| error.at(Pos::new(instruction.offset)))?;
+    let mut instructions = instructions(words);
+    while let Some(instruction) = instructions.next_sound() {
+        scanner.instruction(instruction).map_err(|error| error.at(Pos::new(instruction.offset)))?;
+    }
+    if let Some(Err(error)) = instructions.next() {
+        return Err(scanner.source.environment.explain(word_error(error)));
     }
     match scanner.function {
         Some(function) => {
@@ -70,9 +72,9 @@ struct Scanner<'w> {
 }
 
 impl<'w> Scanner<'w> {
-    #[inline]
-    fn instruction(&mut self, instruction: &Instruction<'w>) -> Result<()> {
-        let Instruction { opcode, offset, result, .. } = *instruction;
+    #[inline(always)]
+    fn instruction(&mut self, instruction: Instruction<'w>) -> Result<()> {
+        let Instruction { opcode, offset, result, .. } = instruction;
         if opcode == Opcode::TypeFloat || !self.source.small_floats.is_empty() {
             self.note_small_floats(instruction);
         }
@@ -92,14 +94,15 @@ impl<'w> Scanner<'w> {
             }
             _ => {}
         }
-        if opcode.has_result() {
+        if result != 0 || opcode.has_result() {
             self.source.ids.declare(result, Def::Local(offset as u32))?;
         }
         Ok(())
     }
 
     /// LLVM holds these in integers, so their encoding must be remembered until they are converted.
-    fn note_small_floats(&mut self, instruction: &Instruction) {
+    #[inline(never)]
+    fn note_small_floats(&mut self, instruction: Instruction) {
         let small_floats = &mut self.source.small_floats;
         let encoding = match (instruction.opcode, instruction.operands) {
             (Opcode::TypeFloat, &[..=8, encoding]) => FpEncoding::from_word(encoding),
@@ -112,8 +115,10 @@ impl<'w> Scanner<'w> {
         small_floats.extend(encoding.map(|encoding| (instruction.result, encoding)));
     }
 
-    fn outside_functions(&mut self, instruction: &Instruction<'w>) -> Result<()> {
+    #[inline(never)]
+    fn outside_functions(&mut self, instruction: Instruction<'w>) -> Result<()> {
         use Opcode::*;
+        let instruction = &instruction;
         let Instruction { opcode, offset, result, .. } = *instruction;
         let (source, outline) = (&mut self.source, &mut self.outline);
         if opcode.has_result() {

@@ -2,22 +2,21 @@
 //!
 //! SPIR-V has no cast to or from a handle, but it can cast a pointer to one, so the bits go through a variable.
 
-use llspv_ir::{Body, Builder, CastOp, Edit, Module, Op, Result, Type, Value};
+use llspv_ir::{Body, Builder, CastOp, Edit, Inst, Module, Op, Result, Type, Value};
 
 pub fn run(module: &mut Module) -> Result<()> {
-    if !module.types.ids().any(|ty| module.types.as_target(ty).is_some()) {
+    if !module.types.ids().any(|ty| ty.is_handle()) {
         return Ok(());
     }
     module.for_each_body_in_parallel(|| (), |(), module, _, body| in_body(module, body))
 }
 
 fn in_body(module: &Module, body: &mut Body) -> Result<()> {
-    let is_handle = |ty| module.types.as_target(ty).is_some();
-    let touches_handle = |body: &Body, inst| {
+    let touches_handle = |body: &Body, inst: Inst| {
         matches!(body[inst].op, Op::Cast(_) | Op::ICmp(_))
-            && (is_handle(body[inst].ty) || is_handle(body.type_of(module, body.operands(inst)[0])))
+            && (body[inst].ty.is_handle() || body.type_of(module, body.operands(inst)[0]).is_handle())
     };
-    if !body.insts().any(|inst| touches_handle(body, inst)) {
+    if !body.any(|inst| touches_handle(body, inst)) {
         return Ok(());
     }
     body.rewrite(module, |builder, inst| {
@@ -38,7 +37,7 @@ fn in_body(module: &Module, body: &mut Body) -> Result<()> {
 
 fn reinterpret(builder: &mut Builder, value: Value, ty: Type) -> Value {
     let module = builder.module;
-    let is_integer = |ty| module.types.int_bits(ty).is_some();
+    let is_integer = Type::has_ints;
     match value.as_const() {
         _ if builder.type_of(value) == ty => return value,
         Some(constant) if module.is_null(constant) => return builder.null(ty),

@@ -45,7 +45,6 @@ pub(super) struct BodyReader<'r> {
     pub ordinals: Vec<Option<Inst>>,
     uses_later_values: bool,
     last_location: Option<Md>,
-
     pub constants: constants::Reader,
     record: Record<'r>,
 }
@@ -66,9 +65,7 @@ impl<'r> BodyReader<'r> {
             ordinals: Vec::new(),
             uses_later_values: false,
             last_location: None,
-
             constants: constants::Reader::default(),
-
             record: Record::default(),
         }
     }
@@ -86,7 +83,7 @@ impl<'r> BodyReader<'r> {
         let mut record = std::mem::take(&mut self.record);
         let mut cursor = block.open(&self.tables.info);
         loop {
-            match cursor.next(&mut record)? {
+            match cursor.next_inline(&mut record)? {
                 Entry::Record(inst::BLOCK_COUNT) => {
                     self.add_blocks(record.fields().next()?, cursor.remaining_bits())?
                 }
@@ -219,8 +216,7 @@ impl<'r> BodyReader<'r> {
     /// Adds an instruction with the operands collected, but gives its result no number.
     #[inline(always)]
     pub(super) fn add(&mut self, op: Op, ty: Type, flags: Flags) -> Inst {
-        let inst = self.body.add_inst(op, ty, &self.operands);
-        (self.body[inst].flags, self.body[inst].pos) = (flags, Pos::new(self.ordinals.len()));
+        let inst = self.body.add_placed(op, ty, flags, (Pos::new(self.ordinals.len()), None), &self.operands);
         self.order.push(inst);
         inst
     }

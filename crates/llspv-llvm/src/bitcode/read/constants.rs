@@ -19,13 +19,13 @@ pub(super) fn lookup_constant(values: &[Typed], index: u64) -> Result<Const> {
 }
 
 #[inline]
-pub(super) fn binary_op(module: &Module, number: u64, ty: Type) -> Result<BinaryOp> {
+pub(super) fn binary_op(number: u64, ty: Type) -> Result<BinaryOp> {
     let (int, float) = usize::try_from(number)
         .ok()
         .and_then(|index| BINARY_OPS.get(index))
         .copied()
         .ok_or_else(|| unknown("operation", number))?;
-    Ok(float.filter(|_| module.types.float_kind(ty).is_some()).unwrap_or(int))
+    Ok(float.filter(|_| ty.has_floats()).unwrap_or(int))
 }
 
 #[inline]
@@ -198,7 +198,7 @@ impl Resolver<'_> {
                 return self.gep(ty, code, fields);
             }
             (BINARY, &[_, left, right, ..]) => {
-                let op = binary_op(module, fields.take(3)?.next()?, ty)?;
+                let op = binary_op(fields.take(3)?.next()?, ty)?;
                 (Op::Binary(op), binary_flags(op, fields.or_zero()), &[left, right])
             }
             (UNARY, &[_, operand, ..]) => (Op::FNeg, none, &[operand]),

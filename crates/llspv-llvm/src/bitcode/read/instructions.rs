@@ -27,7 +27,7 @@ fn ordering(fields: &mut Fields) -> Result<Ordering> {
 }
 
 impl BodyReader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, code: u64, mut fields: Fields) -> Result<()> {
         use inst::*;
         let fields = &mut fields;
@@ -74,7 +74,7 @@ impl BodyReader<'_> {
     fn binary(&mut self, fields: &mut Fields) -> Result<Decoded> {
         let ty = self.typed_operand(fields)?;
         self.operand(fields)?;
-        let op = binary_op(self.module, fields.next()?, ty)?;
+        let op = binary_op(fields.next()?, ty)?;
         Ok((Op::Binary(op), ty, binary_flags(op, fields.or_zero())))
     }
 

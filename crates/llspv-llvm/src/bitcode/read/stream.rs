@@ -10,6 +10,9 @@ use crate::bitcode::codes::{entry, info};
 /// The characters that fit in six bits.
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
+/// Eight bytes hold this many bits from any place in the first.
+const PEEKED_BITS: u32 = 57;
+
 #[cold]
 pub(super) fn damaged(what: impl std::fmt::Display) -> Error {
     Error::invalid(format_args!("the bitcode is damaged: {what}"))
@@ -21,29 +24,28 @@ pub(super) struct Bits<'a> {
     bytes: &'a [u8],
     next: usize,
     end: usize,
-    /// The bits from `next` on, as far as `loaded`.
-    word: u64,
-    loaded: usize,
 }
 
 impl<'a> Bits<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, next: 0, end: bytes.len().saturating_mul(8), word: 0, loaded: 0 }
+        Self { bytes, next: 0, end: bytes.len().saturating_mul(8) }
+    }
+
+    /// The next bits, of which [`PEEKED_BITS`] are sure.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let start = self.next / 8;
+        let word = match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => last_word(self.bytes, start),
+        };
+        word >> (self.next % 8)
     }
 
     /// `width` is at most 32.
     #[inline(always)]
     pub(super) fn fixed(&mut self, width: u32) -> u64 {
-        if self.next + width as usize > self.loaded {
-            let start = self.next / 8;
-            let word = match self.bytes.get(start..start + 8).and_then(|bytes| bytes.try_into().ok()) {
-                Some(bytes) => u64::from_le_bytes(bytes),
-                None => last_word(self.bytes, start),
-            };
-            (self.word, self.loaded) = (word >> (self.next % 8), start * 8 + 64);
-        }
-        let value = self.word & ((1 << width) - 1);
-        self.word >>= width;
+        let value = self.peek() & ((1 << width) - 1);
         self.next += width as usize;
         value
     }
@@ -56,6 +58,9 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     fn chunks(&mut self, width: u32, more: u64) -> u64 {
         let mut chunk = self.fixed(width);
+        if chunk & more == 0 {
+            return chunk;
+        }
         let (mut value, mut shift) = (chunk & !more, 0u32);
         while chunk & more != 0 {
             chunk = self.fixed(width);
@@ -63,6 +68,84 @@ impl<'a> Bits<'a> {
             value |= (chunk & !more).wrapping_shl(shift);
         }
         value
+    }
+
+    /// As `variable(6)`. `word` holds at least the next 12 bits, and loses those that are taken.
+    #[inline(always)]
+    fn plain_number(&mut self, word: &mut u64) -> u64 {
+        let (number, bits) = if *word & 0x20 == 0 {
+            (*word & 0x1f, 6)
+        } else if *word & 0x800 == 0 {
+            (*word & 0x1f | *word >> 1 & 0x3e0, 12)
+        } else {
+            let number = self.variable(6);
+            *word = self.peek();
+            return number;
+        };
+        *word >>= bits;
+        self.next += bits;
+        number
+    }
+
+    /// Reads a record that has no abbreviation, and gives its code. `word` holds at least the next 24 bits.
+    #[inline(always)]
+    fn plain_record(&mut self, mut word: u64, record: &mut Record) -> Result<u64> {
+        let (code, count) = (self.plain_number(&mut word), self.plain_number(&mut word));
+        if count > self.remaining() as u64 {
+            return Err(cut_short());
+        }
+        for (index, number) in record.resize(count as usize).iter_mut().enumerate() {
+            if index % (PEEKED_BITS as usize / 12) == 0 {
+                word = self.peek();
+            }
+            *number = self.plain_number(&mut word);
+        }
+        Ok(code)
+    }
+
+    /// Reads a record, and gives its code.
+    #[inline(always)]
+    fn abbreviated_record(&mut self, abbreviation: &Abbreviation, record: &mut Record<'a>) -> Result<u64> {
+        let word = self.peek();
+        match abbreviation.short {
+            Some(Short { bits, more }) if word & more == 0 => {
+                let fields = record.resize(abbreviation.fields.len()).iter_mut().zip(&abbreviation.fields);
+                fields
+                    .for_each(|(number, field)| *number = field.literal | word >> field.offset & field.mask);
+                self.next += bits as usize;
+                Ok(abbreviation.code.literal)
+            }
+            _ => {
+                let mut copy = *self;
+                let code = copy.long_record(abbreviation, record);
+                self.next = copy.next;
+                code
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn long_record(&mut self, abbreviation: &Abbreviation, record: &mut Record<'a>) -> Result<u64> {
+        let (code, count) = (self.encoded(&abbreviation.code), abbreviation.fields.len());
+        for (number, field) in record.resize(count).iter_mut().zip(&abbreviation.fields) {
+            *number = self.encoded(field);
+        }
+        match abbreviation.tail {
+            Tail::None => {}
+            Tail::Array(element) => {
+                for number in &mut record.resize(count + self.count()?)[count..] {
+                    *number = self.encoded(&element);
+                }
+            }
+            Tail::Blob => {
+                let len = self.variable(6);
+                self.align();
+                let blob = self.split_off(len)?;
+                record.blob = &blob.bytes[blob.next / 8..blob.end / 8];
+                self.align();
+            }
+        }
+        Ok(code)
     }
 
     #[inline(always)]
@@ -89,7 +172,7 @@ impl<'a> Bits<'a> {
     }
 
     fn align(&mut self) {
-        (self.next, self.loaded) = (self.next.next_multiple_of(32), 0);
+        self.next = self.next.next_multiple_of(32);
     }
 
     /// Moves past `len` bytes, and returns a position that ends where they do.
@@ -98,7 +181,7 @@ impl<'a> Bits<'a> {
             return Err(cut_short());
         }
         let part = Self { end: self.next + len as usize * 8, ..*self };
-        (self.next, self.loaded) = (part.end, 0);
+        self.next = part.end;
         Ok(part)
     }
 
@@ -139,8 +222,9 @@ impl<'a> Bits<'a> {
                 (kind, _) => fields.push(self.encoding(kind)?),
             }
         }
-        let (&code, fields) = fields.split_first()?;
-        Some(Abbreviation { code, fields: fields.into(), tail })
+        let (&mut code, fields) = fields.split_first_mut()?;
+        let short = Short::lay_out(code, fields).filter(|_| matches!(tail, Tail::None));
+        Some(Abbreviation { code, short, fields: (&*fields).into(), tail })
     }
 
     /// `None` for a literal.
@@ -184,6 +268,30 @@ struct Encoding {
     /// The bit that says that another chunk follows, if the number is in chunks.
     more: u32,
     is_char6: bool,
+    /// Where it is in a [`Short`] record.
+    offset: u32,
+    mask: u64,
+}
+
+/// The form that most abbreviated records take: no tail, each number in one chunk, and all within one peek.
+#[derive(Clone, Copy)]
+struct Short {
+    bits: u32,
+    /// The bits that would say that some number has a second chunk.
+    more: u64,
+}
+
+impl Short {
+    fn lay_out(code: Encoding, fields: &mut [Encoding]) -> Option<Self> {
+        let mut short = (code.width == 0).then_some(Self { bits: 0, more: 0 })?;
+        for field in fields {
+            (field.offset, field.mask) = (short.bits, (1 << field.width) - 1);
+            short.more |= u64::from(field.more) << short.bits;
+            short.bits =
+                Some(short.bits + field.width).filter(|&bits| bits <= PEEKED_BITS && !field.is_char6)?;
+        }
+        Some(short)
+    }
 }
 
 /// What may follow an abbreviation's single numbers.
@@ -197,6 +305,7 @@ enum Tail {
 struct Abbreviation {
     code: Encoding,
     fields: Box<[Encoding]>,
+    short: Option<Short>,
     tail: Tail,
 }
 
@@ -284,60 +393,50 @@ impl<'a> Cursor<'a, '_> {
     }
 
     /// Reads the next entry. A record's numbers go into `record`.
-    #[inline]
     pub(super) fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>> {
+        self.next_inline(record)
+    }
+
+    /// As [`next`](Self::next), for the one loop where a call for each record shows.
+    #[inline(always)]
+    pub(super) fn next_inline(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>> {
         // A local copy stays in registers, as long as no closure borrows it.
         let mut bits = self.bits;
+        let word = bits.peek();
+        let id = word & ((1 << self.width) - 1);
+        bits.next += self.width as usize;
+        let index = id.wrapping_sub(entry::FIRST_ABBREVIATED) as usize;
+        let code = if let Some(abbreviation) = self.inherited.get(index) {
+            bits.abbreviated_record(abbreviation, record)?
+        } else if id == entry::RECORD {
+            bits.plain_record(word >> self.width, record)?
+        } else {
+            self.bits.next = bits.next;
+            return self.rare_entry(id, record);
+        };
+        self.bits.next = bits.next;
+        if bits.is_past_end() { Err(cut_short()) } else { Ok(Entry::Record(code)) }
+    }
 
-        let entry = loop {
-            match bits.fixed(self.width) {
-                entry::RECORD => {
-                    let (code, count) = (bits.variable(6), bits.count()?);
-                    for number in record.resize(count) {
-                        *number = bits.variable(6);
-                    }
-                    break Entry::Record(code);
-                }
-                entry::END => break Entry::End,
-                id @ (entry::BLOCK | entry::ABBREVIATION) => {
-                    self.bits = bits;
-                    if id == entry::BLOCK {
-                        return self.bits.block().map(Entry::Block);
-                    }
-                    self.local.push(self.bits.abbreviation()?);
-                    bits = self.bits;
-                }
-                id => {
-                    let index = (id - entry::FIRST_ABBREVIATED) as usize;
-                    let found =
-                        self.inherited.get(index).or_else(|| self.local.get(index - self.inherited.len()));
-                    let abbreviation = found.ok_or_else(|| damaged("an abbreviation is not defined"))?;
-                    let code = bits.encoded(&abbreviation.code);
-                    let count = abbreviation.fields.len();
-                    for (index, number) in record.resize(count).iter_mut().enumerate() {
-                        *number = bits.encoded(&abbreviation.fields[index]);
-                    }
-                    match abbreviation.tail {
-                        Tail::None => {}
-                        Tail::Array(element) => {
-                            for number in &mut record.resize(count + bits.count()?)[count..] {
-                                *number = bits.encoded(&element);
-                            }
-                        }
-                        Tail::Blob => {
-                            let len = bits.variable(6);
-                            bits.align();
-                            let blob = bits.split_off(len)?;
-                            record.blob = &blob.bytes[blob.next / 8..blob.end / 8];
-                            bits.align();
-                        }
-                    }
-                    break Entry::Record(code);
-                }
+    #[inline(never)]
+    fn rare_entry(&mut self, mut id: u64, record: &mut Record<'a>) -> Result<Entry<'a>> {
+        while id == entry::ABBREVIATION {
+            self.local.push(self.bits.abbreviation()?);
+            id = self.bits.fixed(self.width);
+        }
+        let entry = match id {
+            entry::END => Entry::End,
+            entry::BLOCK => Entry::Block(self.bits.block()?),
+            entry::RECORD => Entry::Record(self.bits.plain_record(self.bits.peek(), record)?),
+            _ => {
+                let index = (id - entry::FIRST_ABBREVIATED) as usize;
+                let found =
+                    self.inherited.get(index).or_else(|| self.local.get(index - self.inherited.len()));
+                let abbreviation = found.ok_or_else(|| damaged("an abbreviation is not defined"))?;
+                Entry::Record(self.bits.abbreviated_record(abbreviation, record)?)
             }
         };
-        self.bits = bits;
-        if bits.is_past_end() { Err(cut_short()) } else { Ok(entry) }
+        if self.bits.is_past_end() { Err(cut_short()) } else { Ok(entry) }
     }
 }
 

@@ -77,12 +77,16 @@ impl<'p> BodyWriter<'p> {
         let mut next = self.writer.prepared.inventory.constants.items.len() as u32;
         self.next_value = u64::from(next) + body.params().len() as u64;
         let mut has_debug = false;
-        body.params().chain(body.insts()).for_each(|inst| {
+        let mut number = |inst: Inst| {
             self.values[inst.index()] = next;
             next += u32::from(body[inst].ty != Type::VOID);
             has_debug |= body[inst].op.is_debug();
-        });
-        (0..).zip(&body.layout).for_each(|(number, block)| self.blocks[block.index()] = number);
+        };
+        body.params().for_each(&mut number);
+        for (index, &block) in (0..).zip(&body.layout) {
+            self.blocks[block.index()] = index;
+            body.blocks[block].iter().for_each(|&inst| number(inst));
+        }
         has_debug
     }
 

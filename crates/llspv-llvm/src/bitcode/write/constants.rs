@@ -80,7 +80,7 @@ impl Writer<'_> {
     fn expression(&self, expr: &ConstExpr, ty: Type, numbers: &mut Vec<u64>) -> u64 {
         let value = |index: usize| self.constant(expr.operands[index]);
         let type_of = |index: usize| self.ty(self.module.constant(expr.operands[index]).ty);
-        let flags = written_flags(self.module, self.prepared.release, expr.op, ty, expr.flags) - Flags::FAST;
+        let flags = written_flags(self.prepared.release, expr.op, ty, expr.flags) - Flags::FAST;
         let (code, own): (u64, &[u64]) = match expr.op {
             Op::Gep { source } => {
                 numbers.push(self.ty(source));

@@ -25,6 +25,12 @@ impl BodyWriter<'_> {
         }
     }
 
+    /// How a record names a value, unless that comes later.
+    #[inline(always)]
+    fn distance_back(&self, value: Value) -> Option<u64> {
+        self.next_value.checked_sub(self.number(value)).filter(|&distance| distance > 0)
+    }
+
     #[inline]
     fn push_type(&mut self, ty: Type) {
         self.numbers.push(self.writer.ty(ty));
@@ -42,11 +48,30 @@ impl BodyWriter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, body: &Body, written: Inst) {
         let Instruction { op, ty, flags, .. } = body[written];
-        let flags = written_flags(self.writer.module, self.writer.prepared.release, op, ty, flags);
+        let flags = written_flags(self.writer.prepared.release, op, ty, flags);
         let operands = body.operands(written);
+        // Half of all instructions are these, and a record of known length is quicker to write.
+        if let Op::Load(access) | Op::Store(access) = op
+            && !access.is_atomic()
+            && let Some(pointer) = self.distance_back(operands[0])
+        {
+            let (align, volatile) = (alignment_number(access.align), flags.contains(Flags::VOLATILE).into());
+            match operands.get(1).map(|&value| self.distance_back(value)) {
+                None => {
+                    return self
+                        .writer
+                        .out
+                        .record_of(inst::LOAD, [pointer, self.writer.ty(ty), align, volatile]);
+                }
+                Some(Some(value)) => {
+                    return self.writer.out.record_of(inst::STORE, [pointer, value, align, volatile]);
+                }
+                Some(None) => {}
+            }
+        }
         self.numbers.clear();
         let code = match op {
             Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Select | Op::Phi => {

@@ -8,11 +8,13 @@ use crate::bitcode::codes::entry;
 /// The width of an entry's id in every block: enough for one abbreviation.
 const WIDTH: u32 = 3;
 const OUTERMOST_WIDTH: u32 = 2;
+/// The most bits that can be written at once.
+const WIDEST: u32 = 56;
 
 #[derive(Default)]
 pub(super) struct Stream {
     bytes: Vec<u8>,
-    /// Fewer than 32 bits that wait for the rest of their word.
+    /// Fewer than 8 bits that wait for the rest of their byte.
     pending: u64,
     pending_bits: u32,
     /// Where each open block's length belongs.
@@ -42,16 +44,15 @@ impl Stream {
         self.bytes.extend_from_slice(blocks);
     }
 
-    /// `width` is at most 32, and `value` fits in it.
+    /// `width` is at most [`WIDEST`], and `value` fits in it.
     #[inline(always)]
     fn fixed(&mut self, value: u64, width: u32) {
-        self.pending |= value << self.pending_bits;
-        self.pending_bits += width;
-        if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
-        }
+        let (word, bits) = (self.pending | value << self.pending_bits, self.pending_bits + width);
+        // To write too much and take some back needs no branch.
+        let len = self.bytes.len() + bits as usize / 8;
+        self.bytes.extend_from_slice(&word.to_le_bytes());
+        self.bytes.truncate(len);
+        (self.pending, self.pending_bits) = (word >> (bits & !7), bits & 7);
     }
 
     #[inline(always)]
@@ -65,7 +66,8 @@ impl Stream {
     }
 
     fn align(&mut self) {
-        self.fixed(0, (32 - self.pending_bits) % 32);
+        self.fixed(0, (8 - self.pending_bits) % 8);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
     }
 
     pub(super) fn begin_block(&mut self, id: u64) {
@@ -88,22 +90,40 @@ impl Stream {
         self.bytes[start - 4..start].copy_from_slice(&(words as u32).to_le_bytes());
     }
 
-    #[inline]
     pub(super) fn record(&mut self, code: u64, numbers: &[u64]) {
-        self.fixed(entry::RECORD, WIDTH);
-        self.number(code);
-        self.number(numbers.len() as u64);
-        numbers.iter().for_each(|&number| self.number(number));
+        self.record_of(code, numbers);
     }
 
-    /// As `variable(value, 6)`, but in one step for nearly every value.
     #[inline(always)]
-    fn number(&mut self, value: u64) {
-        match value {
-            ..0x20 => self.fixed(value, 6),
-            0x20..0x400 => self.fixed(value & 0x1f | 0x20 | value >> 5 << 6, 12),
-            _ => self.variable(value, 6),
+    pub(super) fn record_of(&mut self, code: u64, numbers: impl AsRef<[u64]>) {
+        let numbers = numbers.as_ref();
+        // Most records are gathered whole here, and written in one step.
+        let mut gathered = (entry::RECORD, WIDTH);
+        self.gather(&mut gathered, code);
+        self.gather(&mut gathered, numbers.len() as u64);
+        for &number in numbers {
+            self.gather(&mut gathered, number);
         }
+        self.fixed(gathered.0, gathered.1);
+    }
+
+    /// Adds a number in chunks of six bits to the `width` bits of `word`, which is written whenever it is full.
+    #[inline(always)]
+    fn gather(&mut self, (word, width): &mut (u64, u32), number: u64) {
+        let (chunks, bits) = match number {
+            ..0x20 => (number, 6),
+            0x20..0x400 => (number & 0x1f | 0x20 | number >> 5 << 6, 12),
+            0x400..0x8000 => (number & 0x1f | (number & 0x3e0) << 1 | 0x820 | number >> 10 << 12, 18),
+            _ => {
+                self.fixed(std::mem::take(word), std::mem::take(width));
+                return self.variable(number, 6);
+            }
+        };
+        if *width + bits > WIDEST {
+            self.fixed(std::mem::take(word), std::mem::take(width));
+        }
+        *word |= chunks << *width;
+        *width += bits;
     }
 
     /// A record of some numbers and then bytes.
@@ -139,7 +159,12 @@ impl Stream {
     #[inline]
     pub(super) fn name(&mut self, code: u64, number: u64, name: &[u8]) {
         self.abbreviated(code, &[number], name.len());
-        name.iter().for_each(|&byte| self.fixed(byte.into(), 8));
+        for bytes in name.chunks(WIDEST as usize / 8) {
+            self.fixed(
+                bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+                8 * bytes.len() as u32,
+            );
+        }
     }
 
     /// A block can have one such record.
@@ -149,6 +174,6 @@ impl Stream {
         self.abbreviated(code, numbers, blob.len());
         self.align();
         self.bytes.extend_from_slice(blob);
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.align();
     }
 }

@@ -208,7 +208,7 @@ impl<'b> BodyPrinter<'b> {
     fn operation(&self, f: &mut Formatter, inst: Inst, operands: &[Value]) -> fmt::Result {
         let printer = self.printer;
         let Instruction { op, ty, flags, .. } = self.body[inst];
-        let flags = flag_words(written_flags(printer.module, printer.release, op, ty, flags));
+        let flags = flag_words(written_flags(printer.release, op, ty, flags));
         write!(f, "{}{}{flags}", keyword(op), when(op != Op::Unreachable, " "))?;
         let (all, result) = (self.all_typed(operands), printer.ty(ty));
         let pair = |f: &mut Formatter, left, right| write!(f, "{}, {}", self.typed(left), self.value(right));

@@ -134,7 +134,7 @@ impl Printer<'_> {
     }
 
     fn expression(&self, f: &mut Formatter, ty: Type, expr: &ConstExpr) -> fmt::Result {
-        let flags = written_flags(self.module, self.release, expr.op, ty, expr.flags) - Flags::FAST;
+        let flags = written_flags(self.release, expr.op, ty, expr.flags) - Flags::FAST;
         write!(f, "{} {}", keyword(expr.op), flag_words(flags))?;
         let operands = self.typed_constants(&expr.operands);
         match expr.op {

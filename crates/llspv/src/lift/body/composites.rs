@@ -15,7 +15,6 @@ impl<'w> BodyLifter<'_, 'w> {
     #[inline]
     pub(super) fn composite(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Option<Value>> {
         use Opcode::*;
-        let is_opaque = |this: &Self, ty| this.b.module.types.as_target(ty).is_some();
         Ok(Some(match instruction.opcode {
             Select => self.push_ids::<3>(Op::Select, ty, instruction)?,
             CopyObject => self.values::<1>(instruction)?[0],
@@ -26,13 +25,13 @@ impl<'w> BodyLifter<'_, 'w> {
             CompositeExtract => {
                 let ([whole], path) = leading(instruction)?;
                 let whole = self.value(whole)?;
-                if is_opaque(self, self.b.type_of(whole)) {
+                if self.b.type_of(whole).is_handle() {
                     return Ok(None);
                 }
                 self.check_path(whole, path)?;
                 path.iter().fold(whole, |whole, &index| self.b.extract(whole, index))
             }
-            _ if is_opaque(self, ty) => return Ok(None),
+            _ if ty.is_handle() => return Ok(None),
             CompositeInsert => self.insert(instruction)?,
             CompositeConstruct => self.construct(instruction, ty)?,
             VectorExtractDynamic => self.push_ids::<2>(Op::ExtractElement, ty, instruction)?,

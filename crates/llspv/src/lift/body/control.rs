@@ -82,7 +82,7 @@ impl BodyLifter<'_, '_> {
         let ([selector, default], cases) = leading(instruction)?;
         let mut operands = Operands::from_slice(&[self.value(selector)?, self.block(default)?.into()]);
         let (module, ty) = (self.b.module, self.b.type_of(operands[0]));
-        let bits = module.types.int_bits(ty).filter(|_| module.types.lanes(ty).is_none());
+        let bits = module.types.int_bits(ty).filter(|_| !ty.is_vector());
         let words = bits
             .ok_or_else(|| Error::invalid("the selector of OpSwitch is not an integer"))?
             .div_ceil(32) as usize;

@@ -20,7 +20,7 @@ impl BodyLifter<'_, '_> {
             return Ok(None);
         }
         let value = self.value(operand)?;
-        let (module, b) = (self.b.module, &mut self.b);
+        let b = &mut self.b;
         let op = match instruction.opcode {
             UConvert => return Ok(Some(b.zext_or_trunc(value, ty))),
             SConvert => return Ok(Some(b.sext_or_trunc(value, ty))),
@@ -30,7 +30,7 @@ impl BodyLifter<'_, '_> {
             | GenericCastToPtr
             | CrossWorkgroupCastToPtrALTERA
             | PtrCastToCrossWorkgroupALTERA
-                if module.types.space(ty).is_some() =>
+                if ty.has_pointers() =>
             {
                 return Ok(Some(self.bitcast(value, ty)));
             }

@@ -26,7 +26,6 @@ impl BodyLifter<'_, '_> {
     pub(super) fn memory(&mut self, instruction: &Instruction, ty: Type) -> Result<Option<Value>> {
         use Opcode::*;
         Ok(Some(match instruction.opcode {
-            Load => self.load(instruction, ty)?,
             Variable | UntypedVariableKHR => self.variable(instruction, ty)?,
             AccessChain
             | InBoundsAccessChain
@@ -64,12 +63,6 @@ impl BodyLifter<'_, '_> {
     #[inline]
     pub(super) fn memory_statement(&mut self, instruction: &Instruction) -> Result<()> {
         match instruction.opcode {
-            Opcode::Store => {
-                let ([pointer, value], mut rest) = leading(instruction)?;
-                let (operands, memory) =
-                    ([self.value(pointer)?, self.value(value)?], self.memory_operand(&mut rest)?);
-                self.access(Op::Store(Access::plain(memory.align)), Type::VOID, &operands, memory)?;
-            }
             Opcode::CopyMemory | Opcode::CopyMemorySized => self.copy(instruction)?,
             Opcode::RestoreMemoryINTEL => {
                 self.push_ids::<1>(Op::Intrinsic(Intrinsic::StackRestore), Type::VOID, instruction)?;
@@ -94,8 +87,22 @@ impl BodyLifter<'_, '_> {
     }
 
     /// Takes a memory operand from the front of `words`, if any are left.
-    #[inline]
+    #[inline(always)]
     fn memory_operand(&mut self, words: &mut &[u32]) -> Result<MemoryOperand> {
+        match **words {
+            [mask, bytes] if mask == MemoryAccess::ALIGNED.bits() && bytes.is_power_of_two() => {
+                *words = &[];
+                Ok(MemoryOperand {
+                    mask: MemoryAccess::ALIGNED,
+                    align: Align::new(bytes.into()),
+                    ..Default::default()
+                })
+            }
+            _ => self.unusual_memory_operand(words),
+        }
+    }
+
+    fn unusual_memory_operand(&mut self, words: &mut &[u32]) -> Result<MemoryOperand> {
         let Some(&mask) = words.split_off_first() else { return Ok(MemoryOperand::default()) };
         let mask = MemoryAccess::from_bits_retain(mask);
         if !(MemoryAccess::VOLATILE | MemoryAccess::ALIGNED).contains(mask) {
@@ -120,22 +127,36 @@ impl BodyLifter<'_, '_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn access(&mut self, op: Op, ty: Type, operands: &[Value], memory: MemoryOperand) -> Result<Inst> {
-        let flags =
-            if memory.mask.contains(MemoryAccess::VOLATILE) { Flags::VOLATILE } else { Flags::empty() };
-        let (inst, module) = (self.b.add(op, flags, ty, operands), self.b.module);
+        let inst = self.b.add(op, Flags::empty(), ty, operands);
+        if !MemoryAccess::ALIGNED.contains(memory.mask) {
+            self.describe_access(inst, memory)?;
+        }
+        Ok(inst)
+    }
+
+    fn describe_access(&mut self, inst: Inst, memory: MemoryOperand) -> Result<()> {
+        let module = self.b.module;
+        self.b.body[inst].flags.set(Flags::VOLATILE, memory.mask.contains(MemoryAccess::VOLATILE));
         if memory.mask.contains(MemoryAccess::NONTEMPORAL) {
             let node = module.new_md_tuple([module.new_md_constant(module.i32(1))]);
             self.b.body.attach(inst, module.new_attachment("nontemporal", node));
         }
         memory.alias_scope.map_or(Ok(()), |id| self.attach_scopes(inst, "alias.scope", id))?;
-        memory.no_alias.map_or(Ok(()), |id| self.attach_scopes(inst, "noalias", id))?;
-        Ok(inst)
+        memory.no_alias.map_or(Ok(()), |id| self.attach_scopes(inst, "noalias", id))
     }
 
-    #[inline]
-    fn load(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
+    #[inline(always)]
+    pub(super) fn store(&mut self, instruction: &Instruction) -> Result<()> {
+        let ([pointer, value], mut rest) = leading(instruction)?;
+        let (operands, memory) =
+            ([self.value(pointer)?, self.value(value)?], self.memory_operand(&mut rest)?);
+        self.access(Op::Store(Access::plain(memory.align)), Type::VOID, &operands, memory).map(drop)
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
         let ([pointer], mut rest) = leading(instruction)?;
         let module = self.b.module;
         if let Def::Computed(address) = self.source.ids.get(pointer)
@@ -216,7 +237,7 @@ impl BodyLifter<'_, '_> {
         ) {
             operands.insert(1, self.b.i32(0));
         }
-        if operands.len() > 2 && module.types.as_target(source).is_some() {
+        if operands.len() > 2 && source.is_handle() {
             return Ok(None);
         }
         self.narrow_member_indices(source, &mut operands)?;
@@ -241,13 +262,11 @@ impl BodyLifter<'_, '_> {
     fn narrow_member_indices(&self, mut ty: Type, operands: &mut Operands) -> Result<()> {
         let types = &self.b.module.types;
         for index in operands.iter_mut().skip(2) {
-            let number = if types.as_struct(ty).is_some() { self.b.as_int(*index) } else { Some(0) };
+            let number = if ty.is_struct() { self.b.as_int(*index) } else { Some(0) };
             let member = number.and_then(|number| types.member(ty, number));
             let member =
                 member.ok_or_else(|| Error::invalid("an index of an access chain does not fit its type"))?;
-            if let Some(number) =
-                number.filter(|_| types.as_struct(ty).is_some() && self.b.type_of(*index) != Type::I32)
-            {
+            if let Some(number) = number.filter(|_| ty.is_struct() && self.b.type_of(*index) != Type::I32) {
                 *index = self.b.i32(number as u32);
             }
             ty = member;

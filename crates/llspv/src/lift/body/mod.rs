@@ -49,23 +49,26 @@ pub fn lift_function<'w>(
 ) -> Result<Body> {
     scratch.locals.clear();
     scratch.locals.resize(outline.words / 2, None);
-    let mut body = Body::with_capacity(&module.signature(id).params, outline.instructions, outline.words / 2);
+    let mut body = Body::with_capacity(&module.signature(id).params, outline.instructions, outline.words / 3);
     let mut params = body.params();
     let mut instructions = Instructions::at(&source.words[..outline.start + outline.words], outline.start);
-    instructions.next();
+    instructions.next_sound();
     let prologue = body.add_block();
     let mut lifter =
         BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, scratch, Some(prologue));
     lifter.start = outline.start;
     let mut tracker = Tracker::new(module, source, outline.id);
-    while let Some(Ok(instruction)) = instructions.next() {
+    while let Some(instruction) = instructions.next_sound() {
         lifter.b.pos = Pos::new(instruction.offset);
         if let Some(tracker) = &mut tracker {
             lifter.track(tracker, &instruction);
         }
         let lifted = match instruction.opcode {
             Opcode::FunctionParameter => match params.next() {
-                Some(param) => lifter.bind(&instruction, param.into(), true),
+                Some(param) => {
+                    lifter.bind(&instruction, param.into(), true);
+                    Ok(())
+                }
                 None => Err(Error::invalid("a parameter is out of place")),
             },
             _ => lifter.instruction(&instruction),
@@ -143,6 +146,12 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         use Opcode::*;
         let opcode = instruction.opcode;
         match opcode {
+            Load if self.is_in_block => {
+                let (ty, first_new) = (self.type_at(instruction.result_type)?, self.b.body.inst_count());
+                let value = self.load(instruction, ty)?;
+                self.define(instruction, ty, value, first_new)
+            }
+            Store if self.is_in_block => self.store(instruction),
             Nop | Line | NoLine | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
                 Ok(())
             }
@@ -155,7 +164,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
                 let value = self.operation(instruction, ty)?;
                 self.define(instruction, ty, value, first_new)
             }
-            Store | CopyMemory | CopyMemorySized | LifetimeStart | LifetimeStop | RestoreMemoryINTEL
+            CopyMemory | CopyMemorySized | LifetimeStart | LifetimeStop | RestoreMemoryINTEL
             | MaskedScatterINTEL => self.memory_statement(instruction),
             Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable => {
                 self.terminator(instruction)
@@ -192,7 +201,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
                 Some(self.convert_small(instruction, ty)?)
             }
             // Cooperative matrices have no plain operations.
-            _ if self.b.module.types.as_target(ty).is_some() => None,
+            _ if ty.is_handle() => None,
             (CrossWorkgroupCastToPtrALTERA | PtrCastToCrossWorkgroupALTERA, _) | (_, Class::Conversion) => {
                 self.conversion(instruction, ty)?
             }

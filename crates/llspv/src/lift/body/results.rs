@@ -9,7 +9,7 @@ use crate::lift::ids::Def;
 
 impl BodyLifter<'_, '_> {
     /// `first_new` is the number of the first instruction that lifting this one made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(
         &mut self,
         instruction: &Instruction,
@@ -25,7 +25,8 @@ impl BodyLifter<'_, '_> {
         if let Some(inst) = new.filter(|_| self.source.ids.latest_decoration(instruction.result).is_some()) {
             self.decorate(instruction.result, inst)?;
         }
-        self.bind(instruction, value, new.is_some())
+        self.bind(instruction, value, new.is_some());
+        Ok(())
     }
 
     pub(super) fn decorate(&mut self, id: u32, inst: Inst) -> Result<()> {
@@ -40,7 +41,7 @@ impl BodyLifter<'_, '_> {
                 Decoration::NoSignedWrap => instruction.flags.set(Flags::NO_SIGNED_WRAP, can_wrap),
                 Decoration::NoUnsignedWrap => instruction.flags.set(Flags::NO_UNSIGNED_WRAP, can_wrap),
                 Decoration::FPFastMathMode => {
-                    let is_float = module.types.float_kind(instruction.ty).is_some();
+                    let is_float = instruction.ty.has_floats();
                     let takes_flags = match instruction.op {
                         Op::FCmp(_) => true,
                         Op::Binary(_) | Op::FNeg | Op::Select | Op::Phi => is_float,

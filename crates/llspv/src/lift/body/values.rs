@@ -16,7 +16,7 @@ impl BodyLifter<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: u32) -> Result<Value> {
         match self.source.ids.get(id) {
             Def::Local(offset)
@@ -74,6 +74,7 @@ impl BodyLifter<'_, '_> {
         compute(&mut b, self.source, &mut self.computed, constant)
     }
 
+    #[cold]
     fn unusual_value(&mut self, id: u32, def: Def) -> Result<Value> {
         if let Def::Computed(constant) = def {
             return Ok(self.computed_value(constant));
@@ -93,23 +94,31 @@ impl BodyLifter<'_, '_> {
     }
 
     /// Makes `value` the result of `instruction`, whose name it takes if it `is_new`.
-    #[inline]
-    pub(super) fn bind(&mut self, instruction: &Instruction, mut value: Value, is_new: bool) -> Result<()> {
+    #[inline(always)]
+    pub(super) fn bind(&mut self, instruction: &Instruction, value: Value, is_new: bool) {
         let slot = (instruction.offset - self.start) / 2;
-        if let Some(stand_in) = self.scratch.locals[slot] {
-            // A stand-in must lead straight to a real value, even where copies form a ring.
-            if value.as_inst().is_some_and(|inst| self.forward.contains_key(&inst)) {
-                value = self.b.push(Op::Freeze, self.b.type_of(value), &[value]);
-            }
-            self.forward.extend(stand_in.as_inst().map(|stand_in| (stand_in, Some(value))));
-        }
+        let value =
+            self.scratch.locals[slot].map_or(value, |stand_in| self.replace_stand_in(stand_in, value));
         self.scratch.locals[slot] = Some(value);
-        if let Some(name) =
-            self.source.name(instruction.result).filter(|_| is_new && self.b.type_of(value) != Type::VOID)
-        {
+        if is_new && self.source.ids.name(instruction.result).is_some() {
+            self.take_name(instruction.result, value);
+        }
+    }
+
+    /// A stand-in must lead straight to a real value, even where copies form a ring. Gives that value.
+    #[cold]
+    fn replace_stand_in(&mut self, stand_in: Value, mut value: Value) -> Value {
+        if value.as_inst().is_some_and(|inst| self.forward.contains_key(&inst)) {
+            value = self.b.push(Op::Freeze, self.b.type_of(value), &[value]);
+        }
+        self.forward.extend(stand_in.as_inst().map(|stand_in| (stand_in, Some(value))));
+        value
+    }
+
+    fn take_name(&mut self, id: u32, value: Value) {
+        if let Some(name) = self.source.name(id).filter(|_| self.b.type_of(value) != Type::VOID) {
             self.b.body.set_name(value, &name);
         }
-        Ok(())
     }
 
     pub(super) fn resolve_forward_references(&mut self) -> Result<()> {

@@ -4,9 +4,9 @@
 use llspv_ir::{Inst, Md, Module, Result};
 use llspv_spirv::{Decoration, Extension, Opcode, Version};
 
-use super::code::{Word, Words};
 use super::function::FunctionWriter;
 use super::linker::{Id, Linker, Section};
+use super::word::{Word, Words};
 
 /// A scope is `!{identity, domain, name?}`.
 fn domain_of(module: &Module, scope: Md) -> Option<Md> {

@@ -6,8 +6,8 @@ use llspv_spirv::{
 };
 use smallvec::SmallVec;
 
-use super::code::{Word, Words};
 use super::function::FunctionWriter;
+use super::word::{Word, Words};
 
 /// The words for `values`, which are to match `grammar`. `id` gives the word for an id.
 pub fn operand_words(

@@ -1,47 +1,14 @@
-//! SPIR-V instructions whose ids are still symbols.
+//! One function as an object file would hold it: final words, with notes on those that the linker must patch.
 
 use bitflags::bitflags;
-use llspv_ir::{Const, Decorated, FuncId, Literal, Md, Pos, Symbol, Type};
-use llspv_spirv::{BuiltIn, Capability, Decoration, Entry, Opcode, OperandKind, Version};
-use smallvec::SmallVec;
+use bstr::ByteSlice;
+use llspv_ir::{Const, Decorated, Pos, Strings, Type};
+use llspv_spirv::{Decoration, Opcode, OperandKind, first_word};
+use rustc_hash::FxHashSet;
 
 use super::debug::Mark;
-
-/// One word of an instruction, or what stands for it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Word {
-    /// A word that is final: a literal, or an id that the linker has given.
-    Raw(u32),
-    /// An enumerant or a mask, which may need a capability.
-    Enumerant(OperandKind, u32),
-    /// A literal string, of any number of words.
-    String(Symbol),
-    /// No word: the instruction needs this capability.
-    Needs(Capability),
-    /// No word: the instruction needs this version.
-    NeedsVersion(Version),
-    /// An id of the function being written.
-    Local(u32),
-    Type(Type),
-    /// A pointer type with its pointee, even where other pointers are untyped.
-    TypedPointer(Type),
-    /// The type of the function being written, whose `byval` and `sret` pointers are always typed.
-    SignatureOf(FuncId),
-    /// One of [`Code::arrays`].
-    Array(u32),
-    /// A private pointer to one of [`Code::arrays`].
-    ArrayPointer(u32),
-    Const(Const),
-    Function(FuncId),
-    /// The input variable for a built-in value of this type.
-    BuiltIn(BuiltIn, Type),
-    /// The OpenCL.std instruction set.
-    OpenClStd,
-    /// A list of alias scopes.
-    AliasScopes(Md),
-}
-
-pub type Words = SmallVec<[Word; 8]>;
+use super::known_ids::KnownIds;
+use super::word::{Word, decorating_opcode, literals, string_bytes};
 
 bitflags! {
     /// What a function does that matters to the kernels that reach it.
@@ -55,98 +22,240 @@ bitflags! {
     }
 }
 
-/// One function, with its names and decorations among its instructions.
 #[derive(Default)]
 pub struct Code {
-    words: Vec<Word>,
-    /// Each instruction, where its words start, and where in the input it came from.
-    instructions: Vec<(Opcode, u32, Pos)>,
+    pub instructions: Part,
+    pub names: Part,
+    pub annotations: Part,
     /// The element type and length of each variable that is allocated with a count.
     pub arrays: Vec<(Type, Const)>,
-    /// What each `OpLine` in turn stands for.
-    pub marks: Vec<Mark>,
     pub local_count: u32,
     pub traits: Traits,
-    /// The place of the instructions being written.
-    pub pos: Pos,
-    packed: Vec<u32>,
 }
 
-impl Code {
-    /// Code whose first `locals` local ids are taken.
-    pub fn new(locals: usize) -> Self {
-        let (words, instructions) = (Vec::with_capacity(6 * locals + 16), Vec::with_capacity(2 * locals + 4));
-        Self { words, instructions, local_count: locals as u32, ..Self::default() }
+/// What a function adds to one section of the module.
+#[derive(Default)]
+pub struct Part {
+    pub words: Vec<u32>,
+    /// Where the function's own ids are. They count from zero.
+    pub locals: Vec<u32>,
+    pub holes: Vec<Hole>,
+    /// What the linker writes itself, each with the index of the word that it starts at.
+    pub splices: Vec<(usize, Splice)>,
+}
+
+/// A word that only the linker knows, or a need that takes no word.
+#[derive(Clone, Copy)]
+pub struct Hole {
+    pub index: u32,
+    pub word: Word,
+    pub pos: Pos,
+}
+
+#[derive(Clone, Copy)]
+pub enum Splice {
+    Mark(Mark),
+    /// An instruction whose length does not fit in its first word.
+    Long {
+        opcode: Opcode,
+        len: usize,
+        pos: Pos,
+    },
+}
+
+/// The opcodes and enumerants whose needs a thread has passed to the linker. The linker takes functions in
+/// order, and must be told of each just once.
+#[derive(Default)]
+pub struct Reported {
+    opcodes: Vec<bool>,
+    enumerants: FxHashSet<(OperandKind, u32)>,
+}
+
+impl Reported {
+    #[inline]
+    fn is_new(&mut self, opcode: Opcode) -> bool {
+        self.opcodes.get(opcode as usize) != Some(&true) && self.add(opcode)
     }
 
-    /// Starts an instruction, which takes the words that are added until the next starts.
-    #[inline]
-    pub fn start(&mut self, opcode: Opcode, words: &[Word]) {
-        self.instructions.push((opcode, self.words.len() as u32, self.pos));
-        // For so few, a loop is quicker than a call to copy them.
-        words.iter().for_each(|&word| self.words.push(word));
+    #[cold]
+    fn add(&mut self, opcode: Opcode) -> bool {
+        self.opcodes.resize(self.opcodes.len().max(opcode as usize + 1), false);
+        !std::mem::replace(&mut self.opcodes[opcode as usize], true)
+    }
+}
+
+/// Where and how the instructions being written are recorded.
+struct Context<'a> {
+    strings: &'a Strings,
+    known: &'a KnownIds,
+    reported: &'a mut Reported,
+    pos: Pos,
+}
+
+impl Part {
+    fn with_capacity(words: usize, locals: usize, holes: usize) -> Self {
+        let (words, locals) = (Vec::with_capacity(words), Vec::with_capacity(locals));
+        Self { words, locals, holes: Vec::with_capacity(holes), splices: Vec::new() }
     }
 
-    #[inline]
+    /// Starts an instruction, and gives the index of its first word.
+    #[inline(always)]
+    fn open(&mut self) -> usize {
+        self.words.push(0);
+        self.words.len() - 1
+    }
+
+    #[inline(always)]
+    fn push(&mut self, word: Word, cx: &mut Context) {
+        match word {
+            Word::Raw(raw) => self.words.push(raw),
+            Word::Local(local) => {
+                self.locals.push(self.words.len() as u32);
+                self.words.push(local);
+            }
+            Word::Enumerant(..) | Word::String(_) | Word::Needs(_) | Word::NeedsVersion(_) => {
+                self.push_rare(word, cx)
+            }
+            _ => match cx.known.get(word) {
+                Some(id) => self.words.push(id),
+                None => self.push_unknown(word, cx.pos),
+            },
+        }
+    }
+
+    #[inline(never)]
+    fn push_unknown(&mut self, word: Word, pos: Pos) {
+        self.leave_hole(word, pos);
+        self.words.push(0);
+    }
+
+    #[inline(never)]
+    fn push_rare(&mut self, word: Word, cx: &mut Context) {
+        match word {
+            Word::Enumerant(kind, value) => {
+                if cx.reported.enumerants.insert((kind, value)) {
+                    self.leave_hole(word, cx.pos);
+                }
+                self.words.push(value);
+            }
+            Word::String(text) if let Ok(bytes) = string_bytes(cx.strings, text) => {
+                llspv_spirv::push_string(&mut self.words, bytes)
+            }
+            // The linker meets the need, or reports the string.
+            _ => self.leave_hole(word, cx.pos),
+        }
+    }
+
+    #[inline(always)]
+    fn leave_hole(&mut self, word: Word, pos: Pos) {
+        self.holes.push(Hole { index: self.words.len() as u32, word, pos });
+    }
+
+    /// An opcode's needs come after those of its operands, which may choose among its capabilities.
+    #[inline(always)]
+    fn close(&mut self, opcode: Opcode, start: usize, cx: &mut Context) {
+        if cx.reported.is_new(opcode) {
+            self.leave_hole(Word::NeedsOpcode(opcode), cx.pos);
+        }
+        let len = self.words.len() - start;
+        match first_word(opcode, len) {
+            Some(first) => self.words[start] = first,
+            None => self.splices.push((start, Splice::Long { opcode, len, pos: cx.pos })),
+        }
+    }
+}
+
+/// Makes the [`Code`] of one function.
+pub struct Assembler<'a> {
+    code: Code,
+    cx: Context<'a>,
+    /// The instruction that takes the words now pushed, and the index of its first.
+    open: Option<(Opcode, usize)>,
+}
+
+impl<'a> Assembler<'a> {
+    /// Makes room for about `size` instructions.
+    pub fn new(strings: &'a Strings, known: &'a KnownIds, reported: &'a mut Reported, size: usize) -> Self {
+        let code = Code {
+            instructions: Part::with_capacity(7 * size + 16, 3 * size + 4, size / 4 + 4),
+            names: Part::with_capacity(32, 0, 1),
+            annotations: Part::with_capacity(size + 32, size / 4, 4),
+            ..Code::default()
+        };
+        Self { code, cx: Context { strings, known, reported, pos: Pos::UNKNOWN }, open: None }
+    }
+
+    pub fn finish(mut self) -> Code {
+        self.close();
+        self.code
+    }
+
+    /// Ends the instruction under way. Those that follow came from `pos` in the input.
+    #[inline(always)]
+    pub fn move_to(&mut self, pos: Pos) {
+        self.close();
+        self.cx.pos = pos;
+    }
+
+    #[inline(always)]
+    fn close(&mut self) {
+        if let Some((opcode, start)) = self.open.take() {
+            self.code.instructions.close(opcode, start, &mut self.cx);
+        }
+    }
+
+    /// Starts an instruction, which takes the words that are pushed until the next starts.
+    #[inline(always)]
+    pub fn begin(&mut self, opcode: Opcode) {
+        self.close();
+        self.open = Some((opcode, self.code.instructions.open()));
+    }
+
+    /// As [`begin`](Self::begin), with the first words.
+    #[inline(always)]
+    pub fn start<const N: usize>(&mut self, opcode: Opcode, words: &[Word; N]) {
+        self.begin(opcode);
+        for &word in words {
+            self.push(word);
+        }
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, word: Word) {
-        self.words.push(word);
+        self.code.instructions.push(word, &mut self.cx);
     }
 
-    #[inline]
     pub fn mark(&mut self, mark: Mark) {
-        self.start(Opcode::Line, &[]);
-        self.marks.push(mark);
-    }
-
-    pub fn new_local(&mut self) -> Word {
-        self.local_count += 1;
-        Word::Local(self.local_count - 1)
+        self.close();
+        let part = &mut self.code.instructions;
+        part.splices.push((part.words.len(), Splice::Mark(mark)));
     }
 
     #[inline]
     pub fn name(&mut self, target: Word, name: &[u8]) {
         if !name.is_empty() {
-            self.start(Opcode::Name, &[target]);
-            self.packed.clear();
-            llspv_spirv::push_string(&mut self.packed, String::from_utf8_lossy(name).as_bytes());
-            self.words.extend(self.packed.iter().copied().map(Word::Raw));
+            self.add_name(target, name);
         }
     }
 
+    fn add_name(&mut self, target: Word, name: &[u8]) {
+        let (part, cx) = (&mut self.code.names, &mut self.cx);
+        let start = part.open();
+        part.push(target, cx);
+        llspv_spirv::push_string(&mut part.words, name.to_str_lossy().as_bytes());
+        part.close(Opcode::Name, start, cx);
+    }
+
     pub fn decorate(&mut self, target: Word, kind: Decoration, operands: &[Word]) {
-        let (opcode, words) = decoration(target, kind, operands);
-        self.start(opcode, &words);
+        let (part, cx) = (&mut self.code.annotations, &mut self.cx);
+        let start = part.open();
+        part.push(target, cx);
+        part.push(Word::Enumerant(OperandKind::Decoration, kind as u32), cx);
+        operands.iter().for_each(|&word| part.push(word, cx));
+        part.close(decorating_opcode(operands), start, cx);
     }
 
     pub fn decorate_with(&mut self, target: Word, decorated: &Decorated) {
         self.decorate(target, decorated.kind, &literals(decorated.kind.entry(), &decorated.operands));
     }
-
-    pub fn instructions(&self) -> impl Iterator<Item = (Opcode, &[Word], Pos)> {
-        let ends = self.instructions.iter().skip(1).map(|next| next.1 as usize).chain([self.words.len()]);
-        self.instructions
-            .iter()
-            .zip(ends)
-            .map(|(&(opcode, start, pos), end)| (opcode, &self.words[start as usize..end], pos))
-    }
-}
-
-/// The instruction that decorates `target`.
-pub fn decoration(target: Word, kind: Decoration, operands: &[Word]) -> (Opcode, Words) {
-    let takes_ids = operands.iter().any(|word| matches!(word, Word::Const(_) | Word::AliasScopes(_)));
-    let mut words = Words::from_slice(&[target, Word::Enumerant(OperandKind::Decoration, kind as u32)]);
-    words.extend_from_slice(operands);
-    (if takes_ids { Opcode::DecorateId } else { Opcode::Decorate }, words)
-}
-
-/// The operands of a decoration or a mode. One that is an enumerant may have needs of its own.
-pub fn literals(of: &Entry, literals: &[Literal]) -> Words {
-    let word = |(place, literal): (usize, &Literal)| match *literal {
-        Literal::Word(word) => {
-            of.parameters().get(place).map_or(Word::Raw(word), |it| Word::Enumerant(it.kind, word))
-        }
-        Literal::String(text) => Word::String(text),
-        Literal::Constant(constant) => Word::Const(constant),
-    };
-    literals.iter().enumerate().map(word).collect()
 }

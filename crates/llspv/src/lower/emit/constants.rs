@@ -3,8 +3,8 @@
 use llspv_ir::{CastOp, Const, ConstExpr, ConstKind, Constant, Error, InlineAsm, Module, Op, Result, Type};
 use llspv_spirv::{Class, Decoration, Opcode};
 
-use super::code::{Word, Words};
 use super::linker::{Id, Linker};
+use super::word::{Word, Words};
 use super::{builtins, opcodes};
 
 /// The words of an integer's or a float's bits, low word first.

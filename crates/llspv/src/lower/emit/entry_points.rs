@@ -4,9 +4,10 @@ use llspv_ir::{AddressSpace, Const, FuncId, Literal, Module, Result, TiVec};
 use llspv_spirv::{Capability, ExecutionMode, ExecutionModel, Opcode, OperandKind, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Traits, Word, Words, literals};
+use super::code::Traits;
 use super::globals::dependencies;
 use super::linker::{Id, Linker, Section};
+use super::word::{Word, Words, literals};
 
 /// What each function uses directly, noted as it is linked.
 pub struct Uses {

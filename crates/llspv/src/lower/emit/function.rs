@@ -1,47 +1,86 @@
 //! Writes one function: its header, its parameters and its blocks.
 
+use std::cell::Cell;
+
 use llspv_ir::{
-    Body, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes, ValueFlags,
-    ValueKind,
+    Body, Const, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes,
+    ValueFlags, ValueKind,
 };
 use llspv_spirv::{
     Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version,
 };
 
 use super::EmitOptions;
-use super::code::{Code, Traits, Word};
+use super::code::{Assembler, Code, Reported, Traits};
 use super::debug::Marker;
 use super::globals::linkage_attributes;
+use super::known_ids::KnownIds;
 use super::loops::LoopHints;
 use super::types::is_always_typed;
+use super::word::{Word, Words};
+
+/// What a thread keeps from one function to the next.
+#[derive(Default)]
+pub struct Scratch {
+    reported: Reported,
+    ids: Vec<Cell<Option<u32>>>,
+}
 
 pub struct FunctionWriter<'a> {
     pub module: &'a Module,
     pub options: &'a EmitOptions,
     pub body: &'a Body,
-    pub code: &'a mut Code,
+    pub code: Assembler<'a>,
+    pub traits: Traits,
+    pub arrays: Vec<(Type, Const)>,
+    /// The local id of each instruction and then of each block, given at its first mention.
+    ids: &'a [Cell<Option<u32>>],
+    local_count: Cell<u32>,
 }
 
 /// The code of a function. The body of an import has no blocks.
-pub fn write(module: &Module, options: &EmitOptions, id: FuncId, body: &Body) -> Result<Code> {
-    let mut code = Code::new(body.inst_count() + body.blocks.len());
-    code.pos = module.functions[id].pos;
-    let mut writer = FunctionWriter { module, options, body, code: &mut code };
+pub fn write(
+    module: &Module,
+    options: &EmitOptions,
+    known: &KnownIds,
+    Scratch { reported, ids }: &mut Scratch,
+    id: FuncId,
+    body: &Body,
+) -> Result<Code> {
+    ids.clear();
+    ids.resize(body.inst_count() + body.blocks.len(), Cell::new(None));
+    let code = Assembler::new(&module.strings, known, reported, ids.len());
+    let (traits, arrays, local_count) = Default::default();
+    let mut writer = FunctionWriter { module, options, body, code, traits, arrays, ids, local_count };
+    writer.code.move_to(module.functions[id].pos);
     writer.header(id)?;
     let typed_params = writer.parameters(id);
     writer.blocks(id, &typed_params)?;
-    writer.code.start(Opcode::FunctionEnd, &[]);
-    Ok(code)
+    writer.code.begin(Opcode::FunctionEnd);
+    let FunctionWriter { code, traits, arrays, local_count, .. } = writer;
+    Ok(Code { traits, arrays, local_count: local_count.get(), ..code.finish() })
 }
 
 impl FunctionWriter<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, value: impl Into<Value>) -> Word {
-        match value.into().kind() {
-            ValueKind::Inst(inst) => Word::Local(inst.index() as u32),
-            ValueKind::Block(block) => Word::Local((self.body.inst_count() + block.index()) as u32),
-            ValueKind::Const(constant) => Word::Const(constant),
-        }
+        let id = match value.into().kind() {
+            ValueKind::Inst(inst) => &self.ids[inst.index()],
+            ValueKind::Block(block) => &self.ids[self.body.inst_count() + block.index()],
+            ValueKind::Const(constant) => return Word::Const(constant),
+        };
+        let local = id.get().unwrap_or_else(|| self.next_local());
+        id.set(Some(local));
+        Word::Local(local)
+    }
+
+    #[inline]
+    fn next_local(&self) -> u32 {
+        self.local_count.replace(self.local_count.get() + 1)
+    }
+
+    pub fn new_local(&self) -> Word {
+        Word::Local(self.next_local())
     }
 
     #[inline]
@@ -51,7 +90,7 @@ impl FunctionWriter<'_> {
 
     /// Writes an instruction that no IR value stands for.
     pub fn temporary(&mut self, opcode: Opcode, ty: Word, operand: Word) -> Word {
-        let result = self.code.new_local();
+        let result = self.new_local();
         self.code.start(opcode, &[ty, result, operand]);
         result
     }
@@ -87,7 +126,7 @@ impl FunctionWriter<'_> {
             self.code.decorate(own, Decoration::ReferencedIndirectlyINTEL, &[]);
         }
         if !is_defined {
-            self.code.traits = Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
+            self.traits = Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
         }
         Ok(())
     }
@@ -111,12 +150,12 @@ impl FunctionWriter<'_> {
     fn parameters(&mut self, id: FuncId) -> Vec<(Inst, Word)> {
         let function = &self.module.functions[id];
         let mut typed = Vec::new();
-        let mut words = Vec::with_capacity(self.body.params().len());
+        let mut words = Words::new();
         for param in self.body.params() {
             let ty = self.body[param].ty;
             let (type_word, word) =
                 if self.options.untyped_pointers && is_always_typed(self.module, id, param.index()) {
-                    typed.push((param, self.code.new_local()));
+                    typed.push((param, self.new_local()));
                     (Word::TypedPointer(ty), typed[typed.len() - 1].1)
                 } else {
                     (Word::Type(ty), self.word(param))
@@ -180,8 +219,10 @@ impl FunctionWriter<'_> {
             }
             marker.iter_mut().for_each(|marker| marker.begin_block(self, place == 0));
             for &inst in &body.blocks[block] {
-                self.code.pos = body[inst].pos;
-                marker.iter_mut().for_each(|marker| marker.before(self, block, inst));
+                self.code.move_to(body[inst].pos);
+                if let Some(marker) = &mut marker {
+                    marker.before(self, block, inst);
+                }
                 if matches!(body[inst].op, Op::Jump | Op::Branch) {
                     loops.write(block, self);
                 }

@@ -5,9 +5,9 @@ use llspv_ir::{
 };
 use llspv_spirv::{BuiltIn, Decoration, Extension, LinkageType, Opcode, OperandKind, Target};
 
-use super::code::{Word, Words};
 use super::linker::{Id, Linker};
 use super::types::storage_class;
+use super::word::{Word, Words};
 
 /// The operands of a symbol's `LinkageAttributes`, if other modules can see it.
 pub fn linkage_attributes(

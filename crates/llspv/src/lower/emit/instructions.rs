@@ -5,16 +5,18 @@ use llspv_spirv::{
     Capability, Decoration, Extension, FpFastMathMode, Opcode, OpenClStd, OperandKind, Version,
 };
 
-use super::code::{Traits, Word, Words};
+use super::code::Traits;
 use super::constants::literal_number;
 use super::function::FunctionWriter;
 use super::opcodes;
 use super::types::is_always_typed;
+use super::word::{Word, Words};
 
 /// A component of a shuffle that may be anything.
 const UNDEFINED_LANE: u32 = u32::MAX;
 
 impl FunctionWriter<'_> {
+    #[inline(always)]
     pub fn instruction(&mut self, inst: Inst) -> Result<()> {
         let (module, body) = (self.module, self.body);
         let (op, ty, operands) = (body[inst].op, body[inst].ty, body.operands(inst));
@@ -39,22 +41,18 @@ impl FunctionWriter<'_> {
             (Op::Intrinsic(Intrinsic::LifetimeEnd), &[pointer]) => {
                 self.lifetime(Opcode::LifetimeStop, pointer)
             }
-            (Op::Cast(CastOp::Bitcast), _)
-                if self.options.untyped_pointers && module.types.space(ty).is_some() =>
-            {
+            (Op::Cast(CastOp::Bitcast), _) if self.options.untyped_pointers && ty.has_pointers() => {
                 self.define(inst, Opcode::CopyObject, operands);
             }
             // OpBitcast takes no vector of pointers.
-            (Op::Cast(CastOp::Bitcast), &[pointers])
-                if module.types.space(ty).is_some() && !module.types.is_pointer(ty) =>
-            {
+            (Op::Cast(CastOp::Bitcast), &[pointers]) if ty.has_pointers() && !module.types.is_pointer(ty) => {
                 let address = Word::Type(module.types.shaped_like(ty, module.size_type()));
                 let addresses = self.temporary(Opcode::ConvertPtrToU, address, self.word(pointers));
                 self.define(inst, Opcode::ConvertUToPtr, &[]);
                 self.code.push(addresses);
             }
             // OpPtrEqual needs SPIR-V 1.4, and orders nothing.
-            (Op::ICmp(predicate), &[left, right]) if module.types.space(self.type_of(left)).is_some() => {
+            (Op::ICmp(predicate), &[left, right]) if self.type_of(left).has_pointers() => {
                 let address = Word::Type(module.types.shaped_like(ty, module.size_type()));
                 let sides =
                     [left, right].map(|side| self.temporary(Opcode::ConvertPtrToU, address, self.word(side)));
@@ -108,7 +106,7 @@ impl FunctionWriter<'_> {
                 }
             }
         }
-        if ty != Type::VOID {
+        if body.has_names() && ty != Type::VOID {
             self.code.name(self.word(inst), body.name(inst));
         }
         if body.has_decorations() && self.has_result(inst) {
@@ -130,18 +128,20 @@ impl FunctionWriter<'_> {
     /// Starts the instruction that defines `inst`.
     #[inline]
     pub fn define(&mut self, inst: Inst, opcode: Opcode, operands: &[Value]) {
-        self.code.start(opcode, &[Word::Type(self.body[inst].ty), self.word(inst)]);
+        self.code.begin(opcode);
+        self.code.push(Word::Type(self.body[inst].ty));
+        self.code.push(self.word(inst));
         self.push_values(operands);
     }
 
     /// Starts an instruction that has no result.
     #[inline]
     pub fn statement(&mut self, opcode: Opcode, operands: &[Value]) {
-        self.code.start(opcode, &[]);
+        self.code.begin(opcode);
         self.push_values(operands);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_values(&mut self, values: &[Value]) {
         for &value in values {
             self.code.push(self.word(value));
@@ -166,16 +166,19 @@ impl FunctionWriter<'_> {
     fn shuffle(&mut self, inst: Inst, first: Value, second: Value, mask: Value) {
         let module = self.module;
         self.define(inst, Opcode::VectorShuffle, &[first, second]);
-        for lane in 0..module.types.member_count(self.body[inst].ty).unwrap_or(0) {
-            let picked = mask.as_const().and_then(|mask| module.as_int(module.element(mask, lane)?));
-            self.code.push(Word::Raw(picked.map_or(UNDEFINED_LANE, |picked| picked as u32)));
+        let Some(mask) = mask.as_const() else { return };
+        let (picks, unlisted) =
+            (module.constant_parts(mask), if module.is_null(mask) { 0 } else { UNDEFINED_LANE });
+        for lane in 0..module.types.lanes(self.body[inst].ty).unwrap_or(0) {
+            let picked = picks.get(lane as usize).and_then(|&pick| module.as_int(pick));
+            self.code.push(Word::Raw(picked.map_or(unlisted, |picked| picked as u32)));
         }
     }
 
     fn arithmetic_flags(&mut self, inst: Inst, op: BinaryOp) {
         let (flags, target) = (self.body[inst].flags, &self.options.target);
         if !flags.contains(Flags::ALLOW_CONTRACTION) {
-            self.code.traits |= match op {
+            self.traits |= match op {
                 BinaryOp::FMul => Traits::STRICT_PRODUCT,
                 BinaryOp::FAdd | BinaryOp::FSub => Traits::STRICT_SUM,
                 _ => Traits::empty(),
@@ -212,13 +215,15 @@ impl FunctionWriter<'_> {
                     "SPIR-V cannot pass variable arguments to `@{name}`"
                 )));
             }
-            let mut words = Words::from_slice(&[Word::Function(callee)]);
+            // The casts of arguments come before the call.
+            let mut words = Words::new();
             for (index, &argument) in arguments.iter().enumerate() {
                 let must_be_typed = self.options.untyped_pointers && is_always_typed(module, callee, index);
                 words.push(if must_be_typed { self.typed_pointer(argument) } else { self.word(argument) });
             }
             self.define(inst, Opcode::FunctionCall, &[]);
-            words.into_iter().for_each(|word| self.code.push(word));
+            self.code.push(Word::Function(callee));
+            words.iter().for_each(|&word| self.code.push(word));
         } else {
             let is_asm = callee
                 .as_const()
@@ -235,7 +240,7 @@ impl FunctionWriter<'_> {
                 if is_asm { Opcode::AsmCallINTEL } else { Opcode::FunctionPointerCallINTEL },
                 self.body.operands(inst),
             );
-            self.code.traits |= Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
+            self.traits |= Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
         }
         self.decorate_with_alias_scopes(inst);
         Ok(())

@@ -3,15 +3,17 @@
 use llspv_ir::{AddressSpace, Body, Const, Decorated, Error, FuncId, Md, Module, Result, Symbol, Type};
 use llspv_spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, Extension, Header, MemoryModel, Opcode, OperandKind,
-    Requirements, first_word,
+    Requirements, first_word, push_bytes,
 };
 use rustc_hash::FxHashMap;
 
-use super::EmitOptions;
-use super::code::{Code, Word, decoration, literals};
+use super::code::{Code, Hole, Part, Splice};
 use super::debug::DebugState;
 use super::entry_points::Uses;
+use super::known_ids::KnownIds;
 use super::types::TypeState;
+use super::word::{Word, Words, decorating_opcode, literals, string_bytes};
+use super::{EmitOptions, function};
 
 pub type Id = u32;
 
@@ -59,6 +61,7 @@ impl IdTable {
 pub struct Linker<'m> {
     pub module: &'m Module,
     pub options: &'m EmitOptions,
+    known: &'m KnownIds,
     pub requirements: Requirements,
     pub types: TypeState,
     pub constants: IdTable,
@@ -71,19 +74,17 @@ pub struct Linker<'m> {
     /// Functions that are used and not defined, whose declarations are still to be written.
     imports: Vec<FuncId>,
     opencl_std: Option<Id>,
-    /// The ids of the function being linked, and the types of its counted variables.
-    locals: Vec<Id>,
+    /// The first id of the function being linked, and the types of its counted variables.
+    first_local: Id,
     arrays: Vec<(Type, Const)>,
     bound: Id,
-    /// Every section but the last.
-    sections: [Vec<u32>; Section::Functions as usize],
-    /// The section of functions, and after it the instructions under way, since resolving one word may declare
-    /// other things. Most instructions are thus written where they stay.
+    sections: [Vec<u8>; Section::Functions as usize + 1],
+    /// The instructions under way: resolving one word may declare other things.
     stack: Vec<u32>,
 }
 
 impl<'m> Linker<'m> {
-    pub fn new(module: &'m Module, options: &'m EmitOptions) -> Result<Self> {
+    pub fn new(module: &'m Module, options: &'m EmitOptions, known: &'m KnownIds) -> Result<Self> {
         let mut requirements = Requirements::new(options.debug_info.widen(options.target));
         for &capability in
             [Capability::Addresses, Capability::Kernel].iter().chain(&module.spirv.capabilities)
@@ -94,6 +95,7 @@ impl<'m> Linker<'m> {
         Ok(Self {
             module,
             options,
+            known,
             requirements,
             types: TypeState::default(),
             constants: IdTable::default(),
@@ -105,7 +107,7 @@ impl<'m> Linker<'m> {
             functions: IdTable::default(),
             imports: Vec::new(),
             opencl_std: None,
-            locals: Vec::new(),
+            first_local: 0,
             arrays: Vec::new(),
             bound: 1,
             sections: Default::default(),
@@ -115,32 +117,52 @@ impl<'m> Linker<'m> {
 
     /// Makes room for so many instructions at once. Growing step by step would leave as much again behind.
     pub fn reserve_for(&mut self, instructions: usize) {
-        const WORDS_EACH: usize = 7;
-        self.stack.reserve(instructions * WORDS_EACH);
+        const BYTES_EACH: usize = 40;
+        self.sections[Section::Functions as usize].reserve(instructions * BYTES_EACH);
     }
 
     /// Adds the code of a function.
-    pub fn link(&mut self, id: FuncId, code: &Code) -> Result<()> {
+    pub fn link(&mut self, id: FuncId, code: Code) -> Result<()> {
         let home =
             if self.module.functions[id].is_declaration() { Section::Imports } else { Section::Functions };
-        self.locals.clear();
-        self.locals.resize(code.local_count as usize, 0);
-        self.arrays.clone_from(&code.arrays);
+        self.first_local = self.bound;
+        self.bound += code.local_count;
+        self.arrays = code.arrays;
         self.uses.enter(id, code.traits);
-        let mut marks = code.marks.iter();
-        for (opcode, words, pos) in code.instructions() {
-            let section = match opcode {
-                Opcode::Name => Section::Names,
-                Opcode::Decorate | Opcode::DecorateId => Section::Annotations,
-                Opcode::Line => {
-                    marks.next().map_or(Ok(()), |&mark| self.write_mark(mark))?;
-                    continue;
-                }
-                _ => home,
-            };
-            self.write(section, opcode, words).map_err(|error| error.at(pos))?;
-        }
+        self.add_part(home, code.instructions)?;
+        self.add_part(Section::Names, code.names)?;
+        self.add_part(Section::Annotations, code.annotations)?;
         self.uses.leave();
+        Ok(())
+    }
+
+    fn add_part(&mut self, section: Section, Part { mut words, locals, holes, splices }: Part) -> Result<()> {
+        for index in locals {
+            words[index as usize] += self.first_local;
+        }
+        for Hole { index, word, pos } in holes {
+            if let Some(value) = self.value_of(word).map_err(|error| error.at(pos))? {
+                words[index as usize] = value;
+                // Each function that uses a late-bound constant must say so.
+                if !matches!(word, Word::Const(constant) if self.uses.is_late_bound(constant)) {
+                    self.known.set(word, value);
+                }
+            }
+        }
+        let mut done = 0;
+        for (index, splice) in splices {
+            push_bytes(&mut self.sections[section as usize], &words[done..index]);
+            done = index;
+            match splice {
+                Splice::Mark(mark) => self.write_mark(mark)?,
+                Splice::Long { opcode, len, pos } => {
+                    done += len;
+                    let operands: Words = words[index + 1..done].iter().copied().map(Word::Raw).collect();
+                    self.write(section, opcode, &operands).map_err(|error| error.at(pos))?;
+                }
+            }
+        }
+        push_bytes(&mut self.sections[section as usize], &words[done..]);
         Ok(())
     }
 
@@ -189,8 +211,10 @@ impl<'m> Linker<'m> {
     }
 
     pub fn decorate(&mut self, id: Id, kind: Decoration, operands: &[Word]) -> Result<()> {
-        let (opcode, words) = decoration(Word::Raw(id), kind, operands);
-        self.write(Section::Annotations, opcode, &words)
+        let mut words =
+            Words::from_slice(&[Word::Raw(id), Word::Enumerant(OperandKind::Decoration, kind as u32)]);
+        words.extend_from_slice(operands);
+        self.write(Section::Annotations, decorating_opcode(operands), &words)
     }
 
     pub fn decorate_with(&mut self, id: Id, decorated: &Decorated) -> Result<()> {
@@ -200,28 +224,35 @@ impl<'m> Linker<'m> {
     /// Pushes the words that `word` stands for.
     #[inline(always)]
     fn resolve(&mut self, word: Word) -> Result<()> {
-        let resolved = match word {
-            Word::Raw(raw) => raw,
-            Word::Local(local) => {
-                if self.locals[local as usize] == 0 {
-                    self.locals[local as usize] = self.fresh_id();
-                }
-                self.locals[local as usize]
+        match (self.value_of(word)?, word) {
+            (Some(value), _) => self.stack.push(value),
+            (None, Word::String(text)) => {
+                llspv_spirv::push_string(&mut self.stack, &self.module.strings[text])
             }
-            Word::Type(ty) => self.value_type(ty)?,
-            Word::Const(constant) => self.constant(constant)?,
-            _ => return self.resolve_rare(word),
-        };
-        self.stack.push(resolved);
+            (None, _) => {}
+        }
         Ok(())
     }
 
-    fn resolve_rare(&mut self, word: Word) -> Result<()> {
-        let resolved = match word {
-            Word::Raw(_) | Word::Local(_) | Word::Type(_) | Word::Const(_) => return self.resolve(word),
-            Word::Needs(capability) => return Ok(self.requirements.capability(capability)?),
-            Word::NeedsVersion(version) => return Ok(self.requirements.version(version)?),
-            Word::String(text) => return self.push_string(text),
+    /// Declares what `word` needs, and gives its value if that is one word.
+    #[inline(always)]
+    fn value_of(&mut self, word: Word) -> Result<Option<u32>> {
+        match word {
+            Word::Type(ty) => self.value_type(ty).map(Some),
+            Word::Const(constant) => self.constant(constant).map(Some),
+            Word::Raw(raw) => Ok(Some(raw)),
+            _ => self.rare_value_of(word),
+        }
+    }
+
+    fn rare_value_of(&mut self, word: Word) -> Result<Option<u32>> {
+        Ok(Some(match word {
+            Word::Raw(_) | Word::Type(_) | Word::Const(_) => return self.value_of(word),
+            Word::Needs(capability) => return Ok(self.requirements.capability(capability).map(|()| None)?),
+            Word::NeedsVersion(version) => return Ok(self.requirements.version(version).map(|()| None)?),
+            Word::NeedsOpcode(opcode) => return Ok(self.requirements.opcode(opcode).map(|()| None)?),
+            Word::String(text) => return string_bytes(&self.module.strings, text).map(|_| None),
+            Word::Local(local) => self.first_local + local,
             Word::Enumerant(kind, value) => self.requirements.enumerant(kind, value).map(|()| value)?,
             Word::TypedPointer(ty) => self.typed_pointer(ty)?,
             Word::SignatureOf(function) => self.signature_of(function)?,
@@ -240,20 +271,7 @@ impl<'m> Linker<'m> {
                 }
             },
             Word::AliasScopes(list) => self.alias_scopes(list)?,
-        };
-        self.stack.push(resolved);
-        Ok(())
-    }
-
-    fn push_string(&mut self, text: Symbol) -> Result<()> {
-        let text = &self.module.strings[text];
-        if text.contains(&0) || str::from_utf8(text).is_err() {
-            let message =
-                format_args!("{text:?} cannot be a SPIR-V string, which is UTF-8 with no zero byte");
-            return Err(Error::unsupported(message).with_hint("rename it"));
-        }
-        llspv_spirv::push_string(&mut self.stack, text);
-        Ok(())
+        }))
     }
 
     pub fn string(&self, text: impl AsRef<[u8]>) -> Word {
@@ -297,10 +315,8 @@ impl<'m> Linker<'m> {
             return self.flush_long(section, opcode, start);
         };
         self.stack[start] = first;
-        if let Some(words) = self.sections.get_mut(section as usize) {
-            words.extend_from_slice(&self.stack[start..]);
-            self.stack.truncate(start);
-        }
+        push_bytes(&mut self.sections[section as usize], &self.stack[start..]);
+        self.stack.truncate(start);
         Ok(())
     }
 
@@ -335,10 +351,18 @@ impl<'m> Linker<'m> {
         if self.options.debug_info.aux_data {
             self.write_aux_data()?;
         }
+        let mut scratch = function::Scratch::default();
         for id in std::mem::take(&mut self.imports) {
-            super::function::write(module, self.options, id, &Body::new(&module.signature(id).params))
-                .and_then(|code| self.link(id, &code))
-                .map_err(|error| module.blame(id, error))?;
+            function::write(
+                module,
+                self.options,
+                self.known,
+                &mut scratch,
+                id,
+                &Body::new(&module.signature(id).params),
+            )
+            .and_then(|code| self.link(id, code))
+            .map_err(|error| module.blame(id, error))?;
         }
         self.write_member_decorations()?;
         self.finish_types()?;
@@ -358,10 +382,19 @@ impl<'m> Linker<'m> {
             self.write(Section::Capabilities, Opcode::Extension, &[self.string(extension.name())])?;
         }
         let header = Header { version: requirements.min_version(), generator: 0, bound: self.bound };
-        let header = header.words();
-        let parts =
-            [&header[..]].into_iter().chain(self.sections.iter().chain([&self.stack]).map(Vec::as_slice));
-        Ok(llspv_spirv::to_bytes(&parts.collect::<Vec<_>>()))
+        let mut start = Vec::new();
+        push_bytes(&mut start, &header.words());
+        let [earlier @ .., mut bytes] = self.sections;
+        // The functions are most of a large module, and moving them up takes no fresh memory.
+        let parts = || [&start].into_iter().chain(&earlier);
+        let (moved, shift) = (bytes.len(), parts().map(Vec::len).sum());
+        bytes.resize(moved + shift, 0);
+        bytes.copy_within(..moved, shift);
+        parts().fold(0, |at, part| {
+            bytes[at..][..part.len()].copy_from_slice(part);
+            at + part.len()
+        });
+        Ok(bytes)
     }
 
     fn write_sources(&mut self) -> Result<()> {

@@ -8,8 +8,8 @@ use llspv_ir::{Block, Body, Md, Module};
 use llspv_spirv::{LoopControl, Opcode, OperandKind, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Word, Words};
 use super::function::FunctionWriter;
+use super::word::{Word, Words};
 
 /// The hints of each loop, by its header.
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use llspv_ir::{AddressSpace, Align, Const, ConstKind, Error, Flags, Inst, Op, Result, Type, Value};
 use llspv_spirv::{Decoration, MemoryAccess, Opcode, OperandKind, StorageClass};
 
-use super::code::Word;
 use super::function::FunctionWriter;
+use super::word::Word;
 
 /// How many objects an `alloca` makes.
 enum Count {
@@ -28,41 +28,50 @@ impl FunctionWriter<'_> {
     pub fn variables(&mut self) -> Result<()> {
         let body = self.body;
         let mut arrays = Vec::new();
-        for inst in body.insts() {
-            let Op::Alloca { ty, align } = body[inst].op else { continue };
-            self.code.pos = body[inst].pos;
-            if self.module.types.space(body[inst].ty) != Some(AddressSpace::PRIVATE) {
-                return Err(Error::unsupported("an `alloca` is outside the private address space")
-                    .with_hint("if the front end numbers address spaces differently, pass --address-spaces")
-                    .at(body[inst].pos));
-            }
-            let (mut pointer, mut held, mut result) =
-                (Word::Type(body[inst].ty), Word::Type(ty), self.word(inst));
-            match self.count(inst) {
-                Count::One => {}
-                Count::Fixed(count) => {
-                    let index = self.code.arrays.len() as u32;
-                    self.code.arrays.push((ty, count));
-                    held = Word::Array(index);
-                    if !self.options.untyped_pointers {
-                        (pointer, result) = (Word::ArrayPointer(index), self.code.new_local());
-                        arrays.push((inst, result));
-                    }
+        for &block in &body.layout {
+            for &inst in &body.blocks[block] {
+                if let Op::Alloca { ty, align } = body[inst].op {
+                    arrays.extend(self.variable(inst, ty, align)?.map(|array| (inst, array)));
                 }
-                Count::Variable(_) => continue,
             }
-            let class = Word::Raw(StorageClass::Function as u32);
-            if self.options.untyped_pointers {
-                self.code.start(Opcode::UntypedVariableKHR, &[pointer, result, class, held]);
-            } else {
-                self.code.start(Opcode::Variable, &[pointer, result, class]);
-            }
-            self.align(result, align);
         }
         for (inst, array) in arrays {
             self.code.start(Opcode::Bitcast, &[Word::Type(body[inst].ty), self.word(inst), array]);
         }
         Ok(())
+    }
+
+    /// Gives the variable's id if it is an array, which `inst` must then be cast from.
+    fn variable(&mut self, inst: Inst, ty: Type, align: Option<Align>) -> Result<Option<Word>> {
+        let body = self.body;
+        self.code.move_to(body[inst].pos);
+        if self.module.types.space(body[inst].ty) != Some(AddressSpace::PRIVATE) {
+            return Err(Error::unsupported("an `alloca` is outside the private address space")
+                .with_hint("if the front end numbers address spaces differently, pass --address-spaces")
+                .at(body[inst].pos));
+        }
+        let (mut pointer, mut held, mut array) = (Word::Type(body[inst].ty), Word::Type(ty), None);
+        match self.count(inst) {
+            Count::One => {}
+            Count::Fixed(count) => {
+                let index = self.arrays.len() as u32;
+                self.arrays.push((ty, count));
+                held = Word::Array(index);
+                if !self.options.untyped_pointers {
+                    (pointer, array) = (Word::ArrayPointer(index), Some(self.new_local()));
+                }
+            }
+            Count::Variable(_) => return Ok(None),
+        }
+        let (result, class) =
+            (array.unwrap_or_else(|| self.word(inst)), Word::Raw(StorageClass::Function as u32));
+        if self.options.untyped_pointers {
+            self.code.start(Opcode::UntypedVariableKHR, &[pointer, result, class, held]);
+        } else {
+            self.code.start(Opcode::Variable, &[pointer, result, class]);
+        }
+        self.align(result, align);
+        Ok(array)
     }
 
     fn align(&mut self, variable: Word, align: Option<Align>) {
@@ -110,6 +119,10 @@ impl FunctionWriter<'_> {
         let mut mask = MemoryAccess::empty();
         mask.set(MemoryAccess::VOLATILE, body[inst].flags.contains(Flags::VOLATILE));
         mask.set(MemoryAccess::ALIGNED, align.is_some());
+        if let Some(align) = align.filter(|_| mask == MemoryAccess::ALIGNED && !body.has_attachments()) {
+            self.code.push(Word::Raw(mask.bits()));
+            return self.code.push(Word::Raw(align.bytes() as u32));
+        }
         let mut scopes = [None; 2];
         if body.has_attachments() {
             mask.set(
@@ -120,9 +133,7 @@ impl FunctionWriter<'_> {
             mask.set(MemoryAccess::ALIAS_SCOPE_INTEL_MASK, scopes[0].is_some());
             mask.set(MemoryAccess::NO_ALIAS_INTEL_MASK, scopes[1].is_some());
         }
-        if mask == MemoryAccess::ALIGNED {
-            self.code.push(Word::Raw(mask.bits()));
-        } else if !mask.is_empty() {
+        if !mask.is_empty() {
             self.code.push(Word::Enumerant(OperandKind::MemoryAccess, mask.bits()));
         }
         let align = align.map(|align| Word::Raw(align.bytes() as u32));

@@ -10,8 +10,8 @@ use llspv_spirv::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Word, Words, literals};
 use super::linker::{Id, IdTable, Linker, Section};
+use super::word::{Word, Words, literals};
 
 /// Past this depth a pointer to a struct is declared forward and finished later, so that a long chain of
 /// structs does not need a deep stack.

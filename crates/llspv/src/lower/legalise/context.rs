@@ -18,6 +18,8 @@ use super::type_facts::TypeFacts;
 pub struct Shared<'a> {
     pub options: &'a LegaliseOptions<'a>,
     pub has_bfloat: bool,
+    /// Which types are known to be [ordinary](TypeFacts::ordinary). Bodies ask this of nearly every value.
+    pub ordinary: Vec<bool>,
     /// How much of [`limits::LEGALISED_INSTRUCTIONS`] is used.
     spent: AtomicUsize,
     type_count: usize,
@@ -30,6 +32,7 @@ impl<'a> Shared<'a> {
         Self {
             options,
             has_bfloat,
+            ordinary: Vec::new(),
             spent: AtomicUsize::new(0),
             type_count: module.types.count(),
             constant_count: module.constant_count(),

@@ -7,12 +7,14 @@ use llspv_spirv::OpenClStd;
 use super::context::Context;
 use super::type_facts::is_native_width;
 
+#[inline]
 fn index_and_length(cx: Context, body: &Body, inst: Inst) -> (Value, u64) {
     let operands = body.operands(inst);
     let lanes = cx.module.types.lanes(body.type_of(cx.module, operands[0]));
     (operands[operands.len() - 1], lanes.unwrap_or(1).into())
 }
 
+#[inline]
 pub fn is_legal(cx: Context, body: &Body, inst: Inst) -> bool {
     let (index, length) = index_and_length(cx, body, inst);
     let bound = match index.as_inst() {

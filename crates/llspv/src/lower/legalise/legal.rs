@@ -90,8 +90,13 @@ impl Needs {
 
 impl Context<'_> {
     pub fn survey(self, body: &Body, insts: impl Iterator<Item = Inst>) -> Needs {
-        let doubtful = insts.filter(|&inst| !self.is_plainly_legal(body, inst));
-        doubtful.fold(Needs::empty(), |needs, inst| needs | self.needs(body, inst))
+        let mut needs = Needs::empty();
+        for inst in insts {
+            if !self.is_plainly_legal(body, inst) {
+                needs |= self.needs(body, inst);
+            }
+        }
+        needs
     }
 
     /// A quick test that most instructions pass, and that none with [`needs`](Self::needs) does.
@@ -99,7 +104,7 @@ impl Context<'_> {
     pub fn is_plainly_legal(self, body: &Body, inst: Inst) -> bool {
         use CastOp::{AddrSpaceCast, Bitcast};
         let (instruction, operands) = (&body[inst], body.operands(inst));
-        let is_ordinary = |ty| self.facts(ty).ordinary;
+        let is_ordinary = |ty: Type| self.rules.shared.ordinary.get(ty.index()) == Some(&true);
         let has_ordinary =
             |index: usize| operands[index].as_inst().is_some_and(|it| is_ordinary(body[it].ty));
         let operation_is_legal = match instruction.op {
@@ -111,6 +116,9 @@ impl Context<'_> {
             Op::Return => operands.is_empty() || has_ordinary(0),
             Op::Load(access) => !access.is_atomic() && is_ordinary(instruction.ty),
             Op::Store(access) => !access.is_atomic() && has_ordinary(1),
+            Op::ExtractElement | Op::InsertElement => {
+                is_ordinary(instruction.ty) && lane_indices::is_legal(self, body, inst)
+            }
             Op::ICmp(_) | Op::FCmp(_) => has_ordinary(0),
             Op::Cast(op) => {
                 !matches!(op, AddrSpaceCast | Bitcast) && is_ordinary(instruction.ty) && has_ordinary(0)

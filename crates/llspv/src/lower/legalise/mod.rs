@@ -42,7 +42,7 @@ mod vectors;
 mod wide_arithmetic;
 mod wide_integers;
 
-use llspv_ir::{Body, Builder, Edit, Inst, Module, Result};
+use llspv_ir::{Block, Body, Builder, Edit, Inst, Module, Result};
 use llspv_spirv::Target;
 
 use context::{Context, Rules, Shared};
@@ -57,7 +57,7 @@ pub struct LegaliseOptions<'a> {
 }
 
 pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
-    let shared = Shared::new(module, options);
+    let mut shared = Shared::new(module, options);
     let rules = Rules::new(&shared);
     unused_functions::remove(module);
     globals::remove_special(module)?;
@@ -70,10 +70,12 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     placement::run(module, &rules)?;
     signatures::run(module, &rules)?;
     globals::lay_out(module, &rules)?;
+    shared.ordinary = module.types.ids().map(|ty| rules.on(module).is_ordinary(ty)).collect();
     module.for_each_body_in_parallel(
         || Rules::new(&shared),
         |rules, module, id, body| rules.within_budget(module, id, body, legalise_body),
     )?;
+    let rules = Rules::new(&shared);
     stored_form::forget_pointees(module, &rules);
     if cfg!(debug_assertions) { legal::check(rules.on(module)) } else { Ok(()) }
 }
@@ -120,7 +122,8 @@ const ROUNDS: usize = 3;
 fn legalise_body(cx: Context, body: &mut Body) -> Result<()> {
     structure::run(body);
     for _ in 0..ROUNDS {
-        let needs = cx.survey(body, body.insts());
+        let of_block = |&block: &Block| cx.survey(body, body.blocks[block].iter().copied());
+        let needs: Needs = body.layout.iter().map(of_block).collect();
         if needs.is_empty() {
             return Ok(());
         }

@@ -46,6 +46,10 @@ impl Context<'_> {
         self.rules.types.get_or(ty.index(), || self.work_out_facts(ty))
     }
 
+    pub fn is_ordinary(self, ty: Type) -> bool {
+        !self.module.types.is_aggregate(ty) && self.facts(ty).ordinary
+    }
+
     pub fn is_legal(self, ty: Type) -> bool {
         self.facts(ty).needs.is_empty()
     }

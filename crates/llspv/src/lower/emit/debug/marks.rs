@@ -5,8 +5,8 @@ use llspv_ir::debug::{DebugKind, Field};
 use llspv_ir::{Block, Body, CastOp, FuncId, Inst, Md, Metadata, Module, Op, TiVec, Value, limits};
 
 use super::units;
-use crate::lower::emit::code::Word;
 use crate::lower::emit::function::FunctionWriter;
+use crate::lower::emit::word::Word;
 
 #[derive(Clone, Copy)]
 pub enum Mark {

@@ -7,8 +7,8 @@ use llspv_spirv::DebugInfoFlags;
 use super::{Entity, LIST_LENGTH, Progress, Task};
 use crate::debug_info::vocabulary::{flag, tag};
 use crate::debug_info::{DebugOp, Role};
-use crate::lower::emit::code::{Word, Words};
 use crate::lower::emit::linker::{Id, Linker};
+use crate::lower::emit::word::{Word, Words};
 
 /// The longest vector that `spirv-val` takes; a longer one is described as an array.
 const VECTOR_LENGTH: u64 = 4;

@@ -10,8 +10,8 @@ use crate::DebugInfoVersion;
 use crate::debug_info::expression::Expression;
 use crate::debug_info::vocabulary::{LANGUAGES, MORE_LANGUAGES};
 use crate::debug_info::{DebugOp, PRODUCER_PREFIX, Role};
-use crate::lower::emit::code::{Word, Words};
 use crate::lower::emit::linker::{Linker, Section};
+use crate::lower::emit::word::{Word, Words};
 
 /// The version of the format that a unit states: 1.0.
 const FORMAT_VERSION: u64 = 0x1_0000;

@@ -28,12 +28,9 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
         .collect();
     let mut casts = (0..module.constant_count()).filter_map(|index| constant_cast(module, index.into()));
     let anywhere = !misplaced.is_empty() || casts.any(Cast::is_suspect);
-    let concerned: Vec<FuncId> = (module.bodies())
-        .filter(|(_, body)| {
-            anywhere || (0..body.inst_count()).any(|index| is_suspect(module, body, index.into()))
-        })
-        .map(|(id, _)| id)
-        .collect();
+    let concerned = module.functions_where(|body| {
+        anywhere || (0..body.inst_count()).any(|index| is_suspect(module, body, index.into()))
+    });
     if !anywhere && concerned.is_empty() {
         return Ok(());
     }

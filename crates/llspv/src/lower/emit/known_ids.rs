@@ -1,0 +1,44 @@
+//! The ids that the linker has given so far, for the threads that write later functions.
+//!
+//! A writer that finds an id here writes it, and one that does not leaves a hole. The result is the same.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use llspv_ir::Module;
+
+use super::linker::Id;
+use super::word::Word;
+
+/// Zero stands for no id.
+pub struct KnownIds {
+    types: Box<[AtomicU32]>,
+    constants: Box<[AtomicU32]>,
+}
+
+impl KnownIds {
+    pub fn new(module: &Module) -> Self {
+        let table = |len| (0..len).map(|_| AtomicU32::new(0)).collect();
+        Self { types: table(module.types.count()), constants: table(module.constant_count()) }
+    }
+
+    #[inline(always)]
+    fn slot(&self, word: Word) -> Option<&AtomicU32> {
+        match word {
+            Word::Type(ty) => self.types.get(ty.index()),
+            Word::Const(constant) => self.constants.get(constant.index()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, word: Word) -> Option<Id> {
+        Some(self.slot(word)?.load(Relaxed)).filter(|&id| id != 0)
+    }
+
+    pub fn set(&self, word: Word, id: Id) {
+        // Another store would take the table out of the writers' caches.
+        if let Some(slot) = self.slot(word).filter(|slot| slot.load(Relaxed) == 0) {
+            slot.store(id, Relaxed);
+        }
+    }
+}
