@@ -1,79 +1,150 @@
-//! The system's allocator for small work, and mimalloc from the first large allocation on.
+//! The program's allocator: each thread hands out one block after another from huge pages, and reuses freed blocks
+//! by size.
 //!
-//! mimalloc takes memory in huge pages. On libclc that halves the time, most of which was page faults. On one small
-//! kernel, clearing the first huge pages takes 1.9 ms, against 2.7 ms for the whole run without them.
+//! A translation is short, and fresh memory is its largest single cost. FIGURES
 
 #![allow(unsafe_code, reason = "an allocator cannot be safe code, and the gain is measured above")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::cell::Cell;
+use std::ptr::{self, null_mut};
 
-use mimalloc::MiMalloc;
-
-/// Reading an input of this size is what usually makes the switch.
-const LARGE_BYTES: usize = 256 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+/// Every block is aligned to this, and is a multiple of it.
+const GRAIN: usize = 16;
+/// The system's allocator has the larger blocks, so that they go back to it when they are freed.
+const LARGEST: usize = 8 << 20;
+const CHUNK: usize = 32 << 20;
+/// Clearing a huge page takes as long as translating a small kernel, which needs no more than this.
+const SMALL_PAGES: usize = 256 << 10;
 
 #[global_allocator]
-static ALLOCATOR: BySize = BySize { is_large: AtomicBool::new(false) };
+static ALLOCATOR: Packed = Packed;
 
-struct BySize {
-    is_large: AtomicBool,
+struct Packed;
+
+struct Heap {
+    /// What is left of the latest chunk.
+    next: Cell<*mut u8>,
+    left: Cell<usize>,
+    /// The freed blocks of each class. Each holds the address of the next.
+    free: [Cell<*mut u8>; class_of(LARGEST).0 + 1],
 }
 
-impl BySize {
+thread_local! {
+    static HEAP: Heap = const {
+        Heap { next: Cell::new(null_mut()), left: Cell::new(0), free: [const { Cell::new(null_mut()) }; _] }
+    };
+}
+
+/// The number and the size of the least class that holds `size` bytes. There are four to each doubling.
+#[inline]
+const fn class_of(size: usize) -> (usize, usize) {
+    let last_grain = (size - 1) / GRAIN;
+    let shift = (last_grain | 4).ilog2() as usize - 2;
+    (4 * shift + (last_grain >> shift), (((last_grain >> shift) + 1) << shift) * GRAIN)
+}
+
+#[inline]
+fn is_packed(size: usize, align: usize) -> bool {
+    size <= LARGEST && align <= GRAIN
+}
+
+/// Asks for huge pages wherever they fit in a block of the system's allocator.
+fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    let skipped = block.align_offset(HUGE_PAGE);
+    if !block.is_null() && size >= skipped + HUGE_PAGE {
+        let len = (size - skipped) / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range is inside the block, and the advice changes no contents. It may well be refused.
+        let _ =
+            unsafe { rustix::mm::madvise(block.add(skipped).cast(), len, rustix::mm::Advice::LinuxHugepage) };
+    }
+    block
+}
+
+impl Heap {
     #[inline]
-    fn is_large_with(&self, layout: Layout) -> bool {
-        if layout.size() >= LARGE_BYTES {
-            self.is_large.store(true, Relaxed);
+    fn take(&self, size: usize) -> *mut u8 {
+        let (class, size) = class_of(size);
+        let block = self.free[class].get();
+        if !block.is_null() {
+            // SAFETY: `give_back` wrote this, and nobody has had the block since.
+            self.free[class].set(unsafe { block.cast::<*mut u8>().read() });
+            return block;
         }
-        self.is_large.load(Relaxed)
+        if self.left.get() < size && !self.add_chunk() {
+            return null_mut();
+        }
+        self.left.set(self.left.get() - size);
+        self.next.replace(self.next.get().wrapping_add(size))
     }
 
-    /// Whoever has a block from mimalloc has also seen the switch, which came before the block was made.
+    /// The block may be from another thread's chunk: no chunk is ever freed.
     #[inline]
-    fn is_mimallocs(&self, block: *mut u8) -> bool {
-        // SAFETY: the function takes any address.
-        self.is_large.load(Relaxed) && unsafe { mimalloc::sys::mi_any_heap_contains(block.cast()) }
+    unsafe fn give_back(&self, block: *mut u8, size: usize) {
+        // SAFETY: the caller is done with the block, which is large and aligned enough for an address.
+        unsafe { block.cast::<*mut u8>().write(self.free[class_of(size).0].replace(block)) }
+    }
+
+    #[cold]
+    fn add_chunk(&self) -> bool {
+        let layout = const { Layout::new::<[u128; CHUNK / size_of::<u128>()]>() };
+        // SAFETY: the size is not zero.
+        let chunk = unsafe { System.alloc(layout) };
+        if chunk.is_null() {
+            return false;
+        }
+        let start = chunk.wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
+        self.next.set(with_huge_pages(chunk.wrapping_add(start), CHUNK - start));
+        self.left.set(CHUNK - start);
+        true
     }
 }
 
-// SAFETY: each block goes back to the allocator that made it, with the caller's guarantees unchanged.
-unsafe impl GlobalAlloc for BySize {
+// SAFETY: blocks never overlap, and a layout alone says which allocator has a block, and in which class.
+unsafe impl GlobalAlloc for Packed {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { if self.is_large_with(layout) { MiMalloc.alloc(layout) } else { System.alloc(layout) } }
-    }
-
-    #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe {
-            if self.is_large_with(layout) {
-                MiMalloc.alloc_zeroed(layout)
-            } else {
-                System.alloc_zeroed(layout)
-            }
+        if is_packed(layout.size(), layout.align()) {
+            HEAP.with(|heap| heap.take(layout.size()))
+        } else {
+            with_huge_pages(unsafe { System.alloc(layout) }, layout.size())
         }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe {
-            if self.is_mimallocs(block) {
-                MiMalloc.dealloc(block, layout)
-            } else {
-                System.dealloc(block, layout)
-            }
+        if is_packed(layout.size(), layout.align()) {
+            HEAP.with(|heap| unsafe { heap.give_back(block, layout.size()) })
+        } else {
+            unsafe { System.dealloc(block, layout) }
         }
     }
 
-    #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        unsafe {
-            if self.is_mimallocs(block) {
-                MiMalloc.realloc(block, layout, size)
-            } else {
-                System.realloc(block, layout, size)
-            }
+        match [layout.size(), size].map(|size| is_packed(size, layout.align())) {
+            [false, false] => with_huge_pages(unsafe { System.realloc(block, layout, size) }, size),
+            [true, true] if class_of(size) == class_of(layout.size()) => block,
+            _ => unsafe {
+                let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                if !moved.is_null() {
+                    ptr::copy_nonoverlapping(block, moved, size.min(layout.size()));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
         }
+    }
+}
+
+#[test]
+fn a_class_holds_its_sizes_and_wastes_little() {
+    let mut last = class_of(1);
+    assert_eq!(last, (0, GRAIN));
+    for size in 2..=LARGEST {
+        let (class, bytes) = class_of(size);
+        assert!((size..size + GRAIN + size / 4).contains(&bytes) && bytes % GRAIN == 0, "{size}");
+        assert_eq!(class, last.0 + usize::from(bytes != last.1), "{size}");
+        last = (class, bytes);
     }
 }

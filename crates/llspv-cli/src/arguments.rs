@@ -21,7 +21,7 @@ Examples:
 Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
 
 /// Translates between LLVM IR and OpenCL-flavoured SPIR-V
-#[derive(Parser)]
+#[derive(Parser, Debug, Default)]
 #[command(name = "llspv", after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
     /// The input, recognised by its content; `-` is standard input
@@ -170,14 +170,15 @@ pub struct Arguments {
     pub spirv_builtin_format: BuiltinFormat,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, ValueEnum)]
 pub enum BuiltinFormat {
+    #[default]
     Function,
     Global,
 }
 
 /// The values in one `--spec-const`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct SpecValues(pub Vec<SpecValue>);
 
 fn spec_values(list: &str) -> Result<SpecValues, llspv::ParseError> {
@@ -190,9 +191,10 @@ fn release_in_name(program: &Path) -> Option<&str> {
     suffix.parse::<u8>().is_ok().then_some(suffix)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, ValueEnum)]
 pub enum EnqueueOperands {
     /// As drivers expect
+    #[default]
     Pointer,
     /// By value, as the specification says
     Spec,
@@ -205,23 +207,51 @@ fn extension_list(list: &str) -> Result<String, llspv::ParseError> {
 impl Arguments {
     /// Reads the program's arguments, or exits with help or a complaint.
     pub fn from_environment() -> Self {
-        let mut command = command();
-        let words: Vec<OsString> = with_two_dashes(&command, std::env::args_os());
+        let words: Vec<OsString> = std::env::args_os().collect();
+        let mut arguments = Self::from_usual_words(&words).unwrap_or_else(|| Self::from_any_words(&words));
         let program = PathBuf::from(words.first().cloned().unwrap_or_default());
-        let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
-        let mut arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         match release_in_name(&program).map(str::parse).filter(|_| arguments.llvm_version.is_none()) {
             Some(Ok(release)) => arguments.llvm_version = Some(release),
             Some(Err(fault)) if arguments.reverse => {
                 let message = format!("in the program's name, {fault}; pass --llvm-version");
-                command.error(clap::error::ErrorKind::InvalidValue, message).exit()
+                command().error(clap::error::ErrorKind::InvalidValue, message).exit()
             }
             _ => {}
         }
         if arguments.inputs.len() > 1 && arguments.out_dir.is_none() {
-            command.error(clap::error::ErrorKind::TooManyValues, "several inputs need --out-dir").exit()
+            command().error(clap::error::ErrorKind::TooManyValues, "several inputs need --out-dir").exit()
         }
         arguments
+    }
+
+    fn from_any_words(words: &[OsString]) -> Self {
+        let command = command();
+        let words = with_two_dashes(&command, words);
+        Self::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit())
+    }
+
+    /// Reads what compiler drivers pass, and gives up on all else. To set up clap takes a seventh of the time for one
+    /// kernel.
+    fn from_usual_words(words: &[OsString]) -> Option<Self> {
+        let mut arguments = Self { spirv_replace_fmuladd_with_ocl_mad: true, ..Self::default() };
+        let is_path = |word: &&str| !word.is_empty() && !word.starts_with('-');
+        let mut words = words.iter().skip(1).map(|word| word.to_str());
+        while let Some(word) = words.next() {
+            let word = word?;
+            match word.split_once('=').unwrap_or_default() {
+                _ if is_path(&word) => arguments.inputs.push(word.into()),
+                _ if word == "-r" => arguments.reverse = true,
+                _ if word == "-o" => arguments.output = Some(words.next()?.filter(is_path)?.into()),
+                ("--spirv-max-version" | "-spirv-max-version", version) => {
+                    arguments.spirv_max_version = Some(version.parse().ok()?)
+                }
+                ("--spirv-ext" | "-spirv-ext", list) if !list.is_empty() => {
+                    arguments.spirv_ext.push(extension_list(list).ok()?)
+                }
+                _ => return None,
+            }
+        }
+        (arguments.inputs.len() == 1).then_some(arguments)
     }
 
     /// `start`, changed by each `--spirv-ext` in turn.
@@ -246,7 +276,7 @@ pub fn command() -> Command {
 }
 
 /// Gives a second dash to each long option that has one.
-fn with_two_dashes(command: &Command, words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+fn with_two_dashes(command: &Command, words: &[OsString]) -> Vec<OsString> {
     let is_long = |name: &str| {
         let names_it = |arg: &Arg| {
             arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|all| all.contains(&name))
@@ -258,6 +288,7 @@ fn with_two_dashes(command: &Command, words: impl Iterator<Item = OsString>) -> 
     };
     let mut options_ended = false;
     words
+        .iter()
         .map(|word| {
             options_ended |= word == "--";
             match word.to_string_lossy().strip_prefix('-').and_then(|rest| rest.split('=').next()) {
@@ -268,4 +299,24 @@ fn with_two_dashes(command: &Command, words: impl Iterator<Item = OsString>) -> 
             }
         })
         .collect()
+}
+
+#[test]
+fn usual_words_mean_what_they_do_to_clap() {
+    let words = |line: &str| line.split(' ').map(OsString::from).collect::<Vec<_>>();
+    for line in [
+        "llspv a.bc",
+        "llspv -o x=1.spv a.bc -o b.spv",
+        "llspv -r a.spv -r -o a.bc",
+        "llspv a.bc --spirv-max-version=1.0 -spirv-max-version=1.4 -spirv-ext=-all --spirv-ext=+SPV_KHR_linkonce_odr",
+    ] {
+        let (usual, any) =
+            (Arguments::from_usual_words(&words(line)), Arguments::from_any_words(&words(line)));
+        assert_eq!(format!("{usual:?}"), format!("{:?}", Some(any)), "{line}");
+    }
+    for line in
+        ["llspv", "llspv a.bc b.bc", "llspv a.bc -o", "llspv a.bc -o -r", "llspv a.bc --spirv-ext=+none"]
+    {
+        assert!(Arguments::from_usual_words(&words(line)).is_none(), "{line}");
+    }
 }

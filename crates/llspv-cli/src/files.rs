@@ -48,6 +48,10 @@ pub fn write(path: &Path, bytes: &[u8], content: Content) -> io::Result<()> {
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
+    // Without its blocks in place, ext4 makes the renaming wait while it finds them. A refusal does no harm.
+    #[cfg(target_os = "linux")]
+    let _ =
+        rustix::fs::fallocate(draft.as_file(), rustix::fs::FallocateFlags::empty(), 0, bytes.len() as u64);
     draft.write_all(bytes)?;
     draft.persist(&path).map(drop).map_err(|failure| failure.error)
 }

@@ -1,10 +1,12 @@
 //! The `llspv` program.
 
+#[cfg(target_os = "linux")]
 mod allocator;
 mod arguments;
 mod batch;
 mod files;
 mod job;
+mod progress;
 
 use std::io::{Write, stderr};
 use std::num::NonZeroUsize;
