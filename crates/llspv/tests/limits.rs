@@ -167,8 +167,9 @@ fn nesting_of_expressions_metadata_and_aliases() {
             forward(&format!("!0 = {}{}", "!{".repeat(depth), "}".repeat(depth)))
         });
         assert_limit("chain of aliases", DEPTHS, |depth| {
-            let aliases =
-                chain(depth + 1, |this, last| format!("@a{last} = alias i8, ptr addrspace(1) @a{this}"));
+            let aliases = chain(depth + 1, |this, last| {
+                format!("@a{last} = internal alias i8, ptr addrspace(1) @a{this}")
+            });
             forward(&format!("{aliases}@a{} = addrspace(1) global i8 0", depth + 1))
         });
     });
