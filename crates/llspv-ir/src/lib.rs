@@ -9,7 +9,7 @@
 //! metadata, functions, globals) only grow, and grow through a shared reference, so a pass holds
 //! `&Module` beside `&mut Body` and makes types and constants as it goes. Bodies may be worked on in
 //! parallel, so **the number of a type, constant, string or metadata node never decides output order**;
-//! a pass that adds functions or globals runs on one thread.
+//! a pass that adds functions or globals runs on one thread, or [sorts](Module::sort_functions) them afterwards.
 //!
 //! A [`Body`] owns its instructions and blocks. There are no use-lists: a pass calls [`Body::rewrite`],
 //! which rebuilds each block through a [`Builder`] and applies the replacements in one sweep.
@@ -32,6 +32,7 @@ mod attributes;
 mod body;
 mod builder;
 pub mod cfg;
+mod classes;
 mod constant;
 pub mod debug;
 mod display;
@@ -57,6 +58,7 @@ mod verify;
 pub use attributes::{Attributes, Attrs, FunctionFlags, ValueAttributes, ValueFlags};
 pub use body::{Block, Body, Inst, Operands, Value, ValueKind};
 pub use builder::Builder;
+pub use classes::{Class, Classes};
 pub use constant::{Const, ConstExpr, ConstKind, Constant, InlineAsm};
 pub use error::{Error, ErrorKind, Pos, Result};
 pub use instruction::{

@@ -3,10 +3,8 @@
 //! Pointers that flow into each other form a class, and a class takes its best evidence. A variable that
 //! holds a pointer, as each does at `-O0`, stands for the pointer in it.
 
-use ena::unify::{InPlaceUnificationTable, NoError, UnifyKey, UnifyValue};
-
 use super::repoint;
-use crate::{Body, CastOp, FuncId, Inst, Module, Op, Type, Value, ValueFlags};
+use crate::{Body, CastOp, Class, Classes, FuncId, Inst, Module, Op, Type, Value, ValueFlags};
 
 /// Kinds of evidence, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -18,40 +16,10 @@ enum Rank {
     Declared,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Evidence(Option<(Rank, Type)>);
-
-impl UnifyValue for Evidence {
-    type Error = NoError;
-
-    fn unify_values(old: &Self, new: &Self) -> Result<Self, NoError> {
-        Ok(if new.0.map(|(rank, _)| rank) > old.0.map(|(rank, _)| rank) { *new } else { *old })
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Debug)]
-struct Class(u32);
-
-impl UnifyKey for Class {
-    type Value = Evidence;
-
-    fn index(&self) -> u32 {
-        self.0
-    }
-
-    fn from_index(index: u32) -> Self {
-        Self(index)
-    }
-
-    fn tag() -> &'static str {
-        "Class"
-    }
-}
-
 /// The classes of one body: one for each instruction, and a last one for what the function returns.
 #[derive(Default)]
 pub(super) struct Inference {
-    classes: InPlaceUnificationTable<Class>,
+    classes: Classes<Rank>,
 }
 
 /// Whether `value` is a variable that holds one pointer.
@@ -97,16 +65,13 @@ impl Inference {
     }
 
     fn solution(&mut self, class: Class) -> Option<Type> {
-        self.classes.probe_value(class).0.map(|(_, pointee)| pointee)
+        self.classes.best(class).map(|(_, pointee)| pointee)
     }
 
     /// Gathers the evidence in a body.
     pub fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
-        self.classes = InPlaceUnificationTable::new();
-        self.classes.reserve(body.inst_count() + 1);
-        for _ in 0..=body.inst_count() {
-            self.classes.new_key(Evidence(None));
-        }
+        self.classes = Classes::default();
+        self.classes.add(body.inst_count() + 1);
         let mut survey = Survey { module, body, classes: &mut self.classes };
         let (signature, attributes) =
             (module.signature(id), module.attributes(module.functions[id].attributes));
@@ -125,7 +90,7 @@ impl Inference {
 struct Survey<'a> {
     module: &'a Module,
     body: &'a Body,
-    classes: &'a mut InPlaceUnificationTable<Class>,
+    classes: &'a mut Classes<Rank>,
 }
 
 impl Survey<'_> {
@@ -148,7 +113,7 @@ impl Survey<'_> {
                 self.vote_in(own, Rank::Indexing, module.gep_pointee(source, indices));
             }
             (Op::Load(_), &[pointer]) => match slot(pointer).filter(|_| types.is_pointer(ty)) {
-                Some(slot) => self.classes.union(slot, own),
+                Some(slot) => self.classes.join(slot, own),
                 None => self.vote(pointer, Rank::Access, Some(ty)),
             },
             (Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. }, &[pointer, value, ..]) => {
@@ -188,7 +153,7 @@ impl Survey<'_> {
 
     fn join(&mut self, class: Class, value: Value) {
         if let Some(other) = self.class(value) {
-            self.classes.union(class, other);
+            self.classes.join(class, other);
         } else if let Some(address) = value.as_const() {
             self.vote_in(
                 class,
@@ -209,7 +174,7 @@ impl Survey<'_> {
         if let Some(pointee) =
             pointee.filter(|&ty| ty != Type::I8 && self.module.types.as_signature(ty).is_none())
         {
-            self.classes.union_value(class, Evidence(Some((rank, pointee))));
+            self.classes.suggest(class, rank, pointee);
         }
     }
 }

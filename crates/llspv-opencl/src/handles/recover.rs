@@ -4,10 +4,9 @@
 //! Values that flow into each other, through phis, selects, calls, returns and variables, form a class, and
 //! a class takes its best [hint](super::hints). A value that cannot change its type gets a cast.
 
-use ena::unify::{InPlaceUnificationTable, NoError, UnifyKey, UnifyValue};
 use llspv_ir::{
-    Block, Body, Builder, CastOp, Edit, Error, Flags, FuncId, Inst, Module, Op, Result, TiVec, Type,
-    TypeKind, Value,
+    Block, Body, Builder, CastOp, Class, Classes, Edit, Error, Flags, FuncId, Inst, Module, Op, Result,
+    TiVec, Type, TypeKind, Value,
 };
 
 use super::Handle;
@@ -19,39 +18,9 @@ const SLOT_DEPTH: usize = 8;
 /// After this many rounds of following calls, every function is surveyed, which keeps the time linear.
 const SURVEY_ROUNDS: usize = 4;
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-struct Class(u32);
-
-#[derive(Clone, Copy, Debug)]
-struct Best(Option<(Rank, Type)>);
-
-impl UnifyKey for Class {
-    type Value = Best;
-
-    fn index(&self) -> u32 {
-        self.0
-    }
-
-    fn from_index(index: u32) -> Self {
-        Self(index)
-    }
-
-    fn tag() -> &'static str {
-        "Class"
-    }
-}
-
-impl UnifyValue for Best {
-    type Error = NoError;
-
-    fn unify_values(old: &Self, new: &Self) -> Result<Self, NoError> {
-        Ok(std::cmp::max_by_key(*new, *old, |best| best.0.map(|(rank, _)| rank)))
-    }
-}
-
 struct Recovery {
     hints: TiVec<FuncId, Hints>,
-    classes: InPlaceUnificationTable<Class>,
+    classes: Classes<Rank>,
     /// Each function has a class for its result, then one for each parameter.
     signatures: TiVec<FuncId, u32>,
     /// A body that has been surveyed has two for each instruction: one for its value and, if it is a
@@ -115,11 +84,11 @@ fn slot_of(module: &Module, body: &Body, mut pointer: Value) -> Option<(Inst, Ty
 
 impl Recovery {
     fn new(module: &Module, hints: TiVec<FuncId, Hints>) -> Self {
-        let (classes, bodies) = (InPlaceUnificationTable::new(), vec![None; hints.len()].into());
+        let (classes, bodies) = (Classes::default(), vec![None; hints.len()].into());
         let mut recovery = Self { hints, classes, signatures: TiVec::new(), bodies };
         for id in module.functions.ids() {
             let param_count = module.signature(id).params.len();
-            let first = recovery.add_classes(1 + param_count);
+            let first = recovery.classes.add(1 + param_count);
             recovery.signatures.push(first);
             for hint in recovery.hints[id].list.clone() {
                 match hint.subject {
@@ -132,12 +101,6 @@ impl Recovery {
             }
         }
         recovery
-    }
-
-    fn add_classes(&mut self, count: usize) -> u32 {
-        let first = self.classes.len() as u32;
-        (0..count).for_each(|_| _ = self.classes.new_key(Best(None)));
-        first
     }
 
     fn result(&self, id: FuncId) -> Class {
@@ -157,16 +120,12 @@ impl Recovery {
     }
 
     fn suggest(&mut self, class: Class, hint: Hint) {
-        self.classes.union_value(class, Best(Some((hint.rank, hint.ty))));
+        self.classes.suggest(class, hint.rank, hint.ty);
     }
 
     /// The handle that a value of type `ty` in `class` is.
     fn handle(&mut self, module: &Module, class: Class, ty: Type) -> Option<Type> {
-        self.classes
-            .probe_value(class)
-            .0
-            .map(|(_, handle)| handle)
-            .filter(|&handle| can_be(module, ty, handle))
+        self.classes.best(class).map(|(_, handle)| handle).filter(|&handle| can_be(module, ty, handle))
     }
 
     /// The class that an operand flows into, if it is one.
@@ -212,10 +171,10 @@ impl Recovery {
                 let classes =
                     self.signatures[id]..=self.signatures[id] + module.signature(id).params.len() as u32;
                 !self.hints[id].list.is_empty()
-                    || classes.map(Class).any(|class| self.classes.probe_value(class).0.is_some())
+                    || classes.map(Class).any(|class| self.classes.best(class).is_some())
             };
             let with_handles: TiVec<FuncId, bool> = module.functions.ids().map(&mut has_handle).collect();
-            let surveyed = self.classes.len();
+            let surveyed = self.classes.count();
             for (id, body) in module.bodies() {
                 let mut callees = body.insts().filter_map(|inst| body.callee(module, inst));
                 if self.bodies[id].is_none()
@@ -226,16 +185,16 @@ impl Recovery {
                     self.survey(module, id, body);
                 }
             }
-            if self.classes.len() == surveyed {
+            if self.classes.count() == surveyed {
                 return;
             }
         }
     }
 
     fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
-        self.bodies[id] = Some(self.add_classes(2 * body.inst_count()));
+        self.bodies[id] = Some(self.classes.add(2 * body.inst_count()));
         body.params()
-            .for_each(|param| self.classes.union(self.value(id, param), self.param(id, param.index())));
+            .for_each(|param| self.classes.join(self.value(id, param), self.param(id, param.index())));
         for inst in body.insts() {
             let is_one_way = self.calls_builtin(module, body, inst);
             let operands = body
@@ -252,10 +211,11 @@ impl Recovery {
                 };
                 match other {
                     Some(other) if is_one_way => {
-                        let best = self.classes.probe_value(other);
-                        self.classes.union_value(self.value(id, value), best);
+                        if let Some((rank, ty)) = self.classes.best(other) {
+                            self.classes.suggest(self.value(id, value), rank, ty);
+                        }
                     }
-                    Some(other) => self.classes.union(self.value(id, value), other),
+                    Some(other) => self.classes.join(self.value(id, value), other),
                     None => {}
                 }
             }

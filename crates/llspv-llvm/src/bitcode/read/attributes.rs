@@ -3,7 +3,7 @@
 use llspv_ir::{Attributes, Attrs, Module, Result, Symbol, Type, ValueAttributes};
 use rustc_hash::FxHashMap;
 
-use super::stream::{Fields, Record, lookup, missing};
+use super::record::{Fields, Record, lookup, missing};
 use super::unknown;
 use crate::attributes::{Argument, Kind, add_to_function, add_to_value, lacks_type};
 use crate::bitcode::codes::{attribute, form};

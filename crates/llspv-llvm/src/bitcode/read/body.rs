@@ -7,7 +7,8 @@ use llspv_ir::{
 
 use super::attributes::Resolved;
 use super::metadata::{NodeReader, Nodes};
-use super::stream::{Entry, Fields, RawBlock, Record, damaged, lookup, missing};
+use super::record::{Fields, Record, lookup, missing};
+use super::stream::{Entry, RawBlock, damaged};
 use super::{Tables, Typed, constants};
 use crate::attributes::is_optimiser_hint;
 use crate::bitcode::codes::{block, inst, name};

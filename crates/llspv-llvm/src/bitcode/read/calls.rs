@@ -4,7 +4,8 @@ use llspv_ir::{Flags, Md, Metadata, Op, Pos, Result, Signature, Type};
 
 use super::body::BodyReader;
 use super::metadata::Item;
-use super::stream::{Fields, damaged, lookup};
+use super::record::{Fields, lookup};
+use super::stream::damaged;
 use crate::bitcode::codes::{bit, fast_math_flags, inst};
 use crate::intrinsics::{DebugIntrinsic, make_debug_operands};
 use crate::results::{self, calling_convention};

@@ -8,7 +8,8 @@ use llspv_ir::{
 };
 use smallvec::SmallVec;
 
-use super::stream::{Fields, RawBlock, Record, damaged, lookup, missing};
+use super::record::{Fields, Record, lookup, missing};
+use super::stream::{RawBlock, damaged};
 use super::{Tables, Typed, unknown};
 use crate::bitcode::codes::{BINARY_OPS, FIRST_INT_PREDICATE, binary_flags, constant, decode_signed};
 use crate::memo::Memo;

@@ -4,7 +4,8 @@ use llspv_ir::debug::{DebugKind, DebugNode, Field, FieldType, FieldValue, sp_fla
 use llspv_ir::{Metadata, Result};
 
 use super::metadata::NodeReader;
-use super::stream::{Fields, damaged};
+use super::record::Fields;
+use super::stream::damaged;
 use crate::bitcode::codes::decode_signed;
 use crate::bitcode::debug_layout::{
     EXPORTS_SYMBOLS, HAS_SP_FLAGS, IS_LANGUAGE_NAME, IS_UNSIGNED, IS_WIDE, layout, sizes_are_nodes,

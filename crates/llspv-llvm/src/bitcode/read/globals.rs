@@ -7,7 +7,8 @@ use llspv_ir::{
 };
 
 use super::attributes::Resolved;
-use super::stream::{Fields, RawBlock, Record, damaged, lookup};
+use super::record::{Fields, Record, lookup};
+use super::stream::{RawBlock, damaged};
 use super::types::address_space;
 use super::{Tables, Typed, constants, unknown};
 use crate::bitcode::codes::{self, LINKAGES, alignment, name};

@@ -4,7 +4,8 @@ use llspv_ir::{Access, CastOp, Error, Flags, Op, Ordering, Result, RmwOp, SyncSc
 
 use super::body::BodyReader;
 use super::constants::{binary_op, cast_op, comparison, lookup_constant, wide_integer};
-use super::stream::{Fields, damaged, lookup};
+use super::record::{Fields, lookup};
+use super::stream::damaged;
 use super::types::address_space;
 use super::unknown;
 use crate::bitcode::codes::{alignment, binary_flags, bit, decode_signed, fast_math_flags, inst};

@@ -4,7 +4,8 @@ use llspv_ir::{Attachment, Error, Location, Md, Metadata, Module, Result, Type, 
 use rustc_hash::FxHashMap;
 
 use super::constants::lookup_constant;
-use super::stream::{Bits, Fields, RawBlock, Record, damaged, lookup, missing};
+use super::record::{Fields, Record, lookup, missing};
+use super::stream::{Bits, RawBlock, damaged};
 use super::{Tables, Typed, unknown};
 use crate::bitcode::codes::metadata;
 use crate::bitcode::debug_layout::CODES;

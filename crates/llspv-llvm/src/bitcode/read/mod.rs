@@ -11,6 +11,7 @@ mod debug;
 mod globals;
 mod instructions;
 mod metadata;
+mod record;
 mod stream;
 mod types;
 
@@ -21,7 +22,8 @@ use rustc_hash::FxHashMap;
 use self::attributes::AttributeLists;
 use self::body::BodyReader;
 use self::metadata::Nodes;
-use self::stream::{Bits, BlockInfo, Entry, RawBlock, Record, damaged, lookup};
+use self::record::{Record, lookup};
+use self::stream::{Bits, BlockInfo, Entry, RawBlock, damaged};
 use super::MAGIC;
 use super::codes::{self, block, entry};
 use crate::intrinsics::Recogniser;
@@ -105,7 +107,7 @@ impl<'a> File<'a> {
 }
 
 fn check_epoch(identification: RawBlock, info: &BlockInfo) -> Result<()> {
-    let mut producer = stream::Text::new();
+    let mut producer = record::Text::new();
     identification.for_each_record(info, &mut Record::default(), |code, record| {
         match (code, record.fields().or_zero()) {
             (codes::identification::PRODUCER, _) => producer = record.fields().text(),

@@ -3,7 +3,8 @@
 use llspv_ir::{AddressSpace, Module, Result, Symbol, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
-use super::stream::{BlockInfo, Fields, RawBlock, Record, damaged, lookup, missing};
+use super::record::{Fields, Record, lookup, missing};
+use super::stream::{BlockInfo, RawBlock, damaged};
 use super::unknown;
 use crate::bitcode::codes::{FLOAT_TYPES, ty};
 use crate::results::{int_type, not_for_kernels, vector_type};

@@ -117,7 +117,7 @@ impl<'m> Linker<'m> {
 
     /// Makes room for so many instructions at once. Growing step by step would leave as much again behind.
     pub fn reserve_for(&mut self, instructions: usize) {
-        const BYTES_EACH: usize = 40;
+        const BYTES_EACH: usize = 32;
         self.sections[Section::Functions as usize].reserve(instructions * BYTES_EACH);
     }
 
