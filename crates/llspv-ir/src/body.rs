@@ -1,5 +1,6 @@
 //! A function's body: its instructions, their operands, and its blocks.
 
+use std::convert::identity;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
@@ -134,6 +135,11 @@ struct NameSpan {
     end: u32,
 }
 
+/// Enough for what passes add to most bodies, which is cheaper than to move them.
+fn with_room(len: usize) -> usize {
+    len + len / 8 + 2
+}
+
 impl Index<Inst> for Body {
     type Output = Instruction;
 
@@ -158,8 +164,8 @@ impl Body {
 
     pub fn with_capacity(params: &[Type], insts: usize, operands: usize) -> Self {
         let mut body = Self {
-            insts: TiVec::with_capacity(params.len() + insts),
-            operands: Vec::with_capacity(operands),
+            insts: TiVec::with_capacity(with_room(params.len() + insts)),
+            operands: Vec::with_capacity(with_room(operands)),
             param_count: params.len(),
             ..Self::default()
         };
@@ -176,18 +182,18 @@ impl Body {
         self.add_inst(Op::Param, ty, &[])
     }
 
-    /// Moves everything into a body with no spare room. This one keeps its buffers, for a reader to refill.
+    /// Moves everything into a body with little spare room. This one keeps its buffers, for a reader to refill.
     pub fn take_compact(&mut self) -> Self {
-        fn compact<T>(buffer: &mut Vec<T>) -> Vec<T> {
-            let mut exact = Vec::with_capacity(buffer.len());
-            exact.append(buffer);
-            exact
+        fn moved<T>(buffer: &mut Vec<T>, capacity: fn(usize) -> usize) -> Vec<T> {
+            let mut moved = Vec::with_capacity(capacity(buffer.len()));
+            moved.append(buffer);
+            moved
         }
         Self {
-            layout: compact(&mut self.layout),
-            blocks: compact(&mut self.blocks.raw).into(),
-            insts: compact(&mut self.insts.raw).into(),
-            operands: compact(&mut self.operands),
+            layout: moved(&mut self.layout, identity),
+            blocks: moved(&mut self.blocks.raw, identity).into(),
+            insts: moved(&mut self.insts.raw, with_room).into(),
+            operands: moved(&mut self.operands, with_room),
             param_count: std::mem::take(&mut self.param_count),
             notes: self.notes.take(),
         }
@@ -240,7 +246,7 @@ impl Body {
         })
     }
 
-    /// A pass mostly adds a few instructions to a body that had no room to spare, so doubling would waste much.
+    /// A pass mostly adds few instructions, so doubling would waste much.
     #[cold]
     fn grow(&mut self) {
         self.insts.reserve_exact(self.insts.len() / 2 + 4);
