@@ -207,6 +207,18 @@ impl Builder<'_> {
         self.push(Op::Store(Access::plain(Some(align))), Type::VOID, &[pointer, value]);
     }
 
+    /// Neither LLVM nor SPIR-V has a cast to or from a handle, so the bits go through a variable. The other type is a
+    /// handle, a pointer or an integer of any width.
+    pub fn reinterpret_handle(&mut self, value: Value, ty: Type) -> Value {
+        let word = self.module.size_type();
+        let align = self.module.align_of(word);
+        let value = if self.type_of(value).has_ints() { self.zext_or_trunc(value, word) } else { value };
+        let variable = self.local(self.type_of(value), align);
+        self.store(variable, value, align);
+        let loaded = self.load(if ty.has_ints() { word } else { ty }, variable, align);
+        self.zext_or_trunc(loaded, ty)
+    }
+
     /// A `getelementptr` on one pointer, without `inbounds`.
     pub fn gep(&mut self, source: Type, pointer: Value, indices: &[Value]) -> Value {
         let pointee = self.module.gep_pointee(source, indices).unwrap_or(Type::I8);

@@ -33,6 +33,7 @@ mod body;
 mod builder;
 pub mod cfg;
 mod classes;
+mod computed;
 mod constant;
 pub mod debug;
 mod display;

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub(crate) struct Memo {
     pointers: FxHashMap<(Type, AddressSpace), Type>,
-
     numbers: FxHashMap<(Type, u64), Const>,
 }
 

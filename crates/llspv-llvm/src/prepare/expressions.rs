@@ -1,10 +1,6 @@
 //! Constant expressions. LLVM has dropped most of them, release by release.
 
-use llspv_ir::{
-    BinaryOp, Body, Builder, CastOp, Const, ConstKind, Error, Inst, Module, Op, Operands, Result, TiVec,
-    Type, Value,
-};
-use rustc_hash::FxHashMap;
+use llspv_ir::{BinaryOp, Body, CastOp, Const, ConstKind, Error, Module, Op, Result, TiVec, Type};
 
 use crate::Release;
 
@@ -73,40 +69,10 @@ impl Removed {
         Ok(Self(if removed.contains(&true) { removed } else { TiVec::new() }))
     }
 
-    fn contains(&self, value: Value) -> Option<Const> {
-        value.as_const().filter(|&constant| self.0.get(constant) == Some(&true))
-    }
-
     /// Computes each such constant that a body uses at its start.
     pub(super) fn expand(&self, module: &Module, body: &mut Body) {
-        let Some(&entry) = body.layout.first().filter(|_| !self.0.is_empty()) else { return };
-        let insts: Vec<Inst> = body.insts().collect();
-        let rest = std::mem::take(&mut body.blocks[entry]);
-        let mut builder = Builder::at_end(module, body, entry);
-        let mut made = FxHashMap::default();
-        for inst in insts {
-            let mut operands = builder.operands(inst);
-            operands
-                .iter_mut()
-                .for_each(|operand| *operand = self.compute(&mut builder, *operand, &mut made));
-            builder.body.set_operands(inst, &operands);
+        if !self.0.is_empty() {
+            body.compute_constants(module, |constant| self.0.get(constant) == Some(&true));
         }
-        builder.body.blocks[entry].extend(rest);
-    }
-
-    fn compute(&self, builder: &mut Builder, value: Value, made: &mut FxHashMap<Const, Value>) -> Value {
-        let Some(constant) = self.contains(value) else { return value };
-        if let Some(&known) = made.get(&constant) {
-            return known;
-        }
-        let (module, ty) = (builder.module, builder.type_of(value));
-        let parts = module.constant_parts(constant).iter();
-        let parts: Operands = parts.map(|&part| self.compute(builder, part.into(), made)).collect();
-        let computed = match &module.constant(constant).kind {
-            ConstKind::Expr(expr) => builder.add(expr.op, expr.flags, ty, &parts).into(),
-            _ => builder.compose(ty, &parts),
-        };
-        made.insert(constant, computed);
-        computed
     }
 }

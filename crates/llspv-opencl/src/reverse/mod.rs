@@ -7,8 +7,8 @@ mod operation;
 use std::sync::Arc;
 
 use llspv_ir::{
-    Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Operands,
-    Result, TiVec, Type, Value,
+    Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Result,
+    TiVec, Type, Value,
 };
 use llspv_spirv::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use crate::builtins::spell_vector_cast;
 use crate::builtins::table::Row;
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 use crate::{BuiltinFormat, Environment, SpellOptions, friendly, small_floats};
 use library::{Declarations, Library};
 pub(crate) use operation::{Arg, Args, Operation, Style};
@@ -49,7 +49,7 @@ pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<
     };
     let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
         if !constants.is_empty() {
-            expand_constants(module, body, &constants);
+            body.compute_constants(module, |constant| constants.contains(&constant));
         }
         speller.library.enter(id);
         speller.body(module, body)
@@ -102,41 +102,6 @@ fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxH
         }
         None => Ok(found),
     }
-}
-
-/// Makes each of `constants` that the body uses at the top of its entry block.
-fn expand_constants(module: &Module, body: &mut Body, constants: &FxHashSet<Const>) {
-    let is_special = |value: &Value| value.as_const().is_some_and(|constant| constants.contains(&constant));
-    let mut pending: Vec<Const> = body
-        .insts()
-        .flat_map(|inst| body.operands(inst))
-        .filter(|value| is_special(value))
-        .filter_map(|value| value.as_const())
-        .collect();
-    let Some(&entry) = body.layout.first().filter(|_| !pending.is_empty()) else { return };
-    pending.reverse();
-    let rest = std::mem::take(&mut body.blocks[entry]);
-    let mut made: FxHashMap<Value, Value> = FxHashMap::default();
-    let mut b = Builder::at_end(module, body, entry);
-    while let Some(&constant) = pending.last() {
-        let parts = module.constant_parts(constant).iter().map(|&part| Value::from(part));
-        let parts: Operands = parts.map(|part| made.get(&part).copied().unwrap_or(part)).collect();
-        if parts.iter().any(is_special) {
-            pending.extend(parts.iter().filter(|part| is_special(part)).filter_map(|part| part.as_const()));
-            continue;
-        }
-        pending.pop();
-        let whole = module.constant(constant);
-        made.entry(constant.into()).or_insert_with(|| match &whole.kind {
-            ConstKind::Expr(expr) => b.add(expr.op, expr.flags, whole.ty, &parts).into(),
-            _ => b.compose(whole.ty, &parts),
-        });
-    }
-    drop(b);
-    body.blocks[entry].extend(rest);
-    body.all_operands_mut()
-        .iter_mut()
-        .for_each(|operand| *operand = made.get(operand).copied().unwrap_or(*operand));
 }
 
 impl Speller<'_> {
@@ -232,7 +197,7 @@ impl Speller<'_> {
         };
         let value = match op {
             Op::Cast(_) if is_handle_cast(op, [ty, operation.b.type_of(operands[0])]) => {
-                reinterpret(operation.b, operands[0], ty)
+                operation.b.reinterpret_handle(operands[0], ty)
             }
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
             _ if let Some(value) = small_floats::spell(operation)? => value,
@@ -260,15 +225,6 @@ fn wrong_types(op: Op) -> Error {
         _ => "a load of a built-in variable",
     };
     Error::invalid(format_args!("{name} has an operand or a result of the wrong type"))
-}
-
-/// LLVM has no cast to or from a target type, so the bits go through memory.
-fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
-    let value = if b.is_int(value) { b.resize_int(value, b.module.size_type()) } else { value };
-    let variable = b.spill(value);
-    let loaded = if b.module.types.is_int(ty) { b.module.size_type() } else { ty };
-    let result = b.load_aligned(loaded, variable);
-    b.zext_or_trunc(result, ty)
 }
 
 /// An optimiser must not make a barrier depend on more conditions, nor a call that may lead to one.

@@ -2,7 +2,7 @@
 //!
 //! SPIR-V has no cast to or from a handle, but it can cast a pointer to one, so the bits go through a variable.
 
-use llspv_ir::{Body, Builder, CastOp, Edit, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{Body, Builder, Edit, Inst, Module, Op, Result, Type, Value};
 
 pub fn run(module: &mut Module) -> Result<()> {
     if !module.types.ids().any(|ty| ty.is_handle()) {
@@ -37,17 +37,10 @@ fn in_body(module: &Module, body: &mut Body) -> Result<()> {
 
 fn reinterpret(builder: &mut Builder, value: Value, ty: Type) -> Value {
     let module = builder.module;
-    let is_integer = Type::has_ints;
     match value.as_const() {
-        _ if builder.type_of(value) == ty => return value,
-        Some(constant) if module.is_null(constant) => return builder.null(ty),
-        Some(constant) if module.is_undefined(constant) => return builder.undef(ty),
-        _ => {}
+        _ if builder.type_of(value) == ty => value,
+        Some(constant) if module.is_null(constant) => builder.null(ty),
+        Some(constant) if module.is_undefined(constant) => builder.undef(ty),
+        _ => builder.reinterpret_handle(value, ty),
     }
-    let (word, align) = (module.size_type(), module.align_of(module.size_type()));
-    let value = if is_integer(builder.type_of(value)) { builder.zext_or_trunc(value, word) } else { value };
-    let variable = builder.local(builder.type_of(value), align);
-    builder.store(variable, value, align);
-    let loaded = builder.load(if is_integer(ty) { word } else { ty }, variable, align);
-    if is_integer(ty) { builder.zext_or_trunc(loaded, ty) } else { builder.cast(CastOp::Bitcast, loaded, ty) }
 }

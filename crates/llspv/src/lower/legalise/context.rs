@@ -209,12 +209,3 @@ pub fn without_promises(b: &mut Builder, inst: Inst, ty: Type, operands: &[Value
     b.body[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP | Flags::EXACT;
     in_place_of(b, inst, b.body[inst].op, ty, operands)
 }
-
-/// Builds at the start of the entry block. `build` must not start another.
-pub fn at_entry<T>(module: &Module, body: &mut Body, build: impl FnOnce(&mut Builder) -> T) -> T {
-    let entry = body.layout[0];
-    let rest = std::mem::take(&mut body.blocks[entry]);
-    let built = build(&mut Builder::at_end(module, body, entry));
-    body.blocks[entry].extend(rest);
-    built
-}

@@ -7,7 +7,7 @@ use llspv_ir::{
 };
 
 use super::bitcasts::regroup;
-use super::context::{Context, Rules, at_entry};
+use super::context::{Context, Rules};
 use super::stored_form::variable_type;
 use super::type_facts::rounded_width;
 
@@ -65,7 +65,7 @@ pub fn retype_params(
     restore: impl Fn(&mut Builder, Value, Type) -> Value,
 ) {
     let users: Vec<Inst> = body.insts().collect();
-    let restored: Vec<Value> = at_entry(module, body, |b| {
+    let restored: Vec<Value> = body.at_entry(module, |b| {
         let retype = |(param, &new): (Inst, &Type)| match std::mem::replace(&mut b.body[param].ty, new) {
             old if module.types.agree(old, new) => param.into(),
             old => restore(b, param.into(), old),
