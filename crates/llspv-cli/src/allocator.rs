@@ -1,7 +1,9 @@
 //! The program's allocator: each thread hands out one block after another from huge pages, and reuses freed blocks
 //! by size.
 //!
-//! A translation is short, and fresh memory is its largest single cost. FIGURES
+//! A translation is short, and fresh memory is its largest single cost. A MiB of it takes 1 ms in small pages and
+//! 0.13 ms in huge ones, and libclc needs over 20. mimalloc has huge pages too, but spreads its blocks over more of them,
+//! to a peak of 39 MiB against 30, and adds to every start.
 
 #![allow(unsafe_code, reason = "an allocator cannot be safe code, and the gain is measured above")]
 

@@ -9,8 +9,14 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// From this size on, to map a file is quicker than to read it.
+const MAPPED_BYTES: u64 = 256 << 10;
+
+/// A larger write makes Linux take larger pages for its cache, which in a virtual machine are often far slower to get.
+const WRITTEN_BYTES: usize = 64 << 10;
+
 /// Reads no more than it takes to know that the input is too large.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
     let most = llspv::MAX_INPUT_BYTES as u64;
     let too_large = || io::Error::other(format!("the size of the input is over the limit of {most} bytes"));
     let (source, size): (Box<dyn Read>, u64) = if is_standard(path) {
@@ -18,13 +24,25 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     } else {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
+        if size > most {
+            return Err(too_large());
+        }
+        // SAFETY: like a compiler, the program takes it that nobody changes its input while it runs.
+        #[allow(
+            unsafe_code,
+            reason = "to copy 26 MB of SPIR-V takes 20 ms of the 370 that it takes to translate"
+        )]
+        if let Some(Ok(mapped)) = (size >= MAPPED_BYTES).then(|| unsafe { memmap2::Mmap::map(&file) }) {
+            return Ok(Box::new(mapped));
+        }
         (Box::new(file), size)
     };
-    if size > most {
-        return Err(too_large());
-    }
     let mut bytes = Vec::with_capacity(size as usize);
-    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most { Err(too_large()) } else { Ok(bytes) }
+    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        Err(too_large())
+    } else {
+        Ok(Box::new(bytes))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +70,7 @@ pub fn write(path: &Path, bytes: &[u8], content: Content) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     let _ =
         rustix::fs::fallocate(draft.as_file(), rustix::fs::FallocateFlags::empty(), 0, bytes.len() as u64);
-    draft.write_all(bytes)?;
+    bytes.chunks(WRITTEN_BYTES).try_for_each(|part| draft.write_all(part))?;
     draft.persist(&path).map(drop).map_err(|failure| failure.error)
 }
 

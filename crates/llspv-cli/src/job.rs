@@ -76,7 +76,7 @@ impl Job {
         let bytes = files::read(input).map_err(|error| format!("error: cannot read {input:?}: {error}"))?;
         let name = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
         let colour = || stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let result = self.run(&bytes).map_err(|failure| failure.report(&name, colour()))?;
+        let result = self.run((*bytes).as_ref()).map_err(|failure| failure.report(&name, colour()))?;
         files::write(output, &result, self.content())
             .map_err(|error| format!("error: cannot write {output:?}: {error}"))
     }
