@@ -288,6 +288,14 @@ impl Body {
         self.insts.iter().any(|instruction| is_wanted(instruction.op))
     }
 
+    /// As [`may_have`](Self::may_have), for the type of any result or operand.
+    #[inline]
+    pub fn may_have_type(&self, module: &Module, is_wanted: impl Fn(Type) -> bool) -> bool {
+        let mut constants = self.operands.iter().filter_map(|operand| operand.as_const());
+        self.insts.iter().any(|instruction| is_wanted(instruction.ty))
+            || constants.any(|constant| is_wanted(module.constant(constant).ty))
+    }
+
     /// Every instruction ever made, by its number.
     pub fn all_instructions_mut(&mut self) -> &mut [Instruction] {
         &mut self.insts.raw

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
@@ -12,6 +12,10 @@ use crate::{Body, FuncId, Module, Result};
 const RUNS_PER_THREAD: usize = 16;
 /// The results of a run wait in memory until those before it are taken.
 const LONGEST_RUN: usize = 64;
+/// A thread that is so many rounds ahead of another takes over that one's oldest run.
+const LEAD: usize = 2;
+/// For each thread, so many finished runs may wait for the calling one to take them.
+const BACKLOG: usize = 16;
 /// As much as a main thread has, since passes recurse as deep as [`NESTING`](crate::limits::NESTING).
 const STACK_BYTES: usize = 8 << 20;
 
@@ -47,7 +51,7 @@ impl Threads {
         };
         let runs = Runs::new(items, 1 + pool.current_num_threads());
         let results = |thread| runs.results_for(thread, &scratch, &work);
-        let (sender, finished) = mpsc::channel();
+        let (sender, finished) = mpsc::sync_channel(BACKLOG * runs.threads);
         pool.in_place_scope(|scope| {
             scope.spawn_broadcast(move |_, helper| {
                 // Nobody listens after an error.
@@ -84,31 +88,55 @@ impl<Item> Runs<Item> {
         Self { all: (0..count).map(|_| Mutex::new(items.by_ref().take(length).collect())).collect(), threads }
     }
 
-    /// Does a thread's own runs, and then any that others have not begun. Each result comes with its run's number.
+    fn run(&self, number: usize) -> MutexGuard<'_, Vec<Item>> {
+        self.all[number].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Does a thread's own runs, and those with which others are behind. Each result comes with its run's number.
     fn results_for<Scratch, Out>(
         &self,
         thread: usize,
         new_scratch: impl Fn() -> Scratch,
         work: impl Fn(&mut Scratch, Item) -> Result<Out>,
     ) -> impl Iterator<Item = (usize, Vec<Result<Out>>)> {
-        let mut latest: Option<(usize, Scratch)> = None;
-        (thread..self.all.len()).step_by(self.threads).chain(0..self.all.len()).filter_map(move |number| {
-            let items = std::mem::take(&mut *self.all[number].lock().unwrap_or_else(PoisonError::into_inner));
-            items.first()?;
-            let in_order = latest.take().filter(|&(earlier, _)| earlier < number);
-            let mut scratch = in_order.map_or_else(&new_scratch, |(_, scratch)| scratch);
-            let mut results = Vec::with_capacity(items.len());
-            for item in items {
-                results.push(work(&mut scratch, item));
-                // A failure may leave the scratch half-changed.
-                if results.last().is_some_and(Result::is_err) {
-                    return Some((number, results));
+        let (count, mut own, mut oldest) = (self.all.len(), thread, 0);
+        // One for its own runs and one for the others, so that each sees them in order.
+        let mut scratches = [None, None];
+        std::iter::from_fn(move || {
+            loop {
+                oldest = (oldest..count).find(|&number| !self.run(number).is_empty())?;
+                let is_behind = own >= count || oldest + LEAD * self.threads < own;
+                let number = if is_behind { oldest } else { own };
+                own += if is_behind { 0 } else { self.threads };
+                let items = std::mem::take(&mut *self.run(number));
+                if !items.is_empty() {
+                    return Some((
+                        number,
+                        attempt(items, &mut scratches[usize::from(is_behind)], &new_scratch, &work),
+                    ));
                 }
             }
-            latest = Some((number, scratch));
-            Some((number, results))
         })
     }
+}
+
+/// The results of a run, up to the first failure. That may leave the scratch half-changed, and so ends it.
+fn attempt<Item, Scratch, Out>(
+    items: Vec<Item>,
+    slot: &mut Option<Scratch>,
+    new_scratch: impl Fn() -> Scratch,
+    work: impl Fn(&mut Scratch, Item) -> Result<Out>,
+) -> Vec<Result<Out>> {
+    let scratch = slot.get_or_insert_with(new_scratch);
+    let mut results = Vec::with_capacity(items.len());
+    for item in items {
+        results.push(work(scratch, item));
+        if results.last().is_some_and(Result::is_err) {
+            *slot = None;
+            break;
+        }
+    }
+    results
 }
 
 impl Module {
@@ -183,6 +211,17 @@ mod tests {
                 (0..count).map(|item| item * item).collect::<Vec<_>>()
             );
         }
+    }
+
+    #[test]
+    fn a_scratch_sees_its_items_in_order() {
+        let work = |last: &mut Option<u32>, item: u32| {
+            // Some runs are slow, so that their threads fall behind.
+            (0..if item % 500 < 64 { 20_000 } else { 0 }).for_each(|step| _ = std::hint::black_box(step));
+            Ok(last.replace(item) < Some(item))
+        };
+        let take = |is_in_order: bool| is_in_order.then_some(()).ok_or_else(|| Error::bug("out of order"));
+        Threads::new(NonZeroUsize::new(3).unwrap()).map((0..5000).collect(), || None, work, take).unwrap();
     }
 
     #[test]

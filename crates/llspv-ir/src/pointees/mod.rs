@@ -16,11 +16,26 @@ use infer::Inference;
 use crate::{Body, Const, FuncId, GlobalKind, Module, Result, TiVec, Type};
 
 pub fn assign(module: &mut Module) -> Result<()> {
-    assign_outside_bodies(module);
-    let with_pointers = constants::with_pointers_inside(module);
-    module.for_each_body_in_parallel(BodyAssigner::default, |assigner, module, id, body| {
-        assigner.assign(module, id, body, &with_pointers)
-    })
+    let assignment = Assignment::begin(module);
+    module.for_each_body_in_parallel(|| assignment.for_bodies(), BodyAssigner::assign)
+}
+
+/// The pass, for a caller that goes through the bodies anyway.
+pub struct Assignment {
+    with_pointers: TiVec<Const, bool>,
+}
+
+impl Assignment {
+    /// Does all but the bodies.
+    pub fn begin(module: &mut Module) -> Self {
+        assign_outside_bodies(module);
+        Self { with_pointers: constants::with_pointers_inside(module) }
+    }
+
+    pub fn for_bodies(&self) -> BodyAssigner<'_> {
+        let (inference, constants, declared) = Default::default();
+        BodyAssigner { with_pointers: &self.with_pointers, inference, constants, declared }
+    }
 }
 
 /// Settles signatures and initialisers.
@@ -71,22 +86,16 @@ fn callees_first(module: &Module) -> Vec<FuncId> {
 }
 
 /// Works on one body at a time and keeps scratch space between them.
-#[derive(Default)]
-struct BodyAssigner {
+pub struct BodyAssigner<'a> {
+    with_pointers: &'a TiVec<Const, bool>,
     inference: Inference,
     constants: TypedConstants,
     /// Each instruction's type as it came.
     declared: Vec<Type>,
 }
 
-impl BodyAssigner {
-    fn assign(
-        &mut self,
-        module: &Module,
-        id: FuncId,
-        body: &mut Body,
-        with_pointers: &TiVec<Const, bool>,
-    ) -> Result<()> {
+impl BodyAssigner<'_> {
+    pub fn assign(&mut self, module: &Module, id: FuncId, body: &mut Body) -> Result<()> {
         self.declared.clear();
         self.declared.extend(body.all_instructions_mut().iter().map(|instruction| instruction.ty));
         let inference = (!module.typed_pointers).then(|| {
@@ -94,7 +103,7 @@ impl BodyAssigner {
             &mut self.inference
         });
         define::define_types(module, id, body, inference);
-        casts::insert(module, id, body, &self.declared, with_pointers, &mut self.constants)
+        casts::insert(module, id, body, &self.declared, self.with_pointers, &mut self.constants)
     }
 }
 

@@ -136,21 +136,23 @@ pub(crate) fn settle_vague(module: &mut Module) {
 
 /// What was sound for a pointer to a struct, such as a load through it, need not be for the handle that it became.
 pub(crate) fn check_uses(module: &Module) -> Result<()> {
-    let is_handle = |ty| module.types.as_target(ty).is_some();
-    if !module.typed_pointers || !module.types.ids().any(is_handle) {
+    if !module.typed_pointers || !module.types.ids().any(Type::is_handle) {
         return Ok(());
     }
-    if let Some(ty) = module.types.ids().find(|&ty| !is_handle(ty) && is_handle(module.types.scalar(ty))) {
+    if let Some(ty) = module.types.ids().find(|&ty| ty.is_vector() && module.types.scalar(ty).is_handle()) {
         return Err(Error::unsupported(format_args!(
             "SPIR-V has no vector of handles: `{}`",
             module.show(ty)
         )));
     }
-    module.bodies().try_for_each(|(id, body)| {
-        let hint = "a pointer to the struct of an OpenCL handle is the handle, and no address";
-        verify_operations(module, module.signature(id).result, body, body.insts())
-            .map_err(|error| module.blame(id, error.with_hint(hint)))
-    })
+    let concerned = module.functions_where(|body| body.may_have_type(module, Type::is_handle));
+    concerned.into_iter().filter_map(|id| Some((id, module.functions[id].body.as_ref()?))).try_for_each(
+        |(id, body)| {
+            let hint = "a pointer to the struct of an OpenCL handle is the handle, and no address";
+            verify_operations(module, module.signature(id).result, body, body.insts())
+                .map_err(|error| module.blame(id, error.with_hint(hint)))
+        },
+    )
 }
 
 fn replace(module: &mut Module, wanted: impl Fn(&Named) -> bool) {

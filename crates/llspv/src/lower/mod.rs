@@ -1,11 +1,11 @@
 //! From LLVM IR to SPIR-V.
 
 mod emit;
-mod handle_casts;
 mod legalise;
 mod target;
 
-use llspv_ir::{Module, Result, pointees};
+use llspv_ir::pointees::Assignment;
+use llspv_ir::{Module, Result};
 use llspv_opencl::{EnqueueOperands, RecogniseOptions};
 
 use crate::ToSpirv;
@@ -27,10 +27,9 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u8>> {
     timings.time("recognise builtins", || llspv_opencl::recognise(&mut module, &recognise_options))?;
     timings.time("legalise", || {
         let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);
-        legalise::run(&mut module, &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad })?;
-        handle_casts::run(&mut module)
+        legalise::run(&mut module, &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad })
     })?;
-    timings.time("type pointers", || pointees::assign(&mut module))?;
+    let pointees = timings.time("type signatures", || Assignment::begin(&mut module));
     let debug_info = DebugOptions {
         version: options.debug_info_version,
         extra_operations: options.extra_debug_expressions,
@@ -38,5 +37,5 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u8>> {
     };
     let emit_options =
         EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers, debug_info };
-    timings.time("emit", || emit::emit(module, &emit_options))
+    timings.time("type pointers and emit", || emit::emit(module, &pointees, &emit_options))
 }

@@ -9,7 +9,7 @@ mod metadata;
 mod stream;
 mod tables;
 
-use llspv_ir::{Const, Function, Global, GlobalKind, Linkage, Module, Result, Symbol, Type};
+use llspv_ir::{Body, Const, FuncId, Function, Global, GlobalKind, Linkage, Module, Result, Symbol, Type};
 
 use self::body::BodyWriter;
 use self::stream::Stream;
@@ -22,13 +22,15 @@ use crate::prepare::{Numbering, Prepared};
 /// Writes a verified module, which up to LLVM 15 must be strictly typed.
 pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
     metadata::make_bounds_nodes(&mut module);
-    let prepared = Prepared::new(module, release)?;
+    let mut prepared = Prepared::new(module, release)?;
+    // Each body is dropped as soon as it is written.
+    let bodies = prepared.module.take_bodies();
     let mut writer = Writer { prepared: &prepared, module: &prepared.module, out: Stream::with_magic() };
     writer.out.begin_block(block::IDENTIFICATION);
     writer.out.text_record(identification::PRODUCER, &[], b"llspv");
     writer.out.record(identification::EPOCH, &[0]);
     writer.out.end_block();
-    let names = writer.module_block()?;
+    let names = writer.module_block(bodies)?;
     writer.out.begin_block(block::STRINGS);
     writer.out.blob_record(sole::RECORD, &[], &names);
     writer.out.end_block();
@@ -57,7 +59,7 @@ impl Writer<'_> {
     }
 
     /// Returns the string table.
-    fn module_block(&mut self) -> Result<Vec<u8>> {
+    fn module_block(&mut self, bodies: Vec<(FuncId, Body)>) -> Result<Vec<u8>> {
         let module = self.module;
         self.out.begin_block(block::MODULE);
         self.out.record(module::VERSION, &[2]);
@@ -77,9 +79,9 @@ impl Writer<'_> {
         }
         self.out.end_block();
         module.threads.map(
-            module.bodies().collect(),
+            bodies,
             || BodyWriter::new(self.prepared),
-            |writer, (id, body)| Ok(writer.write(&module.functions[id], body)),
+            |writer, (id, body)| Ok(writer.write(&module.functions[id], &body)),
             |block| {
                 self.out.add_blocks(&block);
                 Ok(())

@@ -68,6 +68,9 @@ impl FunctionWriter<'_> {
         let takes_function = opcode.class() == Class::DeviceSideEnqueue;
         let mut words =
             self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
+        if opcode.class() == Class::Atomic && opcode != Opcode::AtomicLoad {
+            self.check_writable(self.body.operands(inst)[0])?;
+        }
         if opcode == Opcode::CooperativeMatrixLengthKHR {
             // The operand is a type, for which any value of it stands.
             words[0] = Word::Type(self.type_of(self.body.operands(inst)[0]));

@@ -23,8 +23,12 @@ impl FunctionWriter<'_> {
         match (op, operands) {
             (Op::Alloca { .. }, _) => self.allocation(inst),
             (Op::Load(access), _) if !access.is_atomic() => self.access(inst, Opcode::Load, access.align),
-            (Op::Store(access), _) if !access.is_atomic() => self.access(inst, Opcode::Store, access.align),
+            (Op::Store(access), &[target, _]) if !access.is_atomic() => {
+                self.check_writable(target)?;
+                self.access(inst, Opcode::Store, access.align)
+            }
             (Op::MemCopy { target, source }, _) => {
+                self.check_writable(operands[0])?;
                 self.access(inst, Opcode::CopyMemorySized, Some(target.min(source)))
             }
             (Op::Gep { .. }, [_]) => self.define(inst, Opcode::CopyObject, operands),

@@ -122,25 +122,29 @@ impl<'m> Linker<'m> {
     }
 
     /// Adds the code of a function.
-    pub fn link(&mut self, id: FuncId, code: Code) -> Result<()> {
+    pub fn link(&mut self, id: FuncId, code: &mut Code) -> Result<()> {
         let home =
             if self.module.functions[id].is_declaration() { Section::Imports } else { Section::Functions };
         self.first_local = self.bound;
         self.bound += code.local_count;
-        self.arrays = code.arrays;
+        self.arrays.clone_from(&code.arrays);
         self.uses.enter(id, code.traits);
-        self.add_part(home, code.instructions)?;
-        self.add_part(Section::Names, code.names)?;
-        self.add_part(Section::Annotations, code.annotations)?;
+        self.add_part(home, &mut code.instructions)?;
+        self.add_part(Section::Names, &mut code.names)?;
+        self.add_part(Section::Annotations, &mut code.annotations)?;
         self.uses.leave();
         Ok(())
     }
 
-    fn add_part(&mut self, section: Section, Part { mut words, locals, holes, splices }: Part) -> Result<()> {
-        for index in locals {
+    fn add_part(
+        &mut self,
+        section: Section,
+        Part { words, locals, holes, splices }: &mut Part,
+    ) -> Result<()> {
+        for &mut index in locals {
             words[index as usize] += self.first_local;
         }
-        for Hole { index, word, pos } in holes {
+        for &mut Hole { index, word, pos } in holes {
             if let Some(value) = self.value_of(word).map_err(|error| error.at(pos))? {
                 words[index as usize] = value;
                 // Each function that uses a late-bound constant must say so.
@@ -150,7 +154,7 @@ impl<'m> Linker<'m> {
             }
         }
         let mut done = 0;
-        for (index, splice) in splices {
+        for &mut (index, splice) in splices {
             push_bytes(&mut self.sections[section as usize], &words[done..index]);
             done = index;
             match splice {
@@ -361,7 +365,7 @@ impl<'m> Linker<'m> {
                 id,
                 &Body::new(&module.signature(id).params),
             )
-            .and_then(|code| self.link(id, code))
+            .and_then(|mut code| self.link(id, &mut code))
             .map_err(|error| module.blame(id, error))?;
         }
         self.write_member_decorations()?;

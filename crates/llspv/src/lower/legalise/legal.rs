@@ -76,6 +76,8 @@ bitflags! {
         /// Of a constant: too long for one SPIR-V instruction. No pass has this name: stores and
         /// initialisers nest such a constant, and the emitter refuses it elsewhere.
         const NESTING = 1 << 26;
+        /// A cast to or from a handle, and a comparison of handles.
+        const HANDLE_CASTS = 1 << 27;
     }
 }
 
@@ -179,6 +181,7 @@ impl Context<'_> {
         let (ty, operands) = (body[inst].ty, body.operands(inst));
         let type_of = |index: usize| body.type_of(self.module, operands[index]);
         match body[inst].op {
+            Op::Cast(_) | Op::ICmp(_) if ty.is_handle() || type_of(0).is_handle() => Needs::HANDLE_CASTS,
             Op::Binary(And | Or | Xor) | Op::ICmp(IntPredicate::Eq | IntPredicate::Ne) => Needs::empty(),
             Op::Binary(FRem) => Needs::FLOATS.only_if(!body[inst].flags.contains(Flags::NO_NANS)),
             Op::Binary(UDiv | SDiv | URem | SRem) if self.is_wide(ty) => Needs::WIDE_ARITHMETIC,

@@ -21,6 +21,7 @@ mod floats;
 mod freeze;
 mod function_addresses;
 mod globals;
+mod handle_casts;
 mod intrinsics;
 mod lane_indices;
 mod legal;
@@ -99,6 +100,7 @@ const PASSES: &[(Needs, Pass)] = &[
     (Needs::FLOATS, Pass::Each(floats::lower)),
     (Needs::BFLOAT_ARITHMETIC, Pass::Each(bfloats::compute_in_float)),
     (Needs::CALLS, Pass::Each(calls::lower)),
+    (Needs::HANDLE_CASTS, Pass::Each(handle_casts::lower)),
     (Needs::LOADS_AND_STORES, Pass::Each(loads_and_stores::lower)),
     (Needs::BITCASTS, Pass::Each(bitcasts::lower)),
     (Needs::AGGREGATES, Pass::Whole(split::run::<aggregates::Members>)),
