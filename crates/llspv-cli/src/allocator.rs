@@ -17,6 +17,10 @@ const GRAIN: usize = 16;
 /// The system's allocator has the larger blocks, so that they go back to it when they are freed.
 const LARGEST: usize = 8 << 20;
 const CHUNK: usize = 32 << 20;
+const CLASSES: usize = class_of(LARGEST).0 + 1;
+/// Blocks of up to `SMALL` bytes are cut from one of at least `SLAB`, best of all one that a growing table has left.
+const SMALL: usize = 4 << 10;
+const SLAB: usize = 32 << 10;
 /// Clearing a huge page takes as long as translating a small kernel, which needs no more than this.
 const SMALL_PAGES: usize = 256 << 10;
 
@@ -26,16 +30,19 @@ static ALLOCATOR: Packed = Packed;
 struct Packed;
 
 struct Heap {
-    /// What is left of the latest chunk.
-    next: Cell<*mut u8>,
-    left: Cell<usize>,
+    /// What is left of the latest chunk, and of the block that small ones are being cut from.
+    chunk: Region,
+    slab: Region,
     /// The freed blocks of each class. Each holds the address of the next.
-    free: [Cell<*mut u8>; class_of(LARGEST).0 + 1],
+    free: [Cell<*mut u8>; CLASSES],
 }
+
+/// Memory that nobody has, by its start and its size.
+struct Region(Cell<(*mut u8, usize)>);
 
 thread_local! {
     static HEAP: Heap = const {
-        Heap { next: Cell::new(null_mut()), left: Cell::new(0), free: [const { Cell::new(null_mut()) }; _] }
+        Heap { chunk: Region::empty(), slab: Region::empty(), free: [const { Cell::new(null_mut()) }; _] }
     };
 }
 
@@ -45,6 +52,10 @@ const fn class_of(size: usize) -> (usize, usize) {
     let last_grain = (size - 1) / GRAIN;
     let shift = (last_grain | 4).ilog2() as usize - 2;
     (4 * shift + (last_grain >> shift), (((last_grain >> shift) + 1) << shift) * GRAIN)
+}
+
+const fn size_of_class(class: usize) -> usize {
+    GRAIN * if class < 4 { class + 1 } else { (class % 4 + 5) << (class / 4 - 1) }
 }
 
 #[inline]
@@ -64,21 +75,53 @@ fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
     block
 }
 
+impl Region {
+    const fn empty() -> Self {
+        Self(Cell::new((null_mut(), 0)))
+    }
+
+    /// Null if too little is left, and `refill` gives null too.
+    #[inline]
+    fn cut(&self, size: usize, refill: impl FnOnce() -> (*mut u8, usize)) -> *mut u8 {
+        let (start, left) = Some(self.0.get()).filter(|&(_, left)| left >= size).unwrap_or_else(refill);
+        if !start.is_null() {
+            self.0.set((start.wrapping_add(size), left - size));
+        }
+        start
+    }
+}
+
+#[cold]
+fn new_chunk() -> (*mut u8, usize) {
+    // SAFETY: the size is not zero.
+    let chunk = unsafe { System.alloc(Layout::new::<[u128; CHUNK / size_of::<u128>()]>()) };
+    let start = if chunk.is_null() { 0 } else { chunk.wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE) };
+    (with_huge_pages(chunk.wrapping_add(start), CHUNK - start), CHUNK - start)
+}
+
 impl Heap {
     #[inline]
     fn take(&self, size: usize) -> *mut u8 {
         let (class, size) = class_of(size);
-        let block = self.free[class].get();
-        if !block.is_null() {
-            // SAFETY: `give_back` wrote this, and nobody has had the block since.
-            self.free[class].set(unsafe { block.cast::<*mut u8>().read() });
-            return block;
-        }
-        if self.left.get() < size && !self.add_chunk() {
-            return null_mut();
-        }
-        self.left.set(self.left.get() - size);
-        self.next.replace(self.next.get().wrapping_add(size))
+        self.reuse(class).unwrap_or_else(|| match size {
+            ..=SMALL => self.slab.cut(size, || self.new_slab()),
+            _ => self.chunk.cut(size, new_chunk),
+        })
+    }
+
+    #[inline]
+    fn reuse(&self, class: usize) -> Option<*mut u8> {
+        let block = Some(self.free[class].get()).filter(|block| !block.is_null())?;
+        // SAFETY: `give_back` wrote this, and nobody has had the block since.
+        self.free[class].set(unsafe { block.cast::<*mut u8>().read() });
+        Some(block)
+    }
+
+    #[cold]
+    fn new_slab(&self) -> (*mut u8, usize) {
+        let freed =
+            (class_of(SLAB).0..CLASSES).find_map(|class| Some((self.reuse(class)?, size_of_class(class))));
+        freed.unwrap_or_else(|| (self.chunk.cut(SLAB, new_chunk), SLAB))
     }
 
     /// The block may be from another thread's chunk: no chunk is ever freed.
@@ -86,20 +129,6 @@ impl Heap {
     unsafe fn give_back(&self, block: *mut u8, size: usize) {
         // SAFETY: the caller is done with the block, which is large and aligned enough for an address.
         unsafe { block.cast::<*mut u8>().write(self.free[class_of(size).0].replace(block)) }
-    }
-
-    #[cold]
-    fn add_chunk(&self) -> bool {
-        let layout = const { Layout::new::<[u128; CHUNK / size_of::<u128>()]>() };
-        // SAFETY: the size is not zero.
-        let chunk = unsafe { System.alloc(layout) };
-        if chunk.is_null() {
-            return false;
-        }
-        let start = chunk.wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
-        self.next.set(with_huge_pages(chunk.wrapping_add(start), CHUNK - start));
-        self.left.set(CHUNK - start);
-        true
     }
 }
 
@@ -147,6 +176,7 @@ fn a_class_holds_its_sizes_and_wastes_little() {
         let (class, bytes) = class_of(size);
         assert!((size..size + GRAIN + size / 4).contains(&bytes) && bytes % GRAIN == 0, "{size}");
         assert_eq!(class, last.0 + usize::from(bytes != last.1), "{size}");
+        assert_eq!(size_of_class(class), bytes);
         last = (class, bytes);
     }
 }

@@ -39,6 +39,7 @@ pub mod debug;
 mod display;
 mod error;
 mod expansion;
+mod id_map;
 mod instruction;
 mod intrinsic;
 mod layout;
@@ -62,6 +63,7 @@ pub use builder::Builder;
 pub use classes::{Class, Classes};
 pub use constant::{Const, ConstExpr, ConstKind, Constant, InlineAsm};
 pub use error::{Error, ErrorKind, Pos, Result};
+pub use id_map::IdMap;
 pub use instruction::{
     Access, BinaryOp, CallingConvention, CastOp, Flags, FloatPredicate, Instruction, IntPredicate, Op,
     Ordering, RmwOp, SyncScope,

@@ -138,10 +138,28 @@ impl<Id: Into<usize>, T> IndexMut<Id> for Table<Id, T> {
 /// A [`Table`] in which equal entries share an id.
 pub(crate) struct Interner<Id, T> {
     pub(crate) table: Table<Id, T>,
-    /// Each id with its entry's hash, so that growing never hashes an entry again.
-    settled: HashTable<(Id, u64)>,
+    settled: HashTable<Key>,
     /// Only what is new since the last [`settle`](Self::settle) takes a lock to find.
-    recent: Mutex<HashTable<(Id, u64)>>,
+    recent: Mutex<HashTable<Key>>,
+}
+
+/// An entry's index, and enough of its hash that growing never hashes the entry again.
+#[derive(Clone, Copy)]
+struct Key {
+    index: u32,
+    hash: u32,
+}
+
+impl Key {
+    /// The table uses both the lowest bits and the highest.
+    #[inline]
+    fn spread(hash: u32) -> u64 {
+        u64::from(hash) << 32 | u64::from(hash)
+    }
+
+    fn insert_into(self, table: &mut HashTable<Self>) {
+        table.insert_unique(Self::spread(self.hash), self, |key| Self::spread(key.hash));
+    }
 }
 
 impl<Id, T> Default for Interner<Id, T> {
@@ -168,16 +186,18 @@ impl<Id: From<usize> + Into<usize> + Copy, T> Interner<Id, T> {
         own: impl FnOnce(K) -> T,
     ) -> Id {
         let hash = FxBuildHasher.hash_one(&key);
-        let is_key = |&(id, known): &(Id, u64)| known == hash && matches(&key, &self.table[id]);
-        if let Some(&(id, _)) = self.settled.find(hash, is_key) {
-            return id;
+        let hash = (hash ^ hash >> 32) as u32;
+        let id_of = |known: &Key| Id::from(known.index as usize);
+        let is_key = |known: &Key| known.hash == hash && matches(&key, &self.table[id_of(known)]);
+        if let Some(known) = self.settled.find(Key::spread(hash), is_key) {
+            return id_of(known);
         }
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(id, _)) = recent.find(hash, is_key) {
-            return id;
+        if let Some(known) = recent.find(Key::spread(hash), is_key) {
+            return id_of(known);
         }
         let id = self.table.push(own(key));
-        recent.insert_unique(hash, (id, hash), |entry| entry.1);
+        Key { index: id.into() as u32, hash }.insert_into(&mut recent);
         id
     }
 
@@ -187,9 +207,7 @@ impl<Id: From<usize> + Into<usize> + Copy, T> Interner<Id, T> {
         if other.len() > self.settled.len() {
             std::mem::swap(&mut other, &mut self.settled);
         }
-        for entry in other {
-            self.settled.insert_unique(entry.1, entry, |entry| entry.1);
-        }
+        other.into_iter().for_each(|key| key.insert_into(&mut self.settled));
     }
 }
 

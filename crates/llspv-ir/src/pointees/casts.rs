@@ -1,12 +1,12 @@
 //! Puts one cast after a definition for each other type that its uses need.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::constants::TypedConstants;
 use super::needs::Needs;
 use crate::{
-    Body, CastOp, Const, ConstKind, Edit, FuncId, Inst, Module, Op, Result, TiVec, Type, Value, ValueKind,
+    Body, CastOp, Const, ConstKind, Edit, FuncId, IdMap, Inst, Module, Op, Result, TiVec, Type, Value,
+    ValueKind,
 };
 
 const BITCAST: Op = Op::Cast(CastOp::Bitcast);
@@ -79,8 +79,13 @@ fn idle_cast(module: &Module, body: &Body, inst: Inst) -> Option<Value> {
 
 #[derive(Default)]
 struct Casts {
+    /// What follows each instruction that is cast, and each of its casts but the last.
+    next: IdMap<Inst, Inst>,
+    /// The last cast of each instruction.
+    last: IdMap<Inst, Inst>,
+    /// Every cast but an instruction's first, which most often is its only one.
     made: FxHashMap<(Value, Type), Inst>,
-    after: FxHashMap<Inst, SmallVec<[Inst; 2]>>,
+    count: usize,
     /// The casts of parameters and constants.
     at_entry: Vec<Inst>,
 }
@@ -96,22 +101,30 @@ impl Casts {
         {
             return module.intern_constant(ty, kind.clone()).into();
         }
-        let cast = self.made.entry((value, ty)).or_insert_with(|| {
-            let cast = body.add_inst(BITCAST, ty, &[value]);
-            match value.as_inst().filter(|&source| body[source].op != Op::Param) {
-                Some(source) => {
-                    (body[cast].pos, body[cast].location) = (body[source].pos, body[source].location);
-                    self.after.entry(source).or_default().push(cast);
-                }
-                None => self.at_entry.push(cast),
+        let source = value.as_inst().filter(|&source| body[source].op != Op::Param);
+        let first = source.and_then(|source| self.next.get(source));
+        if let Some(cast) =
+            first.filter(|&cast| body[cast].ty == ty).or_else(|| self.made.get(&(value, ty)).copied())
+        {
+            return cast.into();
+        }
+        let cast = body.add_inst(BITCAST, ty, &[value]);
+        self.count += 1;
+        if source.is_none() || first.is_some() {
+            self.made.insert((value, ty), cast);
+        }
+        match source {
+            Some(source) => {
+                (body[cast].pos, body[cast].location) = (body[source].pos, body[source].location);
+                self.next.insert(self.last.insert(source, cast).unwrap_or(source), cast);
             }
-            cast
-        });
-        (*cast).into()
+            None => self.at_entry.push(cast),
+        }
+        cast.into()
     }
 
     fn place(self, body: &mut Body) {
-        if self.made.is_empty() {
+        if self.count == 0 {
             return;
         }
         let mut waiting = self.at_entry;
@@ -124,7 +137,7 @@ impl Casts {
                     body.blocks[block].append(&mut waiting);
                 }
                 body.blocks[block].push(inst);
-                waiting.extend(self.after.get(&inst).into_iter().flatten());
+                waiting.extend(std::iter::successors(self.next.get(inst), |&cast| self.next.get(cast)));
             }
         }
     }

@@ -3,31 +3,26 @@
 //! A struct is made without its members, and gets them when the module's order reaches it. So a forward pointer
 //! needs no special care: it resolves to a pointer to a struct that is still opaque.
 
-use std::hash::Hash;
-
 use llspv_ir::limits::{INTEGER_WIDTH, NESTING, VECTOR_LENGTH};
-use llspv_ir::{AddressSpace, Error, FloatKind, Result, Symbol, Type, TypeKind};
+use llspv_ir::{AddressSpace, Error, FloatKind, IdMap, Result, Symbol, Type, TypeKind};
 use llspv_spirv::{AccessQualifier, Decoration, FpEncoding, Instruction, Opcode, OperandKind, StorageClass};
-use rustc_hash::FxHashMap;
 
 use super::ids::Def;
 use super::{Lifter, exactly, leading, string};
 
 /// How deeply each type or constant nests.
-pub struct Depths<T>(FxHashMap<T, usize>);
+pub struct Depths<T>(IdMap<T, u32>);
 
 impl<T> Default for Depths<T> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self(IdMap::default())
     }
 }
 
-impl<T: Copy + Eq + Hash> Depths<T> {
+impl<T: Into<usize>> Depths<T> {
     pub fn record(&mut self, whole: T, parts: impl Iterator<Item = T>, what: &str) -> Result<()> {
-        let Some(deepest) = parts.map(|part| self.0.get(&part).copied().unwrap_or(0)).max() else {
-            return Ok(());
-        };
-        if deepest >= NESTING {
+        let Some(deepest) = parts.map(|part| self.0.get(part).unwrap_or(0)).max() else { return Ok(()) };
+        if deepest as usize >= NESTING {
             return Err(Error::limit(format_args!("the nesting of {what}"), NESTING));
         }
         self.0.insert(whole, deepest + 1);

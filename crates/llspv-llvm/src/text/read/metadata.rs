@@ -1,11 +1,39 @@
 //! Metadata nodes, attachments, and the debug instructions, whose operands are metadata.
 
-use llspv_ir::{Attachment, Error, Flags, Md, Metadata, Result, Type};
+use llspv_ir::{Attachment, Error, Flags, IdMap, Md, Metadata, Result, Type};
+use rustc_hash::FxHashMap;
 
 use super::instructions::Parsed;
 use super::{Parser, Slot};
 use crate::intrinsics::{DebugIntrinsic, make_debug_operands};
 use crate::text::lexer::{Kind, decimal, unescape};
+
+/// The nodes that have a number, by it.
+pub(super) struct NumberedNodes {
+    /// For the numbers that a file of this size could reach by counting.
+    dense: IdMap<usize, Slot<Md>>,
+    dense_limit: u64,
+    sparse: FxHashMap<u64, Option<Slot<Md>>>,
+}
+
+impl NumberedNodes {
+    pub(super) fn new(source_bytes: usize) -> Self {
+        let dense_limit = (source_bytes / "!0 = !{}".len()) as u64;
+        Self { dense: IdMap::default(), dense_limit, sparse: FxHashMap::default() }
+    }
+
+    fn slot(&mut self, number: u64) -> &mut Option<Slot<Md>> {
+        if number < self.dense_limit {
+            self.dense.slot(number as usize)
+        } else {
+            self.sparse.entry(number).or_default()
+        }
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &Slot<Md>> {
+        self.dense.values().chain(self.sparse.values().flatten())
+    }
+}
 
 impl Parser<'_> {
     /// `!3 = …` or `!name = !{…}`
@@ -16,15 +44,15 @@ impl Parser<'_> {
         let Some(number) = decimal(name) else { return self.named_metadata(name) };
         self.eat_word("metadata");
         let contents = self.node_contents()?;
-        let value = match self.nodes.get(&number) {
+        let value = match *self.nodes.slot(number) {
             None => self.module.metadata.push(contents),
             Some(Slot { awaited: None, .. }) => return Err(self.redefined(pos)),
-            Some(&Slot { value, .. }) => {
+            Some(Slot { value, .. }) => {
                 self.module.metadata[value] = contents;
                 value
             }
         };
-        self.nodes.insert(number, Slot { value, awaited: None });
+        *self.nodes.slot(number) = Some(Slot { value, awaited: None });
         Ok(())
     }
 
@@ -56,8 +84,8 @@ impl Parser<'_> {
         self.advance();
         Ok(self
             .nodes
-            .entry(number)
-            .or_insert_with(|| Slot { value: self.module.new_md_tuple([]), awaited })
+            .slot(number)
+            .get_or_insert_with(|| Slot { value: self.module.new_md_tuple([]), awaited })
             .value)
     }
 

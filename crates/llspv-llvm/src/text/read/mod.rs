@@ -15,7 +15,7 @@ mod tokens;
 mod types;
 
 use bstr::ByteSlice;
-use llspv_ir::{Const, DataLayout, Error, Inst, Md, Metadata, Module, Op, Pos, Result, Type, limits};
+use llspv_ir::{Const, DataLayout, Error, Inst, Metadata, Module, Op, Pos, Result, Type, limits};
 use rustc_hash::FxHashMap;
 
 use self::tokens::Name;
@@ -85,7 +85,7 @@ struct Parser<'a> {
     vector_constants: FxHashMap<&'a [u8], Const>,
     named_types: FxHashMap<Name<'a>, Slot<Type>>,
     addresses: FxHashMap<Name<'a>, Slot<globals::Address>>,
-    nodes: FxHashMap<u64, Slot<Md>>,
+    nodes: metadata::NumberedNodes,
     attributes: attributes::AttributeTables,
     locals: body::Locals<'a>,
 }
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
             vector_constants: FxHashMap::default(),
             named_types: FxHashMap::default(),
             addresses: FxHashMap::default(),
-            nodes: FxHashMap::default(),
+            nodes: metadata::NumberedNodes::new(source.len()),
             attributes: Default::default(),
             locals: Default::default(),
         }

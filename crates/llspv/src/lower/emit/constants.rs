@@ -78,7 +78,7 @@ impl Linker<'_> {
             }
             _ => {}
         }
-        Ok(self.constants.set(constant, id))
+        Ok(*self.constants.slot(constant).insert(id))
     }
 
     /// The validator takes no variable as a member of a constant, but does take a cast of one.

@@ -1,8 +1,8 @@
 //! Entry points. Their interfaces, and whether they allow contraction, depend on all that they reach.
 
-use llspv_ir::{AddressSpace, Const, FuncId, Literal, Module, Result, TiVec};
+use llspv_ir::{AddressSpace, Const, FuncId, IdMap, Literal, Module, Result, TiVec};
 use llspv_spirv::{Capability, ExecutionMode, ExecutionModel, Opcode, OperandKind, Version};
-use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::code::Traits;
 use super::globals::dependencies;
@@ -74,27 +74,27 @@ impl Uses {
     }
 
     /// The traits of everything that each node reaches, for the nodes that `kernels` reach.
-    fn reached_traits(&self, module: &Module, kernels: &[FuncId]) -> FxHashMap<Const, Traits> {
-        let mut users = FxHashMap::<Const, Vec<Const>>::default();
+    fn reached_traits(&self, module: &Module, kernels: &[FuncId]) -> IdMap<Const, Traits> {
+        let mut users = IdMap::<Const, SmallVec<[Const; 4]>>::default();
         let mut nodes: Vec<Const> = kernels.iter().map(|&id| module.functions[id].address()).collect();
-        let mut seen: FxHashSet<Const> = nodes.iter().copied().collect();
+        nodes.iter().for_each(|&kernel| _ = users.insert(kernel, SmallVec::new()));
         let mut changes = Vec::new();
         while let Some(node) = nodes.pop() {
             for &next in self.after(module, node) {
                 if self.is_late_bound(next) || module.as_function(next).is_some() {
-                    users.entry(next).or_default().push(node);
-                    nodes.extend(seen.insert(next).then_some(next));
+                    nodes.extend(users.slot(next).is_none().then_some(next));
+                    users.slot(next).get_or_insert_default().push(node);
                 }
             }
             changes.extend(module.as_function(node).map(|id| (node, self.functions[id].traits)));
             changes.extend(module.as_global(node).map(|_| (node, Traits::USES_VARIABLES)));
         }
-        let mut reached = FxHashMap::<Const, Traits>::default();
+        let mut reached = IdMap::<Const, Traits>::default();
         while let Some((node, traits)) = changes.pop() {
-            let known = reached.entry(node).or_default();
+            let known = reached.slot(node).get_or_insert_default();
             if !known.contains(traits) {
                 *known |= traits;
-                changes.extend(users.get(&node).into_iter().flatten().map(|&user| (user, traits)));
+                changes.extend(users.slot(node).iter().flatten().map(|&user| (user, traits)));
             }
         }
         reached
@@ -112,13 +112,15 @@ impl Linker<'_> {
         let reached = self.uses.reached_traits(module, &kernels);
         // Modes come first: they may raise the version, which decides what an interface lists.
         for &id in &kernels {
-            let traits = reached.get(&module.functions[id].address()).copied().unwrap_or_default();
+            let traits = reached.get(module.functions[id].address()).unwrap_or_default();
             self.write_modes(id, traits).map_err(|error| module.blame(id, error))?;
         }
+        let mut seen_by = IdMap::default();
         for &id in &kernels {
             let model = Word::Raw(ExecutionModel::Kernel as u32);
             let mut words = vec![model, Word::Function(id), Word::String(module.functions[id].name)];
-            let interface = self.interface(id, &reached).map_err(|error| module.blame(id, error))?;
+            let interface =
+                self.interface(id, &reached, &mut seen_by).map_err(|error| module.blame(id, error))?;
             words.extend(interface.into_iter().map(Word::Raw));
             self.write(Section::EntryPoints, Opcode::EntryPoint, &words)
                 .map_err(|error| module.blame(id, error))?;
@@ -155,19 +157,23 @@ impl Linker<'_> {
     }
 
     /// The variables that a kernel reaches: from SPIR-V 1.4 all of them, and before that its inputs.
-    fn interface(&self, kernel: FuncId, reached: &FxHashMap<Const, Traits>) -> Result<Vec<Id>> {
+    fn interface(
+        &self,
+        kernel: FuncId,
+        reached: &IdMap<Const, Traits>,
+        seen_by: &mut IdMap<Const, FuncId>,
+    ) -> Result<Vec<Id>> {
         /// So many steps of the search cost about as much as one part of an expansion.
         const STEPS_PER_PART: usize = 8;
         let module = self.module;
         let lists_all = self.requirements.min_version() >= Version::V1_4;
         let mut variables = Vec::new();
         let mut nodes = vec![module.functions[kernel].address()];
-        let mut seen = FxHashSet::default();
         let mut steps = 0;
         while let Some(node) = nodes.pop() {
             steps += 1;
-            if !reached.get(&node).is_some_and(|traits| traits.contains(Traits::USES_VARIABLES))
-                || !seen.insert(node)
+            if !reached.get(node).is_some_and(|traits| traits.contains(Traits::USES_VARIABLES))
+                || seen_by.insert(node, kernel) == Some(kernel)
             {
                 continue;
             }

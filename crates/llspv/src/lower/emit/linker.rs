@@ -1,11 +1,15 @@
 //! Turns symbols into ids, and keeps the module's sections.
 
-use llspv_ir::{AddressSpace, Body, Const, Decorated, Error, FuncId, Md, Module, Result, Symbol, Type};
+use bstr::ByteSlice;
+use llspv_ir::{
+    AddressSpace, Body, Const, Decorated, Error, FuncId, IdMap, Md, Module, Result, Symbol, Type,
+};
 use llspv_spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, Extension, Header, MemoryModel, Opcode, OperandKind,
     Requirements, first_word, push_bytes,
 };
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::code::{Code, Hole, Part, Splice};
 use super::debug::DebugState;
@@ -16,6 +20,9 @@ use super::word::{Word, Words, decorating_opcode, literals, string_bytes};
 use super::{EmitOptions, function};
 
 pub type Id = u32;
+
+/// Final words.
+pub type Resolved = SmallVec<[u32; 4]>;
 
 /// The most words in one instruction, after its first.
 const MAX_OPERAND_WORDS: usize = u16::MAX as usize - 1;
@@ -38,39 +45,19 @@ pub enum Section {
     Functions,
 }
 
-/// An id for each number in a range that may grow; zero where there is none yet.
-#[derive(Default)]
-pub struct IdTable(Vec<Id>);
-
-impl IdTable {
-    #[inline]
-    pub fn get(&self, index: impl Into<usize>) -> Option<Id> {
-        self.0.get(index.into()).copied().filter(|&id| id != 0)
-    }
-
-    pub fn set(&mut self, index: impl Into<usize>, id: Id) -> Id {
-        let index = index.into();
-        if self.0.len() <= index {
-            self.0.resize(index + 1, 0);
-        }
-        self.0[index] = id;
-        id
-    }
-}
-
 pub struct Linker<'m> {
     pub module: &'m Module,
     pub options: &'m EmitOptions,
     known: &'m KnownIds,
     pub requirements: Requirements,
     pub types: TypeState,
-    pub constants: IdTable,
+    pub constants: IdMap<Const, Id>,
     pub built_ins: FxHashMap<BuiltIn, (Id, Type)>,
     pub alias_nodes: FxHashMap<Md, Id>,
     pub asm_target: Option<Id>,
     pub uses: Uses,
     pub debug: DebugState,
-    pub functions: IdTable,
+    pub functions: IdMap<FuncId, Id>,
     /// Functions that are used and not defined, whose declarations are still to be written.
     imports: Vec<FuncId>,
     opencl_std: Option<Id>,
@@ -98,13 +85,13 @@ impl<'m> Linker<'m> {
             known,
             requirements,
             types: TypeState::default(),
-            constants: IdTable::default(),
+            constants: IdMap::default(),
             built_ins: FxHashMap::default(),
             alias_nodes: FxHashMap::default(),
             asm_target: None,
             uses: Uses::new(module),
             debug: DebugState::default(),
-            functions: IdTable::default(),
+            functions: IdMap::default(),
             imports: Vec::new(),
             opencl_std: None,
             first_local: 0,
@@ -199,14 +186,15 @@ impl<'m> Linker<'m> {
     }
 
     /// The final words for `words`.
-    pub fn resolved(&mut self, words: &[Word]) -> Result<Vec<u32>> {
+    pub fn resolved(&mut self, words: &[Word]) -> Result<Resolved> {
         let start = self.stack.len();
         words.iter().try_for_each(|&word| self.resolve(word))?;
-        Ok(self.stack.split_off(start))
+        Ok(self.stack.drain(start..).collect())
     }
 
     pub fn name(&mut self, id: Id, name: Symbol) -> Result<()> {
-        let name = self.module.strings.intern(self.module.strings[name].to_string());
+        let strings = &self.module.strings;
+        let name = if strings[name].is_utf8() { name } else { strings.intern(strings[name].to_string()) };
         if name == Symbol::EMPTY {
             Ok(())
         } else {
@@ -300,7 +288,7 @@ impl<'m> Linker<'m> {
                 self.imports.push(function);
             }
             let id = self.fresh_id();
-            self.functions.set(function, id)
+            *self.functions.slot(function).insert(id)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Declares types.
 
 use llspv_ir::{
-    AddressSpace, Const, Error, FloatKind, FuncId, Module, Result, Struct, Symbol, TargetType, Type,
+    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, Result, Struct, Symbol, TargetType, Type,
     TypeKind, ValueFlags, limits,
 };
 use llspv_spirv::{
@@ -10,7 +10,7 @@ use llspv_spirv::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::linker::{Id, IdTable, Linker, Section};
+use super::linker::{Id, Linker, Resolved, Section};
 use super::word::{Word, Words, literals};
 
 /// Past this depth a pointer to a struct is declared forward and finished later, so that a long chain of
@@ -19,9 +19,9 @@ const FORWARD_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub struct TypeState {
-    ids: IdTable,
+    ids: IdMap<Type, Id>,
     /// Every type but a struct, by its words: SPIR-V forbids declaring most of them twice.
-    by_words: FxHashMap<(Opcode, Vec<u32>), Id>,
+    by_words: FxHashMap<(Opcode, Resolved), Id>,
     /// Pointers to structs that are being declared; meeting one again closes a ring.
     open_pointers: FxHashSet<Type>,
     /// Pointers that are declared forward, and that no caller is waiting to finish.
@@ -82,7 +82,7 @@ impl Linker<'_> {
         self.types.depth += 1;
         let id = self.declare_type(ty);
         self.types.depth -= 1;
-        Ok(self.types.ids.set(ty, id?))
+        Ok(*self.types.ids.slot(ty).insert(id?))
     }
 
     fn declare_type(&mut self, ty: Type) -> Result<Id> {

@@ -4,11 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llspv_ir::{
-    Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, Inst, Module, Op, Result, Type, TypeKind,
-    Value, limits,
+    Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, IdMap, Inst, Module, Op, Result, Type,
+    TypeKind, Value, limits,
 };
 use llspv_spirv::Extension;
-use rustc_hash::FxHashMap;
 
 use super::LegaliseOptions;
 use super::legal::Needs;
@@ -51,7 +50,7 @@ pub struct Rules<'a> {
 pub struct Memo<T> {
     /// For the ids that there were at the start, which are nearly all that are asked about.
     early: Box<[Cell<Option<T>>]>,
-    late: RefCell<FxHashMap<usize, T>>,
+    late: RefCell<IdMap<usize, T>>,
 }
 
 impl<T: Copy> Memo<T> {
@@ -70,11 +69,12 @@ impl<T: Copy> Memo<T> {
     #[cold]
     #[inline(never)]
     fn remember(&self, index: usize, compute: impl FnOnce() -> T) -> T {
-        let known = self.late.borrow().get(&index).copied();
+        let late = index.checked_sub(self.early.len());
+        let known = late.and_then(|late| self.late.borrow().get(late));
         let answer = known.unwrap_or_else(compute);
-        match self.early.get(index) {
-            Some(cell) => cell.set(Some(answer)),
-            None => drop(self.late.borrow_mut().insert(index, answer)),
+        match late {
+            Some(late) => _ = self.late.borrow_mut().insert(late, answer),
+            None => self.early[index].set(Some(answer)),
         }
         answer
     }

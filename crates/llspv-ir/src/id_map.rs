@@ -1,0 +1,44 @@
+//! A map whose keys are ids.
+
+use std::marker::PhantomData;
+
+/// It has a slot for each id up to the greatest. Unlike a hash map, it stays quick when it outgrows the cache.
+#[derive(Clone)]
+pub struct IdMap<Id, T> {
+    slots: Vec<Option<T>>,
+    id: PhantomData<Id>,
+}
+
+impl<Id, T> Default for IdMap<Id, T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<Id: Into<usize>, T> IdMap<Id, T> {
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<T>
+    where
+        T: Copy,
+    {
+        *self.slots.get(id.into())?
+    }
+
+    #[inline]
+    pub fn slot(&mut self, id: Id) -> &mut Option<T> {
+        let index = id.into();
+        if self.slots.len() <= index {
+            self.slots.resize_with(index + 1, || None);
+        }
+        &mut self.slots[index]
+    }
+
+    /// Gives back the value that was there.
+    pub fn insert(&mut self, id: Id, value: T) -> Option<T> {
+        self.slot(id).replace(value)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.slots.iter().flatten()
+    }
+}
