@@ -1,10 +1,9 @@
 //! A function's body: its blocks, and the names of its values.
 
 use llspv_ir::{Block, Body, Error, Inst, Op, Pos, Result, Type, Value};
-use rustc_hash::FxHashMap;
 
 use super::instructions::Parsed;
-use super::{Name, Parser, Slot};
+use super::{ByName, Name, Parser, Slot};
 use crate::attributes::is_optimiser_hint;
 use crate::text::lexer::{Kind, Token};
 
@@ -21,7 +20,7 @@ pub(super) struct Locals<'a> {
     numbered: Vec<Option<Slot<Value>>>,
     /// Whether `named` has a number, so that `numbered` must not grow over it.
     has_sparse_numbers: bool,
-    named: FxHashMap<Name<'a>, Option<Slot<Value>>>,
+    named: ByName<'a, Option<Slot<Value>>>,
     /// The number of the next value or block that has no name.
     next_number: u64,
     awaited: usize,

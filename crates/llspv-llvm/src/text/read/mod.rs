@@ -16,7 +16,7 @@ mod types;
 
 use bstr::ByteSlice;
 use llspv_ir::{Const, DataLayout, Error, Inst, Metadata, Module, Op, Pos, Result, Type, limits};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::tokens::Name;
 use super::lexer::{Kind, Lexer, Token};
@@ -62,6 +62,9 @@ fn name_mistake(source: &[u8]) -> Option<Error> {
     })
 }
 
+/// A name is mostly used soon after it is defined, and this map keeps recent entries together.
+type ByName<'a, T> = indexmap::IndexMap<Name<'a>, T, FxBuildHasher>;
+
 /// Something that may be used before it is defined.
 #[derive(Clone, Copy)]
 struct Slot<T> {
@@ -83,8 +86,8 @@ struct Parser<'a> {
     memo: Memo,
     vector_types: FxHashMap<&'a [u8], Type>,
     vector_constants: FxHashMap<&'a [u8], Const>,
-    named_types: FxHashMap<Name<'a>, Slot<Type>>,
-    addresses: FxHashMap<Name<'a>, Slot<globals::Address>>,
+    named_types: ByName<'a, Slot<Type>>,
+    addresses: ByName<'a, Slot<globals::Address>>,
     nodes: metadata::NumberedNodes,
     attributes: attributes::AttributeTables,
     locals: body::Locals<'a>,
@@ -107,8 +110,8 @@ impl<'a> Parser<'a> {
             memo: Memo::default(),
             vector_types: FxHashMap::default(),
             vector_constants: FxHashMap::default(),
-            named_types: FxHashMap::default(),
-            addresses: FxHashMap::default(),
+            named_types: ByName::default(),
+            addresses: ByName::default(),
             nodes: metadata::NumberedNodes::new(source.len()),
             attributes: Default::default(),
             locals: Default::default(),
