@@ -86,6 +86,9 @@ impl BodyVerifier {
                 if past_phis {
                     return Err(fault(body, inst, "a phi is not at the top of its block"));
                 }
+                if block == entry {
+                    return Err(fault(body, inst, "a phi is in the first block, where it can have no value"));
+                }
                 self.phis.push((inst, block));
             }
             past_phis = !is_phi;

@@ -4,7 +4,7 @@
 //! - Constants are within the limit on nesting, and their parts have the types that they should.
 //! - An initialiser has its global's type, and a body its function's parameters.
 //! - Each block is phis, other instructions and one terminator; nothing branches to the entry.
-//! - A phi has a value for each predecessor and for no other block.
+//! - A phi has a value for each predecessor and for no other block, and is not in the entry.
 //! - Each value is defined in the body, before its uses on every path to them.
 //! - Each instruction has the operands and result that its [`Op`](crate::Op) describes, pointees aside.
 //!   The operands of a SPIR-V instruction are only known to be values.
