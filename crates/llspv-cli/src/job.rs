@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stderr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use llspv::{Extensions, LlvmFormat, SpirvFormat, Timings, ToLlvm, ToSpirv};
+use llspv::{Extensions, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
 
 use crate::arguments::{Arguments, BuiltinFormat, EnqueueOperands};
 use crate::files::{self, Content};
@@ -81,9 +81,9 @@ impl Job {
             .map_err(|error| format!("error: cannot write {output:?}: {error}"))
     }
 
-    fn run(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
-        Ok(match self {
-            Self::ToSpirv(options, _) => llspv::to_spirv(input, options)?,
+    fn run(&self, input: &[u8]) -> Result<Output, Failure> {
+        let bytes: Vec<u8> = match self {
+            Self::ToSpirv(options, _) => return Ok(llspv::to_spirv_output(input, options)?),
             Self::ToLlvm(options, _) => llspv::to_llvm(input, options)?,
             Self::Convert(format) => llspv::convert_spirv(input, *format)?,
             Self::Check => match llspv::check_enqueue(input)? {
@@ -100,7 +100,8 @@ impl Job {
                 .into()
             }
             Self::Describe => format!("{}\n", llspv::describe(input)?).into(),
-        })
+        };
+        Ok(bytes.into())
     }
 
     /// `None` for a report, which goes to standard output.

@@ -25,9 +25,8 @@ fn main() -> ExitCode {
     let start = Instant::now();
     let (arguments, timings) = (Arguments::from_environment(), Timings::new());
     let result = match about_the_program(&arguments) {
-        Some(text) => {
-            files::write(Path::new("-"), &text, Content::Text).map_err(|error| format!("error: {error}"))
-        }
+        Some(text) => files::write(Path::new("-"), &text.into(), Content::Text)
+            .map_err(|error| format!("error: {error}")),
         None => work(&arguments, &timings),
     };
     let times = arguments.time_passes.then(|| time_table(&timings, start.elapsed()));
@@ -44,6 +43,10 @@ fn work(arguments: &Arguments, timings: &Timings) -> Result<(), String> {
     let job = Job::new(arguments, jobs_per_input, timings);
     let Some(folder) = &arguments.out_dir else {
         let input = &arguments.inputs[0];
+        #[cfg(target_os = "linux")]
+        if arguments.jobs != Some(NonZeroUsize::MIN) && files::is_large(input) {
+            allocator::clear_ahead();
+        }
         return job.run_on_file(input, &arguments.output.clone().unwrap_or_else(|| job.output_for(input)));
     };
     let files = batch::plan(&job, &arguments.inputs, folder)

@@ -185,6 +185,10 @@ impl Body {
     /// Moves everything into a body with little spare room. This one keeps its buffers, for a reader to refill.
     pub fn take_compact(&mut self) -> Self {
         fn moved<T>(buffer: &mut Vec<T>, capacity: fn(usize) -> usize) -> Vec<T> {
+            // To copy a long one would take much fresh memory, and a reader seldom needs another.
+            if buffer.len() > 1 << 14 {
+                return std::mem::take(buffer);
+            }
             let mut moved = Vec::with_capacity(capacity(buffer.len()));
             moved.append(buffer);
             moved
@@ -288,12 +292,16 @@ impl Body {
         self.insts.iter().any(|instruction| is_wanted(instruction.op))
     }
 
-    /// As [`may_have`](Self::may_have), for the type of any result or operand.
+    /// As [`may_have`](Self::may_have), for the type of a result.
     #[inline]
-    pub fn may_have_type(&self, module: &Module, is_wanted: impl Fn(Type) -> bool) -> bool {
-        let mut constants = self.operands.iter().filter_map(|operand| operand.as_const());
+    pub fn may_have_result(&self, is_wanted: impl Fn(Type) -> bool) -> bool {
         self.insts.iter().any(|instruction| is_wanted(instruction.ty))
-            || constants.any(|constant| is_wanted(module.constant(constant).ty))
+    }
+
+    /// As [`may_have`](Self::may_have), for an operand.
+    #[inline]
+    pub fn may_have_constant(&self, is_wanted: impl Fn(Const) -> bool) -> bool {
+        self.operands.iter().filter_map(|operand| operand.as_const()).any(is_wanted)
     }
 
     /// Every instruction ever made, by its number.

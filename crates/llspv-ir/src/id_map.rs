@@ -25,6 +25,11 @@ impl<Id: Into<usize>, T> IdMap<Id, T> {
     }
 
     #[inline]
+    pub fn get_ref(&self, id: Id) -> Option<&T> {
+        self.slots.get(id.into())?.as_ref()
+    }
+
+    #[inline]
     pub fn slot(&mut self, id: Id) -> &mut Option<T> {
         let index = id.into();
         if self.slots.len() <= index {
@@ -40,5 +45,23 @@ impl<Id: Into<usize>, T> IdMap<Id, T> {
 
     pub fn values(&self) -> impl Iterator<Item = &T> {
         self.slots.iter().flatten()
+    }
+}
+
+impl<Id: Into<usize>, T> FromIterator<(Id, T)> for IdMap<Id, T> {
+    fn from_iter<Pairs: IntoIterator<Item = (Id, T)>>(pairs: Pairs) -> Self {
+        let mut map = Self::default();
+        pairs.into_iter().for_each(|(id, value)| _ = map.insert(id, value));
+        map
+    }
+}
+
+impl<Id: From<usize>, T> IdMap<Id, T> {
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &T)> {
+        self.slots.iter().enumerate().filter_map(|(index, slot)| Some((index.into(), slot.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut T)> {
+        self.slots.iter_mut().enumerate().filter_map(|(index, slot)| Some((index.into(), slot.as_mut()?)))
     }
 }

@@ -29,6 +29,7 @@
 //! ([`Decorated`], [`Mode`]), whichever metadata convention it came in.
 
 mod attributes;
+mod bodies;
 mod body;
 mod builder;
 pub mod cfg;
@@ -46,6 +47,7 @@ mod layout;
 pub mod limits;
 mod metadata;
 mod module;
+mod near_hash;
 mod origins;
 pub mod pointees;
 mod remap;
@@ -58,6 +60,7 @@ mod types;
 mod verify;
 
 pub use attributes::{Attributes, Attrs, FunctionFlags, ValueAttributes, ValueFlags};
+pub use bodies::Bodies;
 pub use body::{Block, Body, Inst, Operands, Value, ValueKind};
 pub use builder::Builder;
 pub use classes::{Class, Classes};
@@ -72,6 +75,7 @@ pub use intrinsic::{Intrinsic, Overload};
 pub use layout::{Align, DataLayout};
 pub use metadata::{Attachment, Location, Md, Metadata};
 pub use module::{FuncId, Function, Global, GlobalId, GlobalKind, Linkage, Module};
+pub use near_hash::NearHash;
 pub use rewrite::Edit;
 pub use spirv_facts::{Decorated, Literal, Mode, SpirvFacts};
 pub use tables::{Strings, Symbol, Table};

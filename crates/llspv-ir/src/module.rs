@@ -9,8 +9,8 @@ use crate::instruction::keywords;
 use crate::origins::Origins;
 use crate::tables::{Interner, define_id};
 use crate::{
-    AddressSpace, Align, Attachment, Attributes, Attrs, Body, CallingConvention, Const, ConstKind, Constant,
-    DataLayout, Decorated, Error, Md, Metadata, Mode, Pos, Result, Signature, SpirvFacts, Strings, Symbol,
+    AddressSpace, Align, Attachment, Attributes, Attrs, Bodies, CallingConvention, Const, ConstKind,
+    Constant, DataLayout, Decorated, Error, Md, Metadata, Mode, Pos, Signature, SpirvFacts, Strings, Symbol,
     Table, Threads, Type, Types,
 };
 
@@ -44,6 +44,7 @@ pub struct Module {
     pub threads: Threads,
     /// The size of what the module was read from, to which some limits are in proportion.
     pub input_bytes: usize,
+    pub(crate) bodies: Bodies,
     pub(crate) expanded_parts: AtomicUsize,
     pub(crate) constants: Interner<Const, Constant>,
     /// The first `i32`s, which number lanes and members, and so are asked for again and again.
@@ -75,11 +76,10 @@ pub struct Function {
     pub decorations: Vec<Decorated>,
     /// The number of a parameter, and a decoration of it.
     pub param_decorations: Vec<(u32, Decorated)>,
-    /// `None` for a declaration. While a pass holds the body, an empty one stands here.
-    pub body: Option<Body>,
-    /// A removed function is in no output, and nothing may refer to it.
+    /// A removed function has no body and is in no output, and nothing may refer to it.
     pub removed: bool,
     pub pos: Pos,
+    pub(crate) is_defined: bool,
     ty: Type,
     address: Const,
 }
@@ -99,7 +99,7 @@ impl Function {
     }
 
     pub fn is_declaration(&self) -> bool {
-        self.body.is_none()
+        !self.is_defined
     }
 }
 
@@ -163,6 +163,7 @@ impl Default for Module {
             origins: Origins::default(),
             threads: Threads::ONE,
             input_bytes: 0,
+            bodies: Bodies::default(),
             expanded_parts: AtomicUsize::new(0),
             constants: Interner::default(),
             small_numbers: Default::default(),
@@ -197,7 +198,7 @@ impl Module {
                 modes: Vec::new(),
                 decorations: Vec::new(),
                 param_decorations: Vec::new(),
-                body: None,
+                is_defined: false,
                 removed: false,
                 pos: Pos::UNKNOWN,
                 ty,
@@ -206,7 +207,7 @@ impl Module {
         })
     }
 
-    /// Renumbers the functions from the `first` on, so that they are in the order of `key`. Only their addresses follow.
+    /// Renumbers the functions from the `first` on, which have no bodies, so that they are in the order of `key`. Only their addresses follow.
     pub fn sort_functions<Key: Ord>(&mut self, first: usize, key: impl Fn(&Function) -> Key) {
         let functions = self.functions.tail_mut(first);
         functions.sort_by_cached_key(|function| key(function));
@@ -328,35 +329,6 @@ impl Module {
     /// The globals that are not removed, in order.
     pub fn live_globals(&self) -> impl Iterator<Item = (GlobalId, &Global)> {
         self.globals.ids().map(|id| (id, &self.globals[id])).filter(|(_, global)| !global.removed)
-    }
-
-    /// Every body, in order.
-    pub fn bodies(&self) -> impl Iterator<Item = (FuncId, &Body)> {
-        self.live_functions().filter_map(|(id, function)| Some((id, function.body.as_ref()?)))
-    }
-
-    /// Lends one function's body to `pass`, if it has one. An error is placed in that function.
-    pub fn with_body(
-        &mut self,
-        id: FuncId,
-        pass: impl FnOnce(&mut Self, &mut Body) -> Result<()>,
-    ) -> Result<()> {
-        let function = &mut self.functions[id];
-        let Some(mut body) = function.body.as_mut().filter(|_| !function.removed).map(std::mem::take) else {
-            return Ok(());
-        };
-        let result = pass(self, &mut body);
-        self.functions[id].body = Some(body);
-        result.map_err(|error| self.blame(id, error))
-    }
-
-    /// Lends each body to `pass`, in order. Functions that the pass adds are not visited.
-    pub fn for_each_body(
-        &mut self,
-        mut pass: impl FnMut(&Self, FuncId, &mut Body) -> Result<()>,
-    ) -> Result<()> {
-        self.settle();
-        self.functions.ids().try_for_each(|id| self.with_body(id, |module, body| pass(module, id, body)))
     }
 
     /// Places an error in a function.

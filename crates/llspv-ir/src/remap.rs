@@ -127,7 +127,7 @@ impl Module {
         for id in self.functions.ids() {
             let function = &mut self.functions[id];
             function.modes.iter_mut().flat_map(|mode| &mut mode.operands).for_each(replace_literal);
-            for operand in function.body.iter_mut().flat_map(|body| body.all_operands_mut()) {
+            for operand in self.body_mut(id).into_iter().flat_map(|body| body.all_operands_mut()) {
                 *operand = operand.as_const().map_or(*operand, |constant| new(constant).into());
             }
         }

@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use bstr::{BStr, ByteSlice};
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+
+use crate::NearHash;
 
 /// Defines a 32-bit id whose `Option` is 32 bits too.
 macro_rules! define_id {
@@ -185,8 +186,7 @@ impl<Id: From<usize> + Into<usize> + Copy, T> Interner<Id, T> {
         matches: impl Fn(&K, &T) -> bool,
         own: impl FnOnce(K) -> T,
     ) -> Id {
-        let hash = FxBuildHasher.hash_one(&key);
-        let hash = (hash ^ hash >> 32) as u32;
+        let hash = NearHash::default().hash_one(&key) as u32;
         let id_of = |known: &Key| Id::from(known.index as usize);
         let is_key = |known: &Key| known.hash == hash && matches(&key, &self.table[id_of(known)]);
         if let Some(known) = self.settled.find(Key::spread(hash), is_key) {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Body, FuncId, Module, Result};
+use crate::Result;
 
 /// Each thread gets about this many runs, so that one slow run leaves the others little to wait for.
 const RUNS_PER_THREAD: usize = 16;
@@ -19,8 +19,7 @@ const BACKLOG: usize = 16;
 /// As much as a main thread has, since passes recurse as deep as [`NESTING`](crate::limits::NESTING).
 const STACK_BYTES: usize = 8 << 20;
 
-/// The calling thread, and those that help it. The helpers last from pass to pass: a new thread often starts on its
-/// parent's core, and a pass is over before the system has moved it.
+/// The calling thread, and those that help it. The helpers last from pass to pass.
 #[derive(Clone, Debug)]
 pub struct Threads(Option<Arc<ThreadPool>>);
 
@@ -29,13 +28,16 @@ impl Threads {
 
     /// `count` includes the calling thread. Where no more can be had, that does it all.
     pub fn new(count: NonZeroUsize) -> Self {
-        let pool =
-            |helpers| ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build().ok();
+        let pool = |helpers| {
+            let builder = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES);
+            #[cfg(target_os = "linux")]
+            let builder = builder.start_handler(leave_callers_core());
+            builder.build().ok()
+        };
         Self(Some(count.get() - 1).filter(|&helpers| helpers > 0).and_then(pool).map(Arc::new))
     }
 
-    /// Runs `work` on each item, and gives the results to `take` in order, on the calling thread. The error
-    /// is that of the first item that has one.
+    /// Runs `work` on each item, and gives the results in order. The error is that of the first item that has one.
     ///
     /// A `scratch` sees an arbitrary part of the items, in order. It may save work, but must not change a result.
     pub fn map<Item: Send, Scratch, Out: Send>(
@@ -43,11 +45,28 @@ impl Threads {
         items: Vec<Item>,
         scratch: impl Fn() -> Scratch + Sync,
         work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
-        mut take: impl FnMut(Out) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Out>> {
+        let mut all = Vec::with_capacity(items.len());
+        self.stream(items, scratch, work, |results| {
+            for out in results {
+                all.push(out?);
+            }
+            Ok(all)
+        })
+    }
+
+    /// As [`map`](Self::map), but `consume` takes the results as they come, on the calling thread, and may do other things
+    /// while the helpers begin. It must stop at the first error.
+    pub fn stream<Item: Send, Scratch, Out: Send, T>(
+        &self,
+        items: Vec<Item>,
+        scratch: impl Fn() -> Scratch + Sync,
+        work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
+        consume: impl FnOnce(&mut dyn Iterator<Item = Result<Out>>) -> T,
+    ) -> T {
         let Some(pool) = self.0.as_ref().filter(|_| items.len() > 1) else {
             let mut scratch = scratch();
-            return items.into_iter().try_for_each(|item| take(work(&mut scratch, item)?));
+            return consume(&mut items.into_iter().map(|item| work(&mut scratch, item)));
         };
         let runs = Runs::new(items, 1 + pool.current_num_threads());
         let results = |thread| runs.results_for(thread, &scratch, &work);
@@ -59,18 +78,31 @@ impl Threads {
             });
             let (finished, mut own) = (finished, results(0).fuse());
             let mut waiting = BTreeMap::new();
-            for next in 0..runs.all.len() {
+            let run_numbered = |next| {
                 while !waiting.contains_key(&next) {
-                    let run =
-                        finished.try_recv().ok().or_else(|| own.next()).or_else(|| finished.recv().ok());
                     // Only a helper's panic, which the scope passes on, leaves a run undone.
-                    let Some((number, run)) = run else { return Ok(()) };
+                    let (number, run) =
+                        finished.try_recv().ok().or_else(|| own.next()).or_else(|| finished.recv().ok())?;
                     waiting.insert(number, run);
                 }
-                waiting.remove(&next).into_iter().flatten().try_for_each(|out| take(out?))?;
-            }
-            Ok(())
+                waiting.remove(&next)
+            };
+            consume(&mut (0..runs.all.len()).map_while(run_numbered).flatten())
         })
+    }
+}
+
+/// Linux often wakes a young thread on the core of the one that wakes it, and a pass is over before it has been moved.
+#[cfg(target_os = "linux")]
+fn leave_callers_core() -> impl Fn(usize) {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let callers = sched_getcpu();
+    move |_| {
+        if let (Ok(mut others), ..CpuSet::MAX_CPU) = (sched_getaffinity(None), callers) {
+            others.unset(callers);
+            // It is refused if there is no other.
+            let _ = sched_setaffinity(None, &others);
+        }
     }
 }
 
@@ -139,68 +171,16 @@ fn attempt<Item, Scratch, Out>(
     results
 }
 
-impl Module {
-    /// Takes every body out, in order, and leaves an empty one in its place.
-    pub fn take_bodies(&mut self) -> Vec<(FuncId, Body)> {
-        self.settle();
-        let ids = self.functions.ids();
-        let take = |id| {
-            let function = &mut self.functions[id];
-            Some((id, std::mem::take(function.body.as_mut().filter(|_| !function.removed)?)))
-        };
-        ids.filter_map(take).collect()
-    }
-
-    /// The functions whose bodies pass `test`, in order.
-    pub fn functions_where(&self, test: impl Fn(&Body) -> bool + Sync) -> Vec<FuncId> {
-        let mut found = Vec::new();
-        let work = |(): &mut (), (id, body)| Ok(test(body).then_some(id));
-        let keep = |id| {
-            found.extend(id);
-            Ok(())
-        };
-        self.threads.map(self.bodies().collect(), || (), work, keep).expect("neither step can fail");
-        found
-    }
-
-    /// As [`for_each_body`](Self::for_each_body), on the module's [`threads`](Self::threads). The pass sees no
-    /// other body. It must add no global, nor a function unless [`sort_functions`](Self::sort_functions) follows. After
-    /// a failure the module has lost bodies.
-    pub fn for_each_body_in_parallel<Scratch>(
-        &mut self,
-        scratch: impl Fn() -> Scratch + Sync,
-        pass: impl Fn(&mut Scratch, &Self, FuncId, &mut Body) -> Result<()> + Sync,
-    ) -> Result<()> {
-        let mut bodies = self.take_bodies();
-        let module = &*self;
-        let work = |scratch: &mut Scratch, (id, body): &mut (FuncId, Body)| {
-            pass(scratch, module, *id, body).map_err(|error| module.blame(*id, error))
-        };
-        module.threads.map(bodies.iter_mut().collect(), scratch, work, Ok)?;
-        for (id, body) in bodies {
-            self.functions[id].body = Some(body);
-        }
-        Ok(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Error;
 
     fn squares(threads: usize, count: u64, failing: &[u64]) -> Result<Vec<u64>> {
-        let mut results = Vec::new();
         let work = |_: &mut (), item| {
             if failing.contains(&item) { Err(Error::invalid(item)) } else { Ok(item * item) }
         };
-        let take = |square| {
-            results.push(square);
-            Ok(())
-        };
-        Threads::new(NonZeroUsize::new(threads).unwrap())
-            .map((0..count).collect(), || (), work, take)
-            .map(|()| results)
+        Threads::new(NonZeroUsize::new(threads).unwrap()).map((0..count).collect(), || (), work)
     }
 
     #[test]
@@ -220,8 +200,8 @@ mod tests {
             (0..if item % 500 < 64 { 20_000 } else { 0 }).for_each(|step| _ = std::hint::black_box(step));
             Ok(last.replace(item) < Some(item))
         };
-        let take = |is_in_order: bool| is_in_order.then_some(()).ok_or_else(|| Error::bug("out of order"));
-        Threads::new(NonZeroUsize::new(3).unwrap()).map((0..5000).collect(), || None, work, take).unwrap();
+        let in_order = Threads::new(NonZeroUsize::new(3).unwrap()).map((0..5000).collect(), || None, work);
+        assert_eq!(in_order.unwrap(), [true; 5000]);
     }
 
     #[test]

@@ -1,11 +1,12 @@
 //! The id of a type. Passes ask what sort of type each operand has, so the id itself holds the answer.
 
+use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 
 use crate::TypeKind;
 
 /// A type: its number in the module's [`Types`](crate::Types), and below that its sort.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Type(NonZeroU32);
 
 /// What a type is or, with the [`VECTOR`] bit, what its lanes are.
@@ -127,6 +128,14 @@ impl Type {
     #[inline]
     pub fn is_storable(self) -> bool {
         !self.is(Sort::Abstract)
+    }
+}
+
+/// Types that were made one after the other get [neighbouring](crate::NearHash) hashes.
+impl Hash for Type {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.index().hash(state);
     }
 }
 

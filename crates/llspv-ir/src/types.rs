@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use crate::layout::StructLayout;
 use crate::tables::Interner;
-use crate::{Symbol, Type};
+use crate::{Error, Result, Symbol, Type, limits};
 
 /// An address space, numbered as the SPIR targets number them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -110,7 +110,7 @@ impl Eq for Struct {}
 
 impl Hash for Struct {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.body.get().hash(state);
+        self.members().hash(state);
     }
 }
 
@@ -233,6 +233,15 @@ impl Types {
     /// How many types there are, for tables indexed by type.
     pub fn count(&self) -> usize {
         self.0.table.len()
+    }
+
+    /// Readers ask this as they add types.
+    pub fn check_count(&self) -> Result<()> {
+        if self.count() > limits::TYPES {
+            Err(Error::limit("the number of types", limits::TYPES))
+        } else {
+            Ok(())
+        }
     }
 
     /// The types that exist now.

@@ -1,40 +1,67 @@
 //! A reader's own memory of the commonest types and constants. The module's tables are shared between
 //! threads, and take several times as long to ask.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use llspv_ir::{AddressSpace, Const, Module, Type};
-use rustc_hash::FxHashMap;
-
-/// It forgets everything at this size, since a table that outgrows the cache is no quicker than the module's.
-const MOST: usize = 1 << 10;
+use rustc_hash::FxBuildHasher;
 
 #[derive(Default)]
 pub(crate) struct Memo {
-    pointers: FxHashMap<(Type, AddressSpace), Type>,
-    numbers: FxHashMap<(Type, u64), Const>,
+    pointers: Cache<(Type, AddressSpace), Type>,
+    numbers: Cache<(Type, u64), Const>,
+    undefined: Cache<Type, Const>,
+    /// Short lists of small numbers, as the masks of shuffles are.
+    lists: Cache<(Type, [u64; 2]), Const>,
 }
 
-#[inline]
-fn recall<K: Hash + Eq, V: Copy>(known: &mut FxHashMap<K, V>, key: K, make: impl FnOnce() -> V) -> V {
-    if let Some(&value) = known.get(&key) {
-        return value;
+const SLOTS: usize = 128;
+
+/// Each key has one slot, and takes it from whichever was there.
+struct Cache<K, V>([Option<(K, V)>; SLOTS]);
+
+impl<K: Copy, V: Copy> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self([None; SLOTS])
     }
-    if known.len() == MOST {
-        known.clear();
+}
+
+impl<K: Hash + Eq + Copy, V: Copy> Cache<K, V> {
+    #[inline]
+    fn recall(&mut self, key: K, make: impl FnOnce() -> V) -> V {
+        match &mut self.0[FxBuildHasher.hash_one(key) as usize % SLOTS] {
+            Some((known, value)) if *known == key => *value,
+            slot => slot.insert((key, make())).1,
+        }
     }
-    *known.entry(key).or_insert(make())
 }
 
 impl Memo {
     #[inline]
     pub(crate) fn pointer_to(&mut self, module: &Module, pointee: Type, space: AddressSpace) -> Type {
-        recall(&mut self.pointers, (pointee, space), || module.types.pointer_to(pointee, space))
+        self.pointers.recall((pointee, space), || module.types.pointer_to(pointee, space))
     }
 
     /// The integer or float with these bits, sign-extended if it is wider. For any other type, its zero.
     #[inline]
     pub(crate) fn number(&mut self, module: &Module, ty: Type, bits: u64) -> Const {
-        recall(&mut self.numbers, (ty, bits), || module.signed(ty, bits as i64))
+        self.numbers.recall((ty, bits), || module.signed(ty, bits as i64))
+    }
+
+    #[inline]
+    pub(crate) fn undef(&mut self, module: &Module, ty: Type) -> Const {
+        self.undefined.recall(ty, || module.undef(ty))
+    }
+
+    /// The vector or array of the numbers with these bits.
+    pub(crate) fn list(&mut self, module: &Module, ty: Type, element: Type, all_bits: &[u64]) -> Const {
+        let number =
+            |&bits: &u64| self.numbers.recall((element, bits), || module.signed(element, bits as i64));
+        let make = || module.aggregate(ty, all_bits.iter().map(number).collect::<Box<[Const]>>());
+        if all_bits.len() > 16 || all_bits.iter().any(|&bits| bits > 0x3f) {
+            return make();
+        }
+        let packed = all_bits.iter().fold(1, |packed: u128, &bits| packed << 6 | u128::from(bits));
+        self.lists.recall((ty, [packed as u64, (packed >> 64) as u64]), make)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn int_type(module: &Module, bits: u64) -> Result<Type> {
 
 pub(crate) fn vector_type(module: &Module, element: Type, len: u64) -> Result<Type> {
     if !matches!(module.types[element], TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer { .. })
-        && module.types.as_target(element).is_none()
+        && !element.is_handle()
     {
         return Err(Error::invalid(format_args!("a vector cannot hold `{}`", print_type(module, element))));
     }

@@ -143,7 +143,7 @@ fn random_module(seed: u64, clutter: u64) -> Module {
         let ty = module.types.int(rng.u32(1..100));
         let signature = module.types.function(ty, &[ty], false);
         let id = module.add_function(module.strings.intern(random_name(rng)), signature, Attrs::NONE);
-        module.functions[id].body = Some(random_body(&module, rng, ty));
+        module.set_body(id, random_body(&module, rng, ty));
     }
     llspv_ir::verify(&mut module).unwrap();
     module

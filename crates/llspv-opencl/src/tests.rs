@@ -79,7 +79,7 @@ fn add_user(
     let result = make(&mut b, &values);
     b.ret((signature.result != Type::VOID).then_some(result));
     drop(b);
-    module.functions[id].body = Some(body);
+    module.set_body(id, body);
 }
 
 fn operations(module: &Module) -> impl Iterator<Item = Op> {

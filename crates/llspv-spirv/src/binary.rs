@@ -2,6 +2,7 @@
 
 use crate::{Error, Opcode, Version};
 use std::borrow::Cow;
+use std::ffi::CStr;
 
 pub const MAGIC: u32 = 0x0723_0203;
 pub const HEADER_WORDS: usize = 5;
@@ -52,20 +53,14 @@ pub(crate) fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, Error> {
     })
 }
 
-/// Appends words as they are stored in a file: little-endian on every host.
+/// Words as they are stored in a file: little-endian on every host.
 #[inline]
-pub fn push_bytes(bytes: &mut Vec<u8>, words: &[u32]) {
+pub fn bytes_of(words: &[u32]) -> Cow<'_, [u8]> {
     if cfg!(target_endian = "little") {
-        bytes.extend_from_slice(bytemuck::cast_slice(words));
+        Cow::Borrowed(bytemuck::cast_slice(words))
     } else {
-        bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        words.iter().flat_map(|word| word.to_le_bytes()).collect()
     }
-}
-
-pub fn to_bytes(words: &[u32]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    push_bytes(&mut bytes, words);
-    bytes
 }
 
 /// The word that opens an instruction of `length` words in all, if that is not too long.
@@ -76,7 +71,7 @@ pub fn first_word(opcode: Opcode, length: usize) -> Option<u32> {
 
 /// Appends a literal string with its terminator. A string cannot hold a zero byte, so it ends at the first.
 pub fn push_string(words: &mut Vec<u32>, text: &[u8]) {
-    let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
+    let text = CStr::from_bytes_until_nul(text).map_or(text, CStr::to_bytes);
     let (whole, rest) = text.as_chunks::<4>();
     words.extend(whole.iter().map(|chunk| u32::from_le_bytes(*chunk)));
     words.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
@@ -84,7 +79,8 @@ pub fn push_string(words: &mut Vec<u32>, text: &[u8]) {
 
 /// The literal string at the start of `words` and the words after it, unless it lacks a terminator.
 pub fn split_string(words: &[u32]) -> Option<(Cow<'_, [u8]>, &[u32])> {
-    let length = words.iter().flat_map(|word| word.to_le_bytes()).position(|byte| byte == 0)?;
+    let zero_in = |word: &u32| word.to_le_bytes().iter().position(|&byte| byte == 0);
+    let length = words.iter().enumerate().find_map(|(index, word)| Some(4 * index + zero_in(word)?))?;
     let (string, rest) = words.split_at(length / 4 + 1);
     let text = if cfg!(target_endian = "little") {
         Cow::Borrowed(&bytemuck::cast_slice(string)[..length])

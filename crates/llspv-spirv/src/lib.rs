@@ -20,8 +20,8 @@ mod version;
 mod walk;
 
 pub use binary::{
-    HEADER_WORDS, Header, Instruction, Instructions, MAGIC, first_word, instructions, push_bytes,
-    push_string, split_string, to_bytes,
+    HEADER_WORDS, Header, Instruction, Instructions, MAGIC, bytes_of, first_word, instructions, push_string,
+    split_string,
 };
 pub use error::{Error, Location};
 pub use extension::{Extensions, Support};

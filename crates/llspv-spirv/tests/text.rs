@@ -1,7 +1,7 @@
 //! The binary and text forms, and the trips between them.
 
 use llspv_spirv::{
-    Format, Location, from_spt, from_spvasm, instructions, read_words, to_bytes, to_spt, to_spvasm,
+    Format, Location, bytes_of, from_spt, from_spvasm, instructions, read_words, to_spt, to_spvasm,
 };
 
 const MODULE: &str = r#"; Version: 1.2
@@ -67,8 +67,8 @@ fn both_text_forms_read_back_however_they_are_saved() {
 fn binaries_are_read_in_either_byte_order() {
     let words = module();
     let swapped: Vec<u32> = words.iter().map(|word| word.swap_bytes()).collect();
-    assert_eq!(read_words(&to_bytes(&words)).unwrap(), words);
-    assert_eq!(read_words(&to_bytes(&swapped)).unwrap(), words);
+    assert_eq!(read_words(&bytes_of(&words)).unwrap(), words);
+    assert_eq!(read_words(&bytes_of(&swapped)).unwrap(), words);
 }
 
 #[test]

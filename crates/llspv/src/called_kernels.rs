@@ -47,14 +47,13 @@ fn separate_body(module: &mut Module, kernel: FuncId, [prefix, suffix]: [&str; 2
     let inner = module.add_function(name, module.functions[kernel].ty(), module.functions[kernel].attributes);
     module.functions[inner].pos = module.functions[kernel].pos;
     let (mut wrapper, debug) = (forwarding_body(module, inner), module.strings.intern("dbg"));
-    let outer = &mut module.functions[kernel];
-    if let Some(body) = &outer.body {
-        body.params().for_each(|param| wrapper.set_name(param, body.name(param)));
-    }
-    let body = outer.body.replace(wrapper);
-    let subprogram = outer.attachments.extract_if(.., |attachment| attachment.kind == debug).collect();
+    let body = module.body_mut(kernel).map(std::mem::take).unwrap_or_default();
+    body.params().for_each(|param| wrapper.set_name(param, body.name(param)));
+    module.set_body(kernel, wrapper);
+    module.set_body(inner, body);
+    let subprogram = module.functions[kernel].attachments.extract_if(.., |it| it.kind == debug).collect();
     let function = &mut module.functions[inner];
-    (function.linkage, function.body, function.attachments) = (Linkage::Internal, body, subprogram);
+    (function.linkage, function.attachments) = (Linkage::Internal, subprogram);
     inner
 }
 

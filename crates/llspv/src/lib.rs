@@ -15,6 +15,7 @@ mod inspect;
 mod lift;
 mod lower;
 mod options;
+mod output;
 mod reverse;
 mod source_place;
 
@@ -23,6 +24,7 @@ pub use error::{Error, ErrorKind};
 pub use inspect::{Description, EnqueueCheck, check_enqueue, describe, spec_constants};
 pub use lift::SpecConstant;
 pub use options::*;
+pub use output::Output;
 
 use diagnostic::{explain, explain_words};
 
@@ -43,14 +45,31 @@ pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
+    to_spirv_output(llvm, options).map(Vec::from)
+}
+
+/// As [`to_spirv`], for output that goes to a file or a stream. That takes a fifth less memory.
+///
+/// ```
+/// let output = llspv::to_spirv_output(b"target triple = \"spir64\"", &llspv::ToSpirv::new())?;
+/// let (size, mut sink) = (output.size(), Vec::new());
+/// output.write_to(&mut sink)?;
+/// assert_eq!(sink.len(), size);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn to_spirv_output(llvm: &[u8], options: &ToSpirv) -> Result<Output, Error> {
     input::check_size(llvm)?;
     let threads = input::threads_for(llvm, options.jobs);
     let module = options.timings.time("read", || input::read_llvm(llvm, threads));
-    let binary =
-        module.and_then(|module| lower::lower(module, options)).map_err(|error| explain(error, llvm))?;
+    let binary = module
+        .and_then(|module| lower::lower(module, options))
+        .map(Output::of)
+        .map_err(|error| explain(error, llvm))?;
     match options.format {
         SpirvFormat::Binary => Ok(binary),
-        text => options.timings.time("write text", || convert_spirv(&binary, text)),
+        text => {
+            options.timings.time("write text", || convert_spirv(&Vec::from(binary), text)).map(Output::from)
+        }
     }
 }
 
@@ -82,7 +101,7 @@ pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
 pub fn convert_spirv(spirv: &[u8], format: SpirvFormat) -> Result<Vec<u8>, Error> {
     let words = input::read_spirv(spirv)?;
     match format {
-        SpirvFormat::Binary => Ok(llspv_spirv::to_bytes(&words)),
+        SpirvFormat::Binary => Ok(llspv_spirv::bytes_of(&words).into()),
         SpirvFormat::Assembly => llspv_spirv::to_spvasm(&words),
         SpirvFormat::Spt => llspv_spirv::to_spt(&words),
     }

@@ -86,6 +86,14 @@ fn sizes_of_types() {
 }
 
 #[test]
+fn number_of_types() {
+    const EACH: usize = 128;
+    assert_limit("the number of types", [TYPES / EACH / 16, TYPES / EACH + 2], |count| {
+        forward(&chain(count, |this, _| format!("%t{this} = type [{this} x i8]{}", "*".repeat(EACH - 1))))
+    });
+}
+
+#[test]
 fn size_of_a_block() {
     assert_limit("the size of a block", around(BLOCK_BYTES - 1), |size| {
         let body = kernel(&format!(
@@ -191,6 +199,16 @@ fn growth_in_legalisation() {
         forward(&kernel(&format!(
             "%v = load {ty}, ptr addrspace(1) %p\n%f = freeze {ty} %v\nstore {ty} %f, ptr addrspace(1) %p"
         )))
+    });
+}
+
+#[test]
+fn growth_through_parameters() {
+    const EACH: usize = 4096;
+    assert_limit("instructions added", [2, LEGALISED_INSTRUCTIONS / EACH], |count| {
+        forward(&chain(count, |this, _| {
+            format!("define void @f{this}([{EACH} x i24] %unused) {{ ret void }}")
+        }))
     });
 }
 

@@ -143,7 +143,7 @@ pub fn report() -> Result<()> {
                 ]);
                 vec![command]
             };
-            let [few, many] = measure::interleaved([command("few"), command("many")], 5)?;
+            let [few, many] = measure::interleaved([command("few"), command("many")], 11)?;
             let (time, memory) =
                 (many.time.div_duration_f64(few.time), many.kibibytes as f64 / few.kibibytes as f64);
             print!(" {time:.1}, {memory:.1} |");

@@ -66,6 +66,8 @@ fn is_plainly_typed(module: &Module, body: &Body, inst: Inst) -> bool {
     match (body[inst].op, body.operands(inst)) {
         (Op::Load(_), &[pointer]) => holds(pointer, body[inst].ty),
         (Op::Store(_), &[pointer, value]) => type_of(value).is_some_and(|ty| holds(pointer, ty)),
+        (Op::Alloca { .. }, []) => true,
+        (Op::ExtractElement | Op::InsertElement | Op::ShuffleVector, _) => !body[inst].ty.has_pointers(),
         (op, _) => matches!(op, Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch),
     }
 }

@@ -41,7 +41,7 @@ impl Inference {
         let is_open = |ty| !module.typed_pointers && module.types.pointee(ty) == Some(Type::I8);
         let has_open_param =
             signature.params.iter().enumerate().any(|(index, &ty)| is_open(ty) && stated(index).is_none());
-        let body = function.body.as_ref().filter(|_| has_open_param || is_open(signature.result));
+        let body = module.body(id).filter(|_| has_open_param || is_open(signature.result));
         if let Some(body) = body {
             self.survey(module, id, body);
         }

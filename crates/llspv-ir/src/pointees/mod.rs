@@ -67,7 +67,7 @@ fn callees_first(module: &Module) -> Vec<FuncId> {
     let callees = |id: FuncId| {
         let takes_pointers =
             module.types.parts(module.functions[id].ty()).any(|ty| module.types.is_pointer(ty));
-        let body = module.functions[id].body.iter().filter(move |_| takes_pointers);
+        let body = module.body(id).into_iter().filter(move |_| takes_pointers);
         (id, body.flat_map(|body| body.insts().filter_map(|inst| body.callee(module, inst))))
     };
     let mut is_seen = vec![false; module.functions.len()];

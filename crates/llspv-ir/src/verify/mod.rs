@@ -27,7 +27,7 @@ pub fn verify(module: &mut Module) -> Result<()> {
     let verify = |verifier: &mut _, (id, body)| {
         verify_body(verifier, module, id, body).map_err(|error| module.blame(id, error))
     };
-    module.threads.map(module.bodies().collect(), BodyVerifier::default, verify, Ok)
+    module.threads.map(module.bodies().collect(), BodyVerifier::default, verify).map(drop)
 }
 
 /// Checks everything outside the bodies.

@@ -2,8 +2,8 @@
 
 use llspv_ir::debug::{Field, FieldValue};
 use llspv_ir::{
-    Attachment, Attrs, Const, ConstKind, Error, GlobalKind, Md, Metadata, Module, Op, Result, Symbol, Type,
-    TypeKind, ValueFlags,
+    Attachment, Attrs, Const, ConstKind, Error, FuncId, GlobalKind, IdMap, Md, Metadata, Module, Op, Pos,
+    Result, Symbol, Type, TypeKind, ValueFlags,
 };
 
 use super::expressions::is_removed;
@@ -14,14 +14,12 @@ use crate::Release;
 /// Numbers things from zero.
 pub(crate) struct Numbering<Id> {
     pub items: Vec<Id>,
-    numbers: Vec<u32>,
+    numbers: IdMap<Id, u32>,
 }
-
-const UNLISTED: u32 = u32::MAX;
 
 impl<Id> Default for Numbering<Id> {
     fn default() -> Self {
-        Self { items: Vec::new(), numbers: Vec::new() }
+        Self { items: Vec::new(), numbers: IdMap::default() }
     }
 }
 
@@ -29,19 +27,12 @@ impl<Id: Copy + Into<usize>> Numbering<Id> {
     /// The number of something that is listed.
     #[inline]
     pub(crate) fn of(&self, id: Id) -> u64 {
-        self.numbers[id.into()].into()
+        self.numbers.get(id).expect("the inventory lists all that is written").into()
     }
 
     #[inline(always)]
     fn contains(&self, id: Id) -> bool {
-        self.numbers.get(id.into()).is_some_and(|&number| number != UNLISTED)
-    }
-
-    fn set(&mut self, id: Id, number: u32) {
-        if self.numbers.len() <= id.into() {
-            self.numbers.resize(id.into() + 1, UNLISTED);
-        }
-        self.numbers[id.into()] = number;
+        self.numbers.get(id).is_some()
     }
 
     /// Lists `id`, and says whether it is new.
@@ -56,13 +47,13 @@ impl<Id: Copy + Into<usize>> Numbering<Id> {
 
     #[inline(never)]
     fn add_new(&mut self, id: Id) {
-        self.set(id, self.items.len() as u32);
+        self.numbers.insert(id, self.items.len() as u32);
         self.items.push(id);
     }
 
     /// Gives `id` the number of something that is listed, and is written the same.
     fn alias(&mut self, id: Id, listed: Id) {
-        self.set(id, self.of(listed) as u32);
+        self.numbers.insert(id, self.of(listed) as u32);
     }
 }
 
@@ -88,18 +79,13 @@ pub(crate) struct Inventory {
 impl Inventory {
     pub(super) fn new(module: &Module, release: Release) -> Result<Self> {
         let mut walk = Walk { module, release, found: Self::default(), structs: Numbering::default() };
-        walk.module_level()?;
-        for (_, function) in module.live_functions() {
-            walk.attachments(&function.attachments)?;
-        }
-        module.threads.map(
+        module.threads.stream(
             module.bodies().collect(),
             || Finder::new(module, release),
             |finder, (id, body)| Ok((id, finder.find(body))),
-            |(id, mentions)| {
-                let add =
-                    |(mention, pos)| walk.mention(mention).map_err(|error| module.blame(id, error.at(pos)));
-                mentions.into_iter().try_for_each(add)
+            |mut found| {
+                walk.module_level()?;
+                (&mut found).try_for_each(|found| found.and_then(|(id, mentions)| walk.body(id, mentions)))
             },
         )?;
         let mut next = 0;
@@ -144,7 +130,14 @@ impl Walk<'_> {
                 .map_err(|error| error.at(global.pos))?;
             self.attachments(&global.attachments)?;
         }
-        module.named_metadata.iter().flat_map(|(_, nodes)| nodes).try_for_each(|&node| self.node(node))
+        module.named_metadata.iter().flat_map(|(_, nodes)| nodes).try_for_each(|&node| self.node(node))?;
+        module.live_functions().try_for_each(|(_, function)| self.attachments(&function.attachments))
+    }
+
+    fn body(&mut self, id: FuncId, mentions: Vec<(Mention, Pos)>) -> Result<()> {
+        let module = self.module;
+        let add = |(mention, pos)| self.mention(mention).map_err(|error| module.blame(id, error.at(pos)));
+        mentions.into_iter().try_for_each(add)
     }
 
     fn mention(&mut self, mention: Mention) -> Result<()> {

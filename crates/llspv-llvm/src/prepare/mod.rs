@@ -70,7 +70,8 @@ fn make_declarations_external(module: &mut Module) {
     };
     for id in module.functions.ids() {
         let function = &mut module.functions[id];
-        fix(&mut function.linkage, function.body.is_none());
+        let is_declaration = function.is_declaration();
+        fix(&mut function.linkage, is_declaration);
     }
     for id in module.globals.ids() {
         let global = &mut module.globals[id];

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use llspv_ir::{CastOp, Const, Flags, Linkage, Module, Op, Symbol, Type};
+use llspv_ir::{CastOp, Const, Flags, IdMap, Linkage, Module, Op, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 /// Hands out names, adding a number to one that is taken.
@@ -59,14 +59,14 @@ pub(super) fn link_globals(module: &mut Module) {
     });
     let mut all: Vec<_> = functions.chain(globals).filter(|linked| linked.name != Symbol::EMPTY).collect();
     all.sort_by_key(|linked| (linked.linkage.is_local() && !linked.is_declaration, linked.is_declaration));
-    let mut owners = FxHashMap::default();
-    all.retain(|linked| *owners.entry(linked.name).or_insert(linked.address) != linked.address);
+    let mut owners = IdMap::default();
+    all.retain(|linked| *owners.slot(linked.name).get_or_insert(linked.address) != linked.address);
     if all.is_empty() {
         return;
     }
 
     let mut names = UniqueNames::default();
-    names.taken.extend(owners.keys().map(|&name| (Cow::Borrowed(&*module.strings[name]), 0)));
+    names.taken.extend(owners.iter().map(|(name, _)| (Cow::Borrowed(&*module.strings[name]), 0)));
     let changes: Vec<_> = all
         .iter()
         .map(|linked| if linked.is_declaration { None } else { names.rename(module, linked.name) })
@@ -75,7 +75,7 @@ pub(super) fn link_globals(module: &mut Module) {
     for (linked, renamed) in all.iter().zip(changes) {
         let name = renamed.unwrap_or(linked.name);
         if linked.is_declaration {
-            merged.insert(linked.address, owners[&linked.name]);
+            merged.extend(owners.get(linked.name).map(|owner| (linked.address, owner)));
         }
         if let Some(id) = module.as_function(linked.address) {
             (module.functions[id].name, module.functions[id].removed) = (name, linked.is_declaration);

@@ -207,6 +207,7 @@ pub fn add_wrapper(
     builder.call(callee, &arguments);
     builder.ret(None);
     drop(builder);
-    (module.functions[wrapper].body, module.functions[wrapper].linkage) = (Some(body), Linkage::Internal);
+    module.set_body(wrapper, body);
+    module.functions[wrapper].linkage = Linkage::Internal;
     wrapper
 }

@@ -80,28 +80,16 @@ impl<'m> Meaning<'m> {
 }
 
 pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
-    // The callees borrow from the module, so all bodies are taken out of it first.
-    let mut bodies = module.take_bodies();
-    let mut capabilities = Vec::new();
-    {
-        let module = &*module;
+    let capabilities = module.with_bodies(|module, bodies| {
         let callees: Callees =
             module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
-        let work = |(): &mut (), (id, body): &mut (FuncId, Body)| {
-            lower_body(module, body, &callees, target).map_err(|error| module.blame(*id, error))
+        let work = |(): &mut (), (id, body)| {
+            lower_body(module, body, &callees, target).map_err(|error| module.blame(id, error))
         };
-        let take = |needed| {
-            capabilities.extend(needed);
-            Ok(())
-        };
-        if callees.iter().any(Option::is_some) {
-            module.threads.map(bodies.iter_mut().collect(), || (), work, take)?;
-        }
-    }
-    module.spirv.capabilities.extend(capabilities);
-    for (id, body) in bodies {
-        module.functions[id].body = Some(body);
-    }
+        let has_builtins = callees.iter().any(Option::is_some);
+        if has_builtins { module.threads.map(bodies, || (), work) } else { Ok(Vec::new()) }
+    })?;
+    module.spirv.capabilities.extend(capabilities.into_iter().flatten());
     Ok(())
 }
 
@@ -160,7 +148,7 @@ fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId, builtin: &Callee)
     }
     let (module, ty) = (b.module, b.body[inst].ty);
     let signature = module.signature(callee);
-    let was_recovered = |now: Type, declared: Type| now != declared && module.types.as_target(now).is_some();
+    let was_recovered = |now: Type, declared: Type| now != declared && now.is_handle();
     let mut operands: Operands = b.operands(inst);
     for (argument, &declared) in operands[1..].iter_mut().zip(&signature.params) {
         if was_recovered(b.type_of(*argument), declared) {

@@ -44,9 +44,7 @@ impl Name<'_> {
     pub fn check_matrices(self, b: &Builder, call: Inst) -> Result<()> {
         let Self::Spirv(opcode, _) = self else { return Ok(()) };
         let mut types = b.body.operands(call).iter().map(|&value| b.type_of(value)).chain([b.body[call].ty]);
-        if !opcode.short_name().starts_with("CooperativeMatrix")
-            || types.any(|ty| b.module.types.as_target(ty).is_some())
-        {
+        if !opcode.short_name().starts_with("CooperativeMatrix") || types.any(Type::is_handle) {
             return Ok(());
         }
         Err(Error::unsupported(format_args!(
@@ -81,7 +79,7 @@ fn library_call(call: &mut Call, instruction: OpenClStd) -> Option<Value> {
 fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
     let (module, ty) = (call.b.module, call.ty);
     let types = &module.types;
-    if opcode == ConstantComposite && types.as_target(ty).is_some() {
+    if opcode == ConstantComposite && ty.is_handle() {
         return instruction(call, CompositeConstruct, "");
     }
     let parts: Vec<Const> = call.args.iter().map(|argument| argument.as_const()).collect::<Option<_>>()?;
@@ -99,7 +97,7 @@ fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
                 && (0..).zip(&parts).all(|(index, &part)| types.member(ty, index) == Some(part_type(part)));
             fits.then(|| module.aggregate(ty, parts))?
         }
-        (ConstantSampler | ConstantPipeStorage, [_, _, _]) if types.as_target(ty).is_some() => {
+        (ConstantSampler | ConstantPipeStorage, [_, _, _]) if ty.is_handle() => {
             module.expr(Op::Spirv(opcode), Flags::empty(), ty, &parts)
         }
         _ => return None,
@@ -233,11 +231,7 @@ fn held_type(b: &Builder, mut pointer: Value) -> Option<Type> {
 /// C++ keeps a matrix as the one member of a struct.
 fn unwrapped(b: &Builder, ty: Type) -> Type {
     let types = &b.module.types;
-    types
-        .as_struct(ty)
-        .and(types.member(ty, 0))
-        .filter(|&member| types.as_target(member).is_some())
-        .unwrap_or(ty)
+    types.as_struct(ty).and(types.member(ty, 0)).filter(|&member| member.is_handle()).unwrap_or(ty)
 }
 
 fn state_texel_sign(call: &Call, opcode: Opcode, suffixes: &str, operands: &mut Operands) -> Option<()> {

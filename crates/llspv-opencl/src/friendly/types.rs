@@ -207,7 +207,7 @@ impl Signature<'_> {
         use AddressSpace as Space;
         let (types, result) = (self.types, self.result);
         let all_int = |operands: &[Type]| operands.iter().all(|&ty| self.int(ty));
-        let is_storable = |ty| self.numbers(ty) || types.is_pointer(ty) || types.as_target(ty).is_some();
+        let is_storable = |ty| self.numbers(ty) || types.is_pointer(ty) || ty.is_handle();
         let holds_matrix = |pointer| matches!(self.space(pointer), Some(space) if space != Space::PRIVATE);
         let has_layout = |operand: usize| {
             operands.get(operand) == Some(&Type::I32)

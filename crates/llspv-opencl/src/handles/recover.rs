@@ -254,7 +254,7 @@ impl Recovery {
         let mut new_types: TiVec<Inst, Option<Type>> = vec![None; body.inst_count()].into();
         changes
             .iter()
-            .filter(|change| module.types.as_target(change.2).is_some())
+            .filter(|change| change.2.is_handle())
             .for_each(|&(inst, _, ty)| new_types[inst] = Some(ty));
         for inst in body.insts().filter(|&inst| !body[inst].op.is_debug()) {
             for (index, &operand) in body.operands(inst).iter().enumerate() {

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Attrs, CastOp, Const, ConstKind, Error, Flags, FloatKind, GlobalId, Module, Op, Result,
-    Symbol, Type, TypeKind, ValueAttributes, verify_operations,
+    AddressSpace, Attrs, Body, CastOp, Const, ConstKind, Error, Flags, FloatKind, FuncId, GlobalId, Module,
+    Op, Result, Symbol, Type, TypeKind, ValueAttributes, verify_operations,
 };
 use llspv_spirv::Opcode;
 
@@ -98,7 +98,7 @@ pub(crate) fn to_target_types(module: &mut Module) {
     if module.typed_pointers && module.live_globals().any(|(id, _)| constant_in(module, id).is_some()) {
         module.map_constants(|module, constant| {
             let (opcode, operands) = constant_in(module, module.as_global(module.strip_casts(constant))?)?;
-            let ty = Some(module.constant(constant).ty).filter(|&ty| module.types.as_target(ty).is_some())?;
+            let ty = Some(module.constant(constant).ty).filter(|&ty| ty.is_handle())?;
             Some(module.expr(Op::Spirv(opcode), Flags::empty(), ty, &operands))
         });
     }
@@ -129,7 +129,7 @@ fn pipe_storage_global(module: &Module, operands: &[Const], ty: Type) -> Const {
 /// Makes read-only the images and pipes of which recovery learnt nothing.
 pub(crate) fn settle_vague(module: &mut Module) {
     replace(module, |named| named.is_vague);
-    if module.types.ids().any(|ty| module.types.as_target(ty).is_some()) {
+    if module.types.ids().any(Type::is_handle) {
         drop_pointer_attributes(module);
     }
 }
@@ -145,14 +145,18 @@ pub(crate) fn check_uses(module: &Module) -> Result<()> {
             module.show(ty)
         )));
     }
-    let concerned = module.functions_where(|body| body.may_have_type(module, Type::is_handle));
-    concerned.into_iter().filter_map(|id| Some((id, module.functions[id].body.as_ref()?))).try_for_each(
-        |(id, body)| {
-            let hint = "a pointer to the struct of an OpenCL handle is the handle, and no address";
-            verify_operations(module, module.signature(id).result, body, body.insts())
-                .map_err(|error| module.blame(id, error.with_hint(hint)))
-        },
-    )
+    let has_constants =
+        (0..module.constant_count()).any(|index| module.constant(index.into()).ty.is_handle());
+    let check = |(): &mut (), (id, body): (FuncId, &Body)| {
+        let has_operand = || has_constants && body.may_have_constant(|it| module.constant(it).ty.is_handle());
+        if !body.may_have_result(Type::is_handle) && !has_operand() {
+            return Ok(());
+        }
+        let hint = "a pointer to the struct of an OpenCL handle is the handle, and no address";
+        verify_operations(module, module.signature(id).result, body, body.insts())
+            .map_err(|error| module.blame(id, error.with_hint(hint)))
+    };
+    module.threads.map(module.bodies().collect(), || (), check).map(drop)
 }
 
 fn replace(module: &mut Module, wanted: impl Fn(&Named) -> bool) {
@@ -166,7 +170,7 @@ fn replace(module: &mut Module, wanted: impl Fn(&Named) -> bool) {
 fn drop_pointer_attributes(module: &mut Module) {
     for id in module.functions.ids() {
         let (old, signature) = (module.functions[id].attributes, module.signature(id));
-        let is_handle = |ty: &Type| module.types.as_target(*ty).is_some();
+        let is_handle = |ty: &Type| ty.is_handle();
         if old != Attrs::NONE && signature.params.iter().chain([&signature.result]).any(is_handle) {
             let new = module.edit_attributes(old, |attributes| {
                 let values = attributes
@@ -185,7 +189,7 @@ fn drop_pointer_attributes(module: &mut Module) {
 
 /// Turns handles into what the release and the environment have for them.
 pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
-    if module.types.ids().all(|ty| module.types.as_target(ty).is_none()) {
+    if module.types.ids().all(|ty| !ty.is_handle()) {
         return;
     }
     drop_pointer_attributes(module);

@@ -123,9 +123,8 @@ pub(super) fn recognise(module: &mut Module, id: FuncId, options: &RecogniseOpti
     });
     let preserved: Vec<_> = preserved.collect();
     module.spirv.strings.extend(preserved);
-    let function = &mut module.functions[id];
-    function.param_decorations.extend(decorations);
-    if let Some(body) = &mut function.body {
+    module.functions[id].param_decorations.extend(decorations);
+    if let Some(body) = module.body_mut(id) {
         names.iter().for_each(|(param, name)| body.set_name(*param, name.as_bytes()));
     }
 }
@@ -208,7 +207,7 @@ fn lists(
         ("kernel_arg_type_qual", strings("kernel_arg_type_qual", &qualifiers)),
         ("kernel_arg_base_type", strings("kernel_arg_base_type", &type_name)),
     ];
-    if let Some(body) = function.body.as_ref().filter(|_| options.kernel_arg_names) {
+    if let Some(body) = module.body(id).filter(|_| options.kernel_arg_names) {
         lists.push((
             "kernel_arg_name",
             module.new_md_tuple(body.params().map(|param| module.new_md_string(body.name(param)))),

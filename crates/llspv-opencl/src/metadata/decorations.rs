@@ -212,11 +212,11 @@ pub(super) fn spell(module: &mut Module) {
         });
         let attachments = list_attachment(module, &own).into_iter().chain(lists);
         module.functions[id].attachments.extend(attachments);
-        if let Some(mut body) = module.functions[id].body.take_if(|body| body.has_decorations()) {
-            spell_body(module, &mut body);
-            module.functions[id].body = Some(body);
-        }
     }
+    module.with_bodies(|module, bodies| {
+        let decorated = bodies.into_iter().filter(|(_, body)| body.has_decorations());
+        decorated.for_each(|(_, body)| spell_body(module, body));
+    });
 }
 
 fn spell_body(module: &Module, body: &mut Body) {

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Attributes, Attrs, Const, FuncId, FunctionFlags, GlobalKind, Module, Op, Symbol, Type,
-    ValueFlags,
+    AddressSpace, Attributes, Attrs, Const, FuncId, FunctionFlags, GlobalKind, IdMap, Module, Op, Symbol,
+    Type, ValueFlags,
 };
 use llspv_spirv::{Class, Opcode};
 use rustc_hash::FxHashMap;
@@ -57,7 +57,7 @@ impl Effects {
 /// The declarations, which all threads share. They are made in any order, and [sorted](Self::finish) by first use.
 pub(super) struct Declarations {
     /// The module's own functions, which are numbered before the new ones.
-    own: FxHashMap<Symbol, FuncId>,
+    own: IdMap<Symbol, FuncId>,
     own_count: usize,
     has_kernels: bool,
     made: Mutex<Made>,
@@ -182,7 +182,7 @@ impl Library {
         let (ty, attributes) = signature(module, prototype, name == "printf", effects);
         let mut made = self.declarations.made();
         made.has_convergent_functions |= effects == Effects::Convergent;
-        if let Some(&id) = self.declarations.own.get(&symbol) {
+        if let Some(id) = self.declarations.own.get(symbol) {
             let existing = &module.functions[id];
             if existing.is_declaration() {
                 if existing.ty() == ty {

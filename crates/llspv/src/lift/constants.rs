@@ -98,10 +98,13 @@ impl<'w> Lifter<'w> {
 
     fn composite(&mut self, ty: Type, instruction: &Instruction<'w>) -> Result<Const> {
         let ids = self.source.continued(instruction);
-        let parts: Vec<_> = ids.iter().map(|&id| self.constant_at(id)).collect::<Result<_>>()?;
+        let mut parts = Vec::with_capacity(ids.len());
+        for &id in ids.iter() {
+            parts.push(self.constant_at(id)?);
+        }
         let module = &self.module;
         // A cooperative matrix has one constituent, which fills it.
-        if module.types.as_target(ty).is_some() {
+        if ty.is_handle() {
             return Ok(module.expr(Op::Spirv(Opcode::ConstantComposite), Flags::empty(), ty, &parts));
         }
         let fits = |(index, &part): (u64, &Const)| {

@@ -118,8 +118,9 @@ impl<'w> Lifter<'w> {
         let id = module.add_function(entry.name, original.ty(), original.attributes);
         let body = called_kernels::forwarding_body(module, first);
         let (modes, param_decorations) = (original.modes.clone(), original.param_decorations.clone());
+        self.module.set_body(id, body);
         let kernel = &mut self.module.functions[id];
-        (kernel.convention, kernel.body, kernel.pos) = (CallingConvention::Kernel, Some(body), entry.pos);
+        (kernel.convention, kernel.pos) = (CallingConvention::Kernel, entry.pos);
         (kernel.modes, kernel.param_decorations) = (modes, param_decorations);
         let address = kernel.address();
         self.claim_name(entry.name, address)

@@ -1,13 +1,13 @@
 //! Declares functions, with their attributes and those of their parameters.
 
 use llspv_ir::{
-    Attributes, Attrs, Const, Decorated, Error, FuncId, FunctionFlags, Linkage, Module, Pos, Result, Symbol,
-    Type, Types, ValueAttributes, ValueFlags,
+    Attributes, Attrs, Const, Decorated, Error, FuncId, FunctionFlags, IdMap, Linkage, Module, Pos, Result,
+    Symbol, Type, Types, ValueAttributes, ValueFlags,
 };
 use llspv_spirv::{
     Decoration, FunctionControl, FunctionParameterAttribute, Instruction, Opcode, OperandKind,
 };
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::decorations::{alignment, is_mere_promise};
 use super::ids::Def;
@@ -31,7 +31,7 @@ impl<'w> Lifter<'w> {
             .skip(1)
             .filter(|it| !is_filler(it.opcode))
             .peekable();
-        let parameters: Vec<_> =
+        let parameters: SmallVec<[_; 8]> =
             std::iter::from_fn(|| rest.next_if(|it| it.opcode == Opcode::FunctionParameter)).collect();
         let has_body = rest.next().is_some_and(|next| next.opcode != Opcode::FunctionEnd);
         if parameters.len() != signature.params.len() {
@@ -60,8 +60,8 @@ impl<'w> Lifter<'w> {
 
         // An import is the same function as an export or another import of its name.
         let earlier =
-            self.tables.symbols.external.get(&name).filter(|_| !linkage.is_local() && name != Symbol::EMPTY);
-        let id = match earlier.and_then(|&address| self.module.as_function(address)) {
+            self.tables.symbols.external.get(name).filter(|_| !linkage.is_local() && name != Symbol::EMPTY);
+        let id = match earlier.and_then(|address| self.module.as_function(address)) {
             Some(earlier) if !has_body => return Ok(self.module.functions[earlier].address()),
             Some(earlier) => {
                 self.module.retype_function(earlier, ty, self.module.function_space(earlier));
@@ -92,11 +92,11 @@ impl<'w> Lifter<'w> {
         &mut self,
         outline: &'o Outline,
     ) -> Result<Vec<(FuncId, &'o FunctionOutline)>> {
-        let (mut functions, mut defined) = (Vec::new(), FxHashSet::default());
+        let (mut functions, mut defined) = (Vec::with_capacity(outline.functions.len()), IdMap::default());
         for function in &outline.functions {
             if function.has_body && !self.tables.symbols.wrapped.contains_key(&function.id) {
                 let id = self.function_id(function.id)?;
-                if !defined.insert(id) {
+                if defined.insert(id, ()).is_some() {
                     let message = format!("two functions are named {:?}", self.module.function_name(id));
                     return Err(Error::invalid(message).at(Pos::new(function.start)));
                 }
@@ -133,6 +133,9 @@ impl<'w> Lifter<'w> {
         mut keep: impl FnMut(Decorated),
     ) -> Result<ValueAttributes> {
         let mut attributes = ValueAttributes::default();
+        if self.source.ids.latest_decoration(id).is_none() {
+            return Ok(attributes);
+        }
         for decoration in self.decorations_of(id)? {
             match decoration.kind {
                 Decoration::FuncParamAttr if let Some(flag) = parameter_flag(decoration.word()?) => {

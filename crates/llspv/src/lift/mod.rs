@@ -21,6 +21,8 @@ mod symbols;
 mod types;
 mod variables;
 
+use std::borrow::Cow;
+
 use llspv_ir::limits::NESTING;
 use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol, Threads};
 use llspv_spirv::{BuiltIn, FpEncoding, Instruction, Instructions, Location, Opcode, Target, split_string};
@@ -92,17 +94,22 @@ impl<'w> Source<'w> {
     }
 
     fn instruction_at(&self, offset: usize) -> Instruction<'w> {
-        self.instructions_at(offset).next().expect("the scan has read this instruction")
+        Instructions::at(self.words, offset).next_sound().expect("the scan has read this instruction")
     }
 
     /// The operands of an instruction, and of the `SPV_INTEL_long_composites` ones that continue it.
-    fn continued(&self, instruction: &Instruction<'w>) -> Vec<u32> {
-        let rest = self.instructions_at(instruction.offset).skip(1).take_while(|next| continues(next.opcode));
-        instruction.operands.iter().chain(rest.flat_map(|next| next.operands)).copied().collect()
+    fn continued(&self, instruction: &Instruction<'w>) -> Cow<'w, [u32]> {
+        let mut operands = Cow::Borrowed(instruction.operands);
+        let mut rest = Instructions::at(self.words, instruction.offset);
+        rest.next_sound();
+        while let Some(next) = rest.next_sound().filter(|next| continues(next.opcode)) {
+            operands.to_mut().extend(next.operands);
+        }
+        operands
     }
 
     /// What `OpName` calls an id.
-    fn name(&self, id: u32) -> Option<std::borrow::Cow<'w, [u8]>> {
+    fn name(&self, id: u32) -> Option<Cow<'w, [u8]>> {
         Some(split_string(&self.words[self.ids.name(id)?..])?.0)
     }
 }
@@ -177,6 +184,7 @@ impl<'w> Lifter<'w> {
                 self.define_struct(instruction).map_err(at(instruction))?;
             }
         }
+        self.module.settle();
         for function in &outline.functions {
             self.resolve(function.id)?;
         }
@@ -199,26 +207,29 @@ impl<'w> Lifter<'w> {
         self.source.debug =
             debug::lift_debug_info(&mut self.module, &self.source, outline, &functions, release);
         let (module, source) = (&self.module, &self.source);
-        let mut bodies = Vec::with_capacity(functions.len());
         let lift = |scratch: &mut _, (id, outline)| {
             let body = body::lift_function(module, source, scratch, id, outline);
             Ok((id, body.map_err(|error| module.blame(id, error))?))
         };
-        let keep = |body| {
-            bodies.push(body);
-            Ok(())
-        };
-        module.threads.map(functions, || body::Scratch::new(source), lift, keep)?;
-        for (id, body) in bodies {
-            self.module.functions[id].body = Some(body);
+        for (id, body) in
+            module.threads.map(functions, || body::Scratch::new(source), lift)?.into_iter().rev()
+        {
+            self.module.set_body(id, body);
         }
         Ok(())
     }
 
     /// What a module-level id stands for, lifting its definition if that is still to do.
+    #[inline]
     fn resolve(&mut self, id: u32) -> Result<Def> {
-        let def = self.source.ids.get(id);
-        let Def::Pending(offset) = def else { return Ok(def) };
+        match self.source.ids.get(id) {
+            Def::Pending(offset) => self.resolve_pending(id, offset),
+            def => Ok(def),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_pending(&mut self, id: u32, offset: u32) -> Result<Def> {
         let instruction = self.source.instruction_at(offset as usize);
         let pos = Pos::new(instruction.offset);
         // A frame here is large, and only a faulty module refers forward more than a few times in a row.

@@ -2,7 +2,9 @@
 
 use llspv_ir::limits::SPIRV_ID_BOUND;
 use llspv_ir::{Error, Pos, Result};
-use llspv_spirv::{Class, FpEncoding, Header, Instruction, Opcode, Target, instructions, split_string};
+use llspv_spirv::{
+    Class, FpEncoding, Header, Instruction, Instructions, Opcode, Target, instructions, split_string,
+};
 
 use super::decorations::Decorations;
 use super::environment::Environment;
@@ -48,60 +50,73 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         small_floats: Default::default(),
         debug: Default::default(),
     };
-    let mut scanner = Scanner { source, outline: Outline::default(), function: None };
-    let mut instructions = instructions(words);
-    while let Some(instruction) = instructions.next_sound() {
-        scanner.instruction(instruction).map_err(|error| error.at(Pos::new(instruction.offset)))?;
-    }
-    if let Some(Err(error)) = instructions.next() {
-        return Err(scanner.source.environment.explain(word_error(error)));
-    }
-    match scanner.function {
-        Some(function) => {
-            Err(Error::invalid("the module ends inside a function").at(Pos::new(function.start)))
+    let mut scanner = Scanner { source, outline: Outline::default() };
+    let mut rest = instructions(words);
+    while let Some(instruction) = rest.next_sound() {
+        if instruction.opcode == Opcode::TypeFloat || !scanner.source.small_floats.is_empty() {
+            scanner.note_small_floats(instruction);
         }
-        None => Ok((scanner.source, scanner.outline)),
+        scanner.outside_functions(instruction).map_err(at(instruction))?;
+        if instruction.opcode == Opcode::Function {
+            rest = scanner.function(instruction, rest)?;
+        }
     }
+    scanner.check_end(rest).map(|()| (scanner.source, scanner.outline))
+}
+
+#[inline]
+fn at(instruction: Instruction) -> impl Fn(Error) -> Error {
+    move |error| error.at(Pos::new(instruction.offset))
 }
 
 struct Scanner<'w> {
     source: Source<'w>,
     outline: Outline<'w>,
-    /// The function that has begun and not ended.
-    function: Option<FunctionOutline>,
 }
 
 impl<'w> Scanner<'w> {
-    #[inline(always)]
-    fn instruction(&mut self, instruction: Instruction<'w>) -> Result<()> {
-        let Instruction { opcode, offset, result, .. } = instruction;
-        if opcode == Opcode::TypeFloat || !self.source.small_floats.is_empty() {
-            self.note_small_floats(instruction);
-        }
-        let Some(function) = &mut self.function else { return self.outside_functions(instruction) };
-        function.instructions += 1;
-        match opcode {
-            Opcode::Label => function.has_body = true,
-            Opcode::Line => function.first_line = function.first_line.or(Some(offset)),
-            Opcode::Function => return Err(Error::invalid("a function begins inside another")),
-            Opcode::FunctionEnd => {
-                function.words = offset - function.start;
-                self.outline.functions.extend(self.function.take());
+    /// Fails if it is a fault, and not the end of the module, that stops the scan here.
+    fn check_end(&self, mut rest: Instructions) -> Result<()> {
+        rest.next().transpose().map(drop).map_err(|error| self.source.environment.explain(word_error(error)))
+    }
+
+    /// Scans what follows an `OpFunction`, and gives what follows its end.
+    fn function(&mut self, first: Instruction, mut rest: Instructions<'w>) -> Result<Instructions<'w>> {
+        use Opcode::*;
+        let (id, start, has_small_floats) =
+            (first.result, first.offset, !self.source.small_floats.is_empty());
+        let (mut instructions, mut has_body, mut first_line) = (0, false, None);
+        while let Some(instruction @ Instruction { opcode, offset, result, .. }) = rest.next_sound() {
+            instructions += 1;
+            if has_small_floats {
+                self.note_small_floats(instruction);
             }
-            // Producers declare these where they first need them.
-            Opcode::AliasDomainDeclINTEL | Opcode::AliasScopeDeclINTEL | Opcode::AliasScopeListDeclINTEL => {
-                return self.outside_functions(instruction);
+            match opcode {
+                Label => has_body = true,
+                Line => first_line = first_line.or(Some(offset)),
+                Function => return Err(at(instruction)(Error::invalid("a function begins inside another"))),
+                FunctionEnd => {
+                    let words = offset - start;
+                    let function = FunctionOutline { id, start, words, instructions, has_body, first_line };
+                    self.outline.functions.push(function);
+                    return Ok(rest);
+                }
+                // Producers declare these where they first need them.
+                AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
+                    self.outside_functions(instruction).map_err(at(instruction))?;
+                    continue;
+                }
+                _ => {}
             }
-            _ => {}
+            if result != 0 || opcode.has_result() {
+                self.source.ids.declare(result, Def::Local(offset as u32)).map_err(at(instruction))?;
+            }
         }
-        if result != 0 || opcode.has_result() {
-            self.source.ids.declare(result, Def::Local(offset as u32))?;
-        }
-        Ok(())
+        self.check_end(rest)?;
+        Err(at(first)(Error::invalid("the module ends inside a function")))
     }
 
     /// LLVM holds these in integers, so their encoding must be remembered until they are converted.
-    #[inline(never)]
     fn note_small_floats(&mut self, instruction: Instruction) {
         let small_floats = &mut self.source.small_floats;
         let encoding = match (instruction.opcode, instruction.operands) {
@@ -138,19 +153,8 @@ impl<'w> Scanner<'w> {
             }
             Decorate | DecorateId | DecorateString => source.add_decoration(instruction)?,
             GroupDecorate => source.add_group_decorations(instruction)?,
-            Function => {
-                let function = FunctionOutline {
-                    id: result,
-                    start: offset,
-                    words: 0,
-                    instructions: 0,
-                    has_body: false,
-                    first_line: None,
-                };
-                self.function = Some(function);
-            }
             ModuleProcessed => outline.processes.push(*instruction),
-            Nop | Line | NoLine | MemberName | SourceContinued | TypeForwardPointer => {}
+            Function | Nop | Line | NoLine | MemberName | SourceContinued | TypeForwardPointer => {}
             _ if continues(opcode) => {}
             _ if opcode.has_result() && (opcode.class() != Class::ControlFlow) => {
                 source.environment.admit(opcode)?;

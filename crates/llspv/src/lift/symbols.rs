@@ -1,15 +1,15 @@
 //! Gives functions and module-level variables their names and linkage.
 
-use llspv_ir::{Const, Error, Linkage, Result, Symbol};
+use llspv_ir::{Const, Error, IdMap, Linkage, Result, Symbol};
 use llspv_spirv::{Decoration, LinkageType};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Lifter, string};
 
 #[derive(Default)]
 pub struct Symbols {
     /// The address behind each name that other modules see.
-    pub external: FxHashMap<Symbol, Const>,
+    pub external: IdMap<Symbol, Const>,
     /// The name of each function that is an entry point, by its id.
     pub kernel_names: FxHashMap<u32, Symbol>,
     /// For an entry point that only calls a function of its own name, the id of that function.
@@ -56,25 +56,27 @@ impl Lifter<'_> {
     /// `OpName` means nothing and may repeat, but LLVM links by name: so a local symbol yields to any other.
     pub(super) fn name_local_symbols(&mut self) {
         let module = &mut self.module;
-        let mut taken: FxHashSet<Symbol> = self.tables.symbols.external.keys().copied().collect();
+        let mut taken = std::mem::take(&mut self.tables.symbols.external);
         let mut suffix = 0;
-        let mut make_unique = |name: &mut Symbol| {
+        let mut make_unique = |name: &mut Symbol, address| {
             let prefix: &[u8] = if module.strings[*name].starts_with(b"llvm.") { b"spirv." } else { b"" };
             let stem = [prefix, &module.strings[*name]].concat();
             *name = module.strings.intern(&stem);
-            while *name != Symbol::EMPTY && !taken.insert(*name) {
+            while *name != Symbol::EMPTY && taken.insert(*name, address).is_some() {
                 suffix += 1;
                 *name = module.strings.intern([&stem, format!(".{suffix}").as_bytes()].concat());
             }
         };
         for id in module.functions.ids() {
             if module.functions[id].linkage.is_local() {
-                make_unique(&mut module.functions[id].name);
+                let address = module.functions[id].address();
+                make_unique(&mut module.functions[id].name, address);
             }
         }
         for id in module.globals.ids() {
             if module.globals[id].linkage.is_local() {
-                make_unique(&mut module.globals[id].name);
+                let address = module.globals[id].address();
+                make_unique(&mut module.globals[id].name, address);
             }
         }
     }

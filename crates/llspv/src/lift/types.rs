@@ -39,6 +39,7 @@ impl<'w> Lifter<'w> {
     }
 
     pub(super) fn lift_type(&mut self, instruction: &Instruction<'w>) -> Result<Type> {
+        self.module.types.check_count()?;
         let ty = match instruction.opcode {
             Opcode::TypeVoid => Type::VOID,
             Opcode::TypeBool => Type::BOOL,
@@ -143,7 +144,7 @@ impl<'w> Lifter<'w> {
         let ty = self.type_at(instruction.result)?;
         let mut members = Vec::new();
         let mut nested = Vec::new();
-        for id in self.source.continued(instruction) {
+        for &id in self.source.continued(instruction).iter() {
             let member = self.data_type_at(id)?;
             let types = &self.module.types;
             let mut innermost = member;

@@ -9,13 +9,14 @@ use llspv_ir::{Module, Result};
 use llspv_opencl::{EnqueueOperands, RecogniseOptions};
 
 use crate::ToSpirv;
+pub use emit::Sections;
 use emit::{DebugOptions, EmitOptions};
 use legalise::LegaliseOptions;
 
 /// Gives the binary form.
-pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u8>> {
+pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Sections> {
     let target = target::settle(&mut module, options)?;
-    let timings = &options.timings;
+    let (timings, untyped_pointers) = (&options.timings, options.extensions.untyped_pointers);
     timings.time("verify", || llspv_ir::verify(&mut module))?;
     let enqueue_operands =
         if options.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
@@ -27,7 +28,10 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u8>> {
     timings.time("recognise builtins", || llspv_opencl::recognise(&mut module, &recognise_options))?;
     timings.time("legalise", || {
         let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);
-        legalise::run(&mut module, &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad })
+        legalise::run(
+            &mut module,
+            &LegaliseOptions { target, allowed_intrinsics, fmuladd_as_mad, untyped_pointers },
+        )
     })?;
     let pointees = timings.time("type signatures", || Assignment::begin(&mut module));
     let debug_info = DebugOptions {
@@ -35,7 +39,6 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Vec<u8>> {
         extra_operations: options.extra_debug_expressions,
         aux_data: options.preserve_aux_data,
     };
-    let emit_options =
-        EmitOptions { target, untyped_pointers: options.extensions.untyped_pointers, debug_info };
+    let emit_options = EmitOptions { target, untyped_pointers, debug_info };
     timings.time("type pointers and emit", || emit::emit(module, &pointees, &emit_options))
 }

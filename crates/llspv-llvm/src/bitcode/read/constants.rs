@@ -112,7 +112,7 @@ fn simple(
     let is_integer = || module.types.int_bits(ty).map(drop).ok_or_else(mistyped);
     Ok(Some(match code {
         constant::NULL => memo.number(module, ty, 0),
-        constant::UNDEF => module.undef(ty),
+        constant::UNDEF => memo.undef(module, ty),
         constant::POISON => module.poison(ty),
         constant::INTEGER | constant::BYTE => {
             is_integer()?;
@@ -138,8 +138,7 @@ fn simple(
         constant::DATA => {
             let is_number = |&ty: &Type| matches!(module.types[ty], TypeKind::Int(_) | TypeKind::Float(_));
             let element = module.types.member(ty, 0).filter(is_number).ok_or_else(mistyped)?;
-            let elements = fields.0.iter().map(|&bits| memo.number(module, element, bits));
-            module.aggregate(ty, elements.collect::<Box<[Const]>>())
+            memo.list(module, ty, element, fields.0)
         }
         constant::ASSEMBLY | constant::ASSEMBLY_1 | constant::ASSEMBLY_2 | constant::ASSEMBLY_3 => {
             fields.take((code == constant::ASSEMBLY).into())?;

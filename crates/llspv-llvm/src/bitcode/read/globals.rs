@@ -8,7 +8,7 @@ use llspv_ir::{
 
 use super::attributes::Resolved;
 use super::record::{Fields, Record, lookup};
-use super::stream::{RawBlock, damaged};
+use super::stream::{Entry, RawBlock, damaged};
 use super::types::address_space;
 use super::{Tables, Typed, constants, unknown};
 use crate::bitcode::codes::{self, LINKAGES, alignment, name};
@@ -16,12 +16,14 @@ use crate::results::{calling_convention, not_for_kernels, pointee};
 
 /// What has to wait for the constants and the bodies.
 #[derive(Default)]
-pub(super) struct Pending {
+pub(super) struct Pending<'a> {
+    /// All that the module's block holds.
+    pub blocks: Vec<RawBlock<'a>>,
     initializers: Vec<(GlobalId, u64)>,
     pub defined: Vec<FuncId>,
 }
 
-impl Pending {
+impl Pending<'_> {
     pub(super) fn set_initializers(&self, module: &mut Module, tables: &Tables) -> Result<()> {
         for &(global, value) in &self.initializers {
             module.globals[global].initializer = Some(constants::lookup_constant(&tables.values, value)?);
@@ -30,7 +32,7 @@ impl Pending {
     }
 }
 
-struct Reader<'r> {
+struct Reader<'r, 'a> {
     module: &'r mut Module,
     tables: &'r Tables<'r>,
     strings: &'r [u8],
@@ -38,17 +40,17 @@ struct Reader<'r> {
     values: Vec<Typed>,
     sections: Vec<Symbol>,
     attributes: Resolved,
-    pending: Pending,
+    pending: Pending<'a>,
     /// How many more bytes of names and parameters of bodies there may be. The file states those by reference.
     allowance: usize,
 }
 
-pub(super) fn declare(
+pub(super) fn declare<'a>(
     module: &mut Module,
     tables: &mut Tables,
-    block: RawBlock,
+    block: RawBlock<'a>,
     strings: &[u8],
-) -> Result<Pending> {
+) -> Result<Pending<'a>> {
     let mut reader = Reader {
         module,
         tables,
@@ -60,10 +62,17 @@ pub(super) fn declare(
         pending: Pending::default(),
         allowance: block.bits().saturating_add(strings.len()).saturating_add(limits::SHARED_IN_BITCODE),
     };
-    block.for_each_record(&tables.info, &mut Record::default(), |code, record| {
-        reader.record(code, record.fields())
-    })?;
+    let (mut cursor, mut record) = (block.open(&tables.info), Record::default());
+    loop {
+        match cursor.next(&mut record)? {
+            Entry::Record(code) => reader.record(code, record.fields())?,
+            Entry::Block(inner) => reader.pending.blocks.push(inner),
+            Entry::End => break,
+        }
+    }
     let Reader { version, values, pending, .. } = reader;
+    // With the last first, the table grows once.
+    pending.defined.iter().rev().for_each(|&id| module.set_body(id, Body::default()));
     (tables.version, tables.values) = (version, values);
     Ok(pending)
 }
@@ -96,7 +105,7 @@ fn later_field(fields: Fields, index: usize) -> u64 {
     fields.0.get(index).copied().unwrap_or(0)
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn record(&mut self, code: u64, mut fields: Fields) -> Result<()> {
         use codes::module::*;
         match code {
@@ -219,7 +228,6 @@ impl Reader<'_> {
         let function = &mut self.module.functions[id];
         (function.convention, function.linkage) = (calling_convention(convention), linkage);
         if !is_declaration {
-            function.body = Some(Body::default());
             self.pending.defined.push(id);
             self.spend(self.module.signature(id).params.len())?;
         }

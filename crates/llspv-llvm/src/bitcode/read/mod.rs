@@ -147,17 +147,8 @@ struct Tables<'a> {
 impl<'a> Tables<'a> {
     fn read(module: &mut Module, file: File<'a>) -> Result<Self> {
         let mut record = Record::default();
-        let mut blocks = Vec::new();
-        let mut cursor = file.module.open(&file.info);
-        loop {
-            match cursor.next(&mut record)? {
-                Entry::Block(inner) => blocks.push(inner),
-                Entry::Record(_) => {}
-                Entry::End => break,
-            }
-        }
-        let each = |id| blocks.iter().copied().filter(move |inner| inner.id == id);
-
+        let early = blocks_before_globals(&file, &mut record)?;
+        let each = |id| early.iter().copied().filter(move |inner| inner.id == id);
         let mut tables = Self { info: file.info, ..Self::default() };
         each(block::INFO).try_for_each(|info| tables.info.read(info))?;
         for types in each(block::TYPES) {
@@ -170,6 +161,7 @@ impl<'a> Tables<'a> {
             })?;
         }
         let pending = globals::declare(module, &mut tables, file.module, file.strings)?;
+        let each = |id| pending.blocks.iter().copied().filter(move |inner| inner.id == id);
         let (mut values, mut constants) = (std::mem::take(&mut tables.values), constants::Reader::default());
         each(block::CONSTANTS)
             .try_for_each(|list| constants.read(module, &tables, list, &mut record, &mut values))?;
@@ -185,7 +177,7 @@ impl<'a> Tables<'a> {
         if pending.defined.len() != each(block::FUNCTION).count() {
             return Err(damaged("it does not have one body for each defined function"));
         }
-        tables.bodies = pending.defined.into_iter().zip(each(block::FUNCTION)).collect();
+        tables.bodies = pending.defined.iter().copied().zip(each(block::FUNCTION)).collect();
         Ok(tables)
     }
 
@@ -206,22 +198,31 @@ impl<'a> Tables<'a> {
     }
 }
 
+/// These hold the types and attributes that the records of globals refer to.
+fn blocks_before_globals<'a>(file: &File<'a>, record: &mut Record<'a>) -> Result<Vec<RawBlock<'a>>> {
+    use codes::module::{ALIAS, FUNCTION, GLOBAL, OLD_ALIAS};
+    let (mut cursor, mut blocks) = (file.module.open(&file.info), Vec::new());
+    loop {
+        match cursor.next(record)? {
+            Entry::Block(inner) => blocks.push(inner),
+            Entry::Record(GLOBAL | FUNCTION | ALIAS | OLD_ALIAS) | Entry::End => return Ok(blocks),
+            Entry::Record(_) => {}
+        }
+    }
+}
+
 fn read_bodies(module: &mut Module, tables: &Tables) -> Result<()> {
     module.settle();
     let recogniser = Recogniser::new(module);
-    let (shared, mut all) = (&*module, Vec::with_capacity(tables.bodies.len()));
-    shared.threads.map(
+    let shared = &*module;
+    let all = shared.threads.map(
         tables.bodies.iter().collect(),
         || BodyReader::new(shared, tables, &recogniser),
         |reader, &(id, block)| reader.read(id, block).map_err(|error| shared.blame(id, error)),
-        |read| {
-            all.push(read);
-            Ok(())
-        },
     )?;
     let mut still_called = Vec::new();
     for (&(id, _), read) in tables.bodies.iter().zip(all) {
-        module.functions[id].body = Some(read.body);
+        module.set_body(id, read.body);
         module.functions[id].attachments.extend(read.attachments);
         metadata::fill_placeholders(module, read.filled);
         still_called.extend(read.still_called);

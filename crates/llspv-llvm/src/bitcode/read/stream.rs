@@ -92,10 +92,7 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     fn plain_record(&mut self, mut word: u64, record: &mut Record) -> Result<u64> {
         let (code, count) = (self.plain_number(&mut word), self.plain_number(&mut word));
-        if count > self.remaining() as u64 {
-            return Err(cut_short());
-        }
-        for (index, number) in record.resize(count as usize).iter_mut().enumerate() {
+        for (index, number) in record.resize(self.bounded(count)?).iter_mut().enumerate() {
             if index % (PEEKED_BITS as usize / 12) == 0 {
                 word = self.peek();
             }
@@ -116,7 +113,12 @@ impl<'a> Bits<'a> {
                 self.next += bits as usize;
                 Ok(abbreviation.code.literal)
             }
-            _ => {
+            Some(_) => {
+                let fields = record.resize(abbreviation.fields.len()).iter_mut().zip(&abbreviation.fields);
+                fields.for_each(|(number, field)| *number = self.field(field));
+                Ok(abbreviation.code.literal)
+            }
+            None => {
                 let mut copy = *self;
                 let code = copy.long_record(abbreviation, record);
                 self.next = copy.next;
@@ -134,7 +136,8 @@ impl<'a> Bits<'a> {
         match abbreviation.tail {
             Tail::None => {}
             Tail::Array(element) => {
-                for number in &mut record.resize(count + self.count()?)[count..] {
+                let len = self.variable(6);
+                for number in &mut record.resize(count + self.bounded(len)?)[count..] {
                     *number = self.encoded(&element);
                 }
             }
@@ -150,8 +153,13 @@ impl<'a> Bits<'a> {
     }
 
     #[inline(always)]
+    fn field(&mut self, encoding: &Encoding) -> u64 {
+        encoding.literal | self.chunks(encoding.width, encoding.more.into())
+    }
+
+    #[inline(always)]
     fn encoded(&mut self, encoding: &Encoding) -> u64 {
-        let value = encoding.literal | self.chunks(encoding.width, encoding.more.into());
+        let value = self.field(encoding);
         if encoding.is_char6 { CHAR6[value as usize % CHAR6.len()].into() } else { value }
     }
 
@@ -167,8 +175,7 @@ impl<'a> Bits<'a> {
 
     /// A count of things that follow, each of at least one bit.
     #[inline(always)]
-    fn count(&mut self) -> Result<usize> {
-        let count = self.variable(6);
+    fn bounded(&self, count: u64) -> Result<usize> {
         if count <= self.remaining() as u64 { Ok(count as usize) } else { Err(cut_short()) }
     }
 

@@ -26,7 +26,7 @@ pub(super) fn read(module: &mut Module, block: RawBlock, info: &BlockInfo) -> Re
             ty::NAME => reader.name = reader.module.strings.intern(record.fields().text()),
             _ => reader.define(code, record.fields()).map(|made| reader.types.push(made))?,
         }
-        Ok(())
+        reader.module.types.check_count()
     })?;
     reader.awaited.keys().min().map_or(Ok(reader.types), |&index| Err(missing("struct type", index)))
 }

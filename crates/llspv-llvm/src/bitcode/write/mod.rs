@@ -23,9 +23,10 @@ use crate::prepare::{Numbering, Prepared};
 pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
     metadata::make_bounds_nodes(&mut module);
     let mut prepared = Prepared::new(module, release)?;
-    // Each body is dropped as soon as it is written.
-    let bodies = prepared.module.take_bodies();
-    let mut writer = Writer { prepared: &prepared, module: &prepared.module, out: Stream::with_magic() };
+    let mut bodies = prepared.module.take_bodies();
+    let bodies = bodies.all_mut();
+    let out = Stream::with_magic(likely_bytes(&prepared, &bodies));
+    let mut writer = Writer { prepared: &prepared, module: &prepared.module, out };
     writer.out.begin_block(block::IDENTIFICATION);
     writer.out.text_record(identification::PRODUCER, &[], b"llspv");
     writer.out.record(identification::EPOCH, &[0]);
@@ -35,6 +36,12 @@ pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
     writer.out.blob_record(sole::RECORD, &[], &names);
     writer.out.end_block();
     Ok(writer.out.into_bytes())
+}
+
+/// Growing step by step would leave as much again behind.
+fn likely_bytes(Prepared { module, inventory, .. }: &Prepared, bodies: &[(FuncId, &mut Body)]) -> usize {
+    let instructions: usize = bodies.iter().map(|(_, body)| body.inst_count()).sum();
+    8 * (instructions + inventory.constants.items.len()) + 96 * module.functions.len()
 }
 
 struct Writer<'p> {
@@ -59,9 +66,28 @@ impl Writer<'_> {
     }
 
     /// Returns the string table.
-    fn module_block(&mut self, bodies: Vec<(FuncId, Body)>) -> Result<Vec<u8>> {
+    fn module_block(&mut self, bodies: Vec<(FuncId, &mut Body)>) -> Result<Vec<u8>> {
+        let Self { module, prepared, .. } = *self;
+        module.threads.stream(
+            bodies,
+            || BodyWriter::new(prepared),
+            // Each body is dropped as soon as it is written.
+            |writer, (id, body)| Ok(writer.write(&module.functions[id], &std::mem::take(body))),
+            |blocks| {
+                self.out.begin_block(block::MODULE);
+                let names = self.all_but_bodies();
+                for block in blocks {
+                    self.out.add_blocks(&block?);
+                }
+                self.out.end_block();
+                Ok(names)
+            },
+        )
+    }
+
+    /// Returns the string table.
+    fn all_but_bodies(&mut self) -> Vec<u8> {
         let module = self.module;
-        self.out.begin_block(block::MODULE);
         self.out.record(module::VERSION, &[2]);
         self.types();
         self.attribute_lists();
@@ -78,17 +104,7 @@ impl Writer<'_> {
             self.out.text_record(sole::RECORD, &[], scope.keyword().as_bytes());
         }
         self.out.end_block();
-        module.threads.map(
-            bodies,
-            || BodyWriter::new(self.prepared),
-            |writer, (id, body)| Ok(writer.write(&module.functions[id], &body)),
-            |block| {
-                self.out.add_blocks(&block);
-                Ok(())
-            },
-        )?;
-        self.out.end_block();
-        Ok(names)
+        names
     }
 
     /// Returns the string table, and how many addresses there are.

@@ -24,8 +24,10 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn with_magic() -> Self {
-        Self { bytes: MAGIC.to_vec(), is_file: true, ..Self::default() }
+    pub(super) fn with_magic(capacity: usize) -> Self {
+        let mut bytes = Vec::with_capacity(capacity);
+        bytes.extend_from_slice(MAGIC);
+        Self { bytes, is_file: true, ..Self::default() }
     }
 
     pub(super) fn into_bytes(mut self) -> Vec<u8> {

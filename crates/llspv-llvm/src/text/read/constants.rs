@@ -58,7 +58,7 @@ impl Parser<'_> {
             b"undef" => module.undef(ty),
             b"poison" => module.poison(ty),
             b"zeroinitializer" | b"none" => module.null(ty),
-            b"null" if module.types.is_pointer(ty) || module.types.as_target(ty).is_some() => module.null(ty),
+            b"null" if module.types.is_pointer(ty) || ty.is_handle() => module.null(ty),
             word @ (b"true" | b"false") if ty == Type::BOOL => module.bool(word == b"true"),
             [b'u' | b's' | b'f', b'0', b'x', ..] | b"inf" | b"qnan" | b"nan" | b"snan" => {
                 return self.number(ty);

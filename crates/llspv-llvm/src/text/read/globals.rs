@@ -228,7 +228,7 @@ impl<'a> Parser<'a> {
 
     fn define_body(&mut self, id: FuncId) -> Result<()> {
         let body = self.body().map_err(|error| self.module.blame(id, error))?;
-        self.module.functions[id].body = Some(body);
+        self.module.set_body(id, body);
         Ok(())
     }
 

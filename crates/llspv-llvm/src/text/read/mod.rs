@@ -15,8 +15,10 @@ mod tokens;
 mod types;
 
 use bstr::ByteSlice;
-use llspv_ir::{Const, DataLayout, Error, Inst, Metadata, Module, Op, Pos, Result, Type, limits};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use llspv_ir::{
+    Const, DataLayout, Error, ErrorKind, Inst, Metadata, Module, NearHash, Op, Pos, Result, Type, limits,
+};
+use rustc_hash::FxHashMap;
 
 use self::tokens::Name;
 use super::lexer::{Kind, Lexer, Token};
@@ -35,7 +37,8 @@ pub fn read_text(source: &[u8]) -> Result<Module> {
     }
     let mut result = parser.read_module();
     // From LLVM 15, `T*` is just another way to write `ptr`, and pointees need not match.
-    if parser.module.typed_pointers && (parser.saw_opaque_pointer || result.is_err()) {
+    let may_be_mismatch = result.as_ref().is_err_and(|error| error.kind() != ErrorKind::Limit);
+    if parser.module.typed_pointers && (parser.saw_opaque_pointer || may_be_mismatch) {
         parser = Parser::new(source, true);
         result = parser.read_module();
     }
@@ -63,7 +66,7 @@ fn name_mistake(source: &[u8]) -> Option<Error> {
 }
 
 /// A name is mostly used soon after it is defined, and this map keeps recent entries together.
-type ByName<'a, T> = indexmap::IndexMap<Name<'a>, T, FxBuildHasher>;
+type ByName<'a, T> = indexmap::IndexMap<Name<'a>, T, NearHash>;
 
 /// Something that may be used before it is defined.
 #[derive(Clone, Copy)]

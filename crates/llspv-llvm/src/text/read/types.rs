@@ -18,6 +18,7 @@ impl Parser<'_> {
         if used.is_some_and(|slot| slot.awaited.is_none()) {
             return Err(self.redefined(pos));
         }
+        self.module.types.check_count()?;
         let ty = self.named_type();
         self.expect(b'=')?;
         self.expect_word("type")?;
@@ -68,11 +69,13 @@ impl Parser<'_> {
     /// Reads a type that the verifier may find fault with.
     fn noted(&mut self, read: impl FnOnce(&mut Self) -> Result<Type>) -> Result<Type> {
         let pos = self.pos();
+        self.module.types.check_count()?;
         read(self).inspect(|&ty| self.module.origins.note_type(ty, pos))
     }
 
     fn star(&mut self, pointee: Type, space: AddressSpace) -> Result<Type> {
         self.expect(b'*')?;
+        self.module.types.check_count()?;
         self.module.typed_pointers = !self.erase_pointees;
         Ok(self.pointer_to(if self.erase_pointees { Type::I8 } else { pointee }, space))
     }

@@ -171,7 +171,7 @@ impl Printer<'_> {
         let (function, signature) = (&module.functions[id], module.signature(id));
         let attributes = module.attributes(function.attributes);
         let attachments = self.attachments(&function.attachments, " ");
-        let body = function.body.as_ref().map(|body| BodyPrinter::new(self, body));
+        let body = module.body(id).map(|body| BodyPrinter::new(self, body));
         match body {
             Some(_) => f.write_str("\ndefine ")?,
             None => write!(f, "\ndeclare{attachments} ")?,

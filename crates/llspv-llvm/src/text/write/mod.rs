@@ -51,14 +51,14 @@ pub fn print_type(module: &Module, ty: Type) -> String {
 
 /// An instruction much as LLVM writes it, for a message. The module need not be valid.
 pub fn print_instruction(module: &Module, function: FuncId, inst: Inst) -> String {
-    let body = module.functions[function].body.as_ref().filter(|body| inst.index() < body.inst_count());
+    let body = module.body(function).filter(|body| inst.index() < body.inst_count());
     let printer = Printer::new(module, None);
     body.map(|body| BodyPrinter::new(&printer, body).instruction(inst).to_string()).unwrap_or_default()
 }
 
 /// A block's name or number, with its `%`.
 pub fn print_block(module: &Module, function: FuncId, block: Block) -> String {
-    let body = module.functions[function].body.as_ref().filter(|body| block.index() < body.blocks.len());
+    let body = module.body(function).filter(|body| block.index() < body.blocks.len());
     let printer = Printer::new(module, None);
     body.map(|body| BodyPrinter::new(&printer, body).value(block.into()).to_string()).unwrap_or_default()
 }

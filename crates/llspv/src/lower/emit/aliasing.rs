@@ -5,7 +5,8 @@ use llspv_ir::{Inst, Md, Module, Result};
 use llspv_spirv::{Decoration, Extension, Opcode, Version};
 
 use super::function::FunctionWriter;
-use super::linker::{Id, Linker, Section};
+use super::linker::{Id, Linker};
+use super::sections::Section;
 use super::word::{Word, Words};
 
 /// A scope is `!{identity, domain, name?}`.

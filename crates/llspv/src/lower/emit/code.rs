@@ -22,7 +22,7 @@ bitflags! {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Code {
     pub instructions: Part,
     pub names: Part,
@@ -34,7 +34,7 @@ pub struct Code {
 }
 
 /// What a function adds to one section of the module.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Part {
     pub words: Vec<u32>,
     /// Where the function's own ids are. They count from zero.
@@ -69,12 +69,18 @@ pub enum Splice {
 pub struct Reported {
     opcodes: Vec<bool>,
     enumerants: FxHashSet<(OperandKind, u32)>,
+    /// Nearly all enumerants are decorations, and most of those are the same as the last.
+    last_enumerant: Option<(OperandKind, u32)>,
 }
 
 impl Reported {
     #[inline]
     fn is_new(&mut self, opcode: Opcode) -> bool {
         self.opcodes.get(opcode as usize) != Some(&true) && self.add(opcode)
+    }
+
+    fn is_new_enumerant(&mut self, enumerant: (OperandKind, u32)) -> bool {
+        self.last_enumerant.replace(enumerant) != Some(enumerant) && self.enumerants.insert(enumerant)
     }
 
     #[cold]
@@ -93,9 +99,11 @@ struct Context<'a> {
 }
 
 impl Part {
-    fn with_capacity(words: usize, locals: usize, holes: usize) -> Self {
-        let (words, locals) = (Vec::with_capacity(words), Vec::with_capacity(locals));
-        Self { words, locals, holes: Vec::with_capacity(holes), splices: Vec::new() }
+    fn clear(&mut self) {
+        self.words.clear();
+        self.locals.clear();
+        self.holes.clear();
+        self.splices.clear();
     }
 
     /// Starts an instruction, and gives the index of its first word.
@@ -133,7 +141,7 @@ impl Part {
     fn push_rare(&mut self, word: Word, cx: &mut Context) {
         match word {
             Word::Enumerant(kind, value) => {
-                if cx.reported.enumerants.insert((kind, value)) {
+                if cx.reported.is_new_enumerant((kind, value)) {
                     self.leave_hole(word, cx.pos);
                 }
                 self.words.push(value);
@@ -174,14 +182,14 @@ pub struct Assembler<'a> {
 }
 
 impl<'a> Assembler<'a> {
-    /// Makes room for about `size` instructions.
-    pub fn new(strings: &'a Strings, known: &'a KnownIds, reported: &'a mut Reported, size: usize) -> Self {
-        let code = Code {
-            instructions: Part::with_capacity(7 * size + 16, 3 * size + 4, size / 4 + 4),
-            names: Part::with_capacity(32, 0, 1),
-            annotations: Part::with_capacity(size + 32, size / 4, 4),
-            ..Code::default()
-        };
+    /// Writes into the buffers of `code`, an earlier function's.
+    pub fn new(
+        strings: &'a Strings,
+        known: &'a KnownIds,
+        reported: &'a mut Reported,
+        mut code: Code,
+    ) -> Self {
+        [&mut code.instructions, &mut code.names, &mut code.annotations].into_iter().for_each(Part::clear);
         Self { code, cx: Context { strings, known, reported, pos: Pos::UNKNOWN }, open: None }
     }
 

@@ -6,6 +6,7 @@ use llspv_spirv::{Class, Decoration, Opcode};
 use super::linker::{Id, Linker};
 use super::word::{Word, Words};
 use super::{builtins, opcodes};
+use crate::lower::legalise::is_legal_space_cast;
 
 /// The words of an integer's or a float's bits, low word first.
 pub fn literal_number(module: &Module, constant: Const) -> Words {
@@ -17,6 +18,20 @@ pub fn literal_number(module: &Module, constant: Const) -> Words {
     };
     let words = bits.iter().flat_map(|&bits| [bits as u32, (bits >> 32) as u32]);
     words.take(module.bits_of(*ty).div_ceil(32) as usize).map(Word::Raw).collect()
+}
+
+/// Legalisation has several instructions for these in a body, but an initialiser can have none.
+fn check_cast(module: &Module, op: CastOp, from: Type, to: Type) -> Result<()> {
+    let is_special = |ty: Type| ty.is_handle() || module.types.scalar(ty) == Type::BOOL;
+    if is_special(from)
+        || is_special(to)
+        || (op == CastOp::AddrSpaceCast && !is_legal_space_cast(module, from, to))
+    {
+        let (from, to) = (module.show(from), module.show(to));
+        let message = format_args!("SPIR-V has no constant that makes `{to}` out of `{from}`");
+        return Err(Error::unsupported(message).with_hint("store the value at run time"));
+    }
+    Ok(())
 }
 
 impl Linker<'_> {
@@ -84,9 +99,13 @@ impl Linker<'_> {
     /// The validator takes no variable as a member of a constant, but does take a cast of one.
     fn member(&mut self, part: Const) -> Result<Id> {
         let id = self.constant(part)?;
-        let Constant { ty, kind: ConstKind::Global(_) } = self.module.constant(part) else { return Ok(id) };
+        // A cast that changes nothing in SPIR-V has the id of its operand.
+        let bare = self.module.strip_casts(part);
+        if self.module.as_global(bare).is_none() || self.constants.get(bare) != Some(id) {
+            return Ok(id);
+        }
         let cast = [Word::Raw(Opcode::Bitcast as u32), Word::Raw(id)];
-        self.declare(Opcode::SpecConstantOp, Some(Word::Type(*ty)), &cast)
+        self.declare(Opcode::SpecConstantOp, Some(Word::Type(self.module.constant(part).ty)), &cast)
     }
 
     fn expression(&mut self, ty: Type, expr: &ConstExpr) -> Result<Id> {
@@ -113,6 +132,10 @@ impl Linker<'_> {
             }
             (Op::Cast(CastOp::Bitcast), &[same]) if self.ty(module.constant(same).ty)? == self.ty(ty)? => {
                 return self.constant(same);
+            }
+            (Op::Cast(op), &[from]) => {
+                check_cast(module, op, module.constant(from).ty, ty)?;
+                opcodes::of_plain(module, expr.op, module.constant(from).ty, ty)
             }
             (op, &[first, ..]) => opcodes::of_plain(module, op, module.constant(first).ty, ty),
             _ => None,

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::code::Traits;
 use super::globals::dependencies;
-use super::linker::{Id, Linker, Section};
+use super::linker::{Id, Linker};
+use super::sections::Section;
 use super::word::{Word, Words, literals};
 
 /// What each function uses directly, noted as it is linked.
@@ -104,8 +105,11 @@ impl Uses {
 impl Linker<'_> {
     pub fn write_entry_points(&mut self) -> Result<()> {
         let module = self.module;
-        let kernels: Vec<FuncId> =
-            module.bodies().map(|(id, _)| id).filter(|&id| module.functions[id].is_kernel()).collect();
+        let kernels: Vec<FuncId> = module
+            .live_functions()
+            .filter(|(_, it)| it.is_kernel() && !it.is_declaration())
+            .map(|(id, _)| id)
+            .collect();
         if kernels.is_empty() {
             return Ok(self.requirements.capability(Capability::Linkage)?);
         }

@@ -24,6 +24,7 @@ use super::word::{Word, Words};
 pub struct Scratch {
     reported: Reported,
     ids: Vec<Cell<Option<u32>>>,
+    code: Code,
 }
 
 pub struct FunctionWriter<'a> {
@@ -39,17 +40,17 @@ pub struct FunctionWriter<'a> {
 }
 
 /// The code of a function. The body of an import has no blocks.
-pub fn write(
+pub fn write<'s>(
     module: &Module,
     options: &EmitOptions,
     known: &KnownIds,
-    Scratch { reported, ids }: &mut Scratch,
+    Scratch { reported, ids, code: buffers }: &'s mut Scratch,
     id: FuncId,
     body: &Body,
-) -> Result<Code> {
+) -> Result<&'s Code> {
     ids.clear();
     ids.resize(body.inst_count() + body.blocks.len(), Cell::new(None));
-    let code = Assembler::new(&module.strings, known, reported, ids.len());
+    let code = Assembler::new(&module.strings, known, reported, std::mem::take(buffers));
     let (traits, arrays, local_count) = Default::default();
     let mut writer = FunctionWriter { module, options, body, code, traits, arrays, ids, local_count };
     writer.code.move_to(module.functions[id].pos);
@@ -58,7 +59,8 @@ pub fn write(
     writer.blocks(id, &typed_params)?;
     writer.code.begin(Opcode::FunctionEnd);
     let FunctionWriter { code, traits, arrays, local_count, .. } = writer;
-    Ok(Code { traits, arrays, local_count: local_count.get(), ..code.finish() })
+    *buffers = Code { traits, arrays, local_count: local_count.get(), ..code.finish() };
+    Ok(buffers)
 }
 
 impl FunctionWriter<'_> {

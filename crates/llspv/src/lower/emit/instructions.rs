@@ -22,14 +22,19 @@ impl FunctionWriter<'_> {
         let (op, ty, operands) = (body[inst].op, body[inst].ty, body.operands(inst));
         match (op, operands) {
             (Op::Alloca { .. }, _) => self.allocation(inst),
-            (Op::Load(access), _) if !access.is_atomic() => self.access(inst, Opcode::Load, access.align),
-            (Op::Store(access), &[target, _]) if !access.is_atomic() => {
+            (Op::Load(access), &[source]) if !access.is_atomic() => {
+                self.code.start(Opcode::Load, &[Word::Type(ty), self.word(inst), self.word(source)]);
+                self.memory_operand(inst, access.align)
+            }
+            (Op::Store(access), &[target, value]) if !access.is_atomic() => {
                 self.check_writable(target)?;
-                self.access(inst, Opcode::Store, access.align)
+                self.code.start(Opcode::Store, &[self.word(target), self.word(value)]);
+                self.memory_operand(inst, access.align)
             }
             (Op::MemCopy { target, source }, _) => {
                 self.check_writable(operands[0])?;
-                self.access(inst, Opcode::CopyMemorySized, Some(target.min(source)))
+                self.statement(Opcode::CopyMemorySized, operands);
+                self.memory_operand(inst, Some(target.min(source)))
             }
             (Op::Gep { .. }, [_]) => self.define(inst, Opcode::CopyObject, operands),
             (Op::Gep { source }, _) => {
@@ -62,6 +67,18 @@ impl FunctionWriter<'_> {
                     [left, right].map(|side| self.temporary(Opcode::ConvertPtrToU, address, self.word(side)));
                 self.define(inst, opcodes::integer_comparison(predicate), &[]);
                 sides.into_iter().for_each(|side| self.code.push(side));
+            }
+            // OpVectorExtractDynamic gives no pointer.
+            (Op::ExtractElement, &[vector, index])
+                if ty.has_pointers() && !self.is_lane_of(index, vector) =>
+            {
+                let (size, shape) = (module.size_type(), self.type_of(vector));
+                let all = Word::Type(module.types.shaped_like(shape, size));
+                let addresses = self.temporary(Opcode::ConvertPtrToU, all, self.word(vector));
+                let address = self.temporary(Opcode::VectorExtractDynamic, Word::Type(size), addresses);
+                self.code.push(self.word(index));
+                self.define(inst, Opcode::ConvertUToPtr, &[]);
+                self.code.push(address);
             }
             (Op::ExtractElement, &[vector, index]) if !self.is_lane_of(index, vector) => {
                 self.define(inst, Opcode::VectorExtractDynamic, operands);

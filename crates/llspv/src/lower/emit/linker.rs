@@ -6,7 +6,7 @@ use llspv_ir::{
 };
 use llspv_spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, Extension, Header, MemoryModel, Opcode, OperandKind,
-    Requirements, first_word, push_bytes,
+    Requirements, first_word,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -15,6 +15,7 @@ use super::code::{Code, Hole, Part, Splice};
 use super::debug::DebugState;
 use super::entry_points::Uses;
 use super::known_ids::KnownIds;
+use super::sections::{Section, Sections};
 use super::types::TypeState;
 use super::word::{Word, Words, decorating_opcode, literals, string_bytes};
 use super::{EmitOptions, function};
@@ -26,24 +27,6 @@ pub type Resolved = SmallVec<[u32; 4]>;
 
 /// The most words in one instruction, after its first.
 const MAX_OPERAND_WORDS: usize = u16::MAX as usize - 1;
-
-/// The parts of a module, in the order that the specification gives them.
-#[derive(Clone, Copy)]
-pub enum Section {
-    Capabilities,
-    Setup,
-    EntryPoints,
-    Modes,
-    Sources,
-    Names,
-    Processes,
-    AliasScopes,
-    Annotations,
-    Declarations,
-    Debug,
-    Imports,
-    Functions,
-}
 
 pub struct Linker<'m> {
     pub module: &'m Module,
@@ -65,7 +48,7 @@ pub struct Linker<'m> {
     first_local: Id,
     arrays: Vec<(Type, Const)>,
     bound: Id,
-    sections: [Vec<u8>; Section::Functions as usize + 1],
+    sections: Sections,
     /// The instructions under way: resolving one word may declare other things.
     stack: Vec<u32>,
 }
@@ -102,36 +85,24 @@ impl<'m> Linker<'m> {
         })
     }
 
-    /// Makes room for so many instructions at once. Growing step by step would leave as much again behind.
-    pub fn reserve_for(&mut self, instructions: usize) {
-        const BYTES_EACH: usize = 32;
-        self.sections[Section::Functions as usize].reserve(instructions * BYTES_EACH);
-    }
-
     /// Adds the code of a function.
-    pub fn link(&mut self, id: FuncId, code: &mut Code) -> Result<()> {
+    pub fn link(&mut self, id: FuncId, code: Code) -> Result<()> {
         let home =
             if self.module.functions[id].is_declaration() { Section::Imports } else { Section::Functions };
         self.first_local = self.bound;
         self.bound += code.local_count;
-        self.arrays.clone_from(&code.arrays);
+        self.arrays = code.arrays;
         self.uses.enter(id, code.traits);
-        self.add_part(home, &mut code.instructions)?;
-        self.add_part(Section::Names, &mut code.names)?;
-        self.add_part(Section::Annotations, &mut code.annotations)?;
+        self.add_part(home, code.instructions)?;
+        self.add_part(Section::Names, code.names)?;
+        self.add_part(Section::Annotations, code.annotations)?;
         self.uses.leave();
         Ok(())
     }
 
-    fn add_part(
-        &mut self,
-        section: Section,
-        Part { words, locals, holes, splices }: &mut Part,
-    ) -> Result<()> {
-        for &mut index in locals {
-            words[index as usize] += self.first_local;
-        }
-        for &mut Hole { index, word, pos } in holes {
+    fn add_part(&mut self, section: Section, Part { mut words, locals, holes, splices }: Part) -> Result<()> {
+        locals.into_iter().for_each(|index| words[index as usize] += self.first_local);
+        for Hole { index, word, pos } in holes {
             if let Some(value) = self.value_of(word).map_err(|error| error.at(pos))? {
                 words[index as usize] = value;
                 // Each function that uses a late-bound constant must say so.
@@ -140,9 +111,13 @@ impl<'m> Linker<'m> {
                 }
             }
         }
+        if section == Section::Functions && splices.is_empty() {
+            self.sections.push_function(words);
+            return Ok(());
+        }
         let mut done = 0;
-        for &mut (index, splice) in splices {
-            push_bytes(&mut self.sections[section as usize], &words[done..index]);
+        for (index, splice) in splices {
+            self.sections.push(section, &words[done..index]);
             done = index;
             match splice {
                 Splice::Mark(mark) => self.write_mark(mark)?,
@@ -153,7 +128,7 @@ impl<'m> Linker<'m> {
                 }
             }
         }
-        push_bytes(&mut self.sections[section as usize], &words[done..]);
+        self.sections.push(section, &words[done..]);
         Ok(())
     }
 
@@ -307,7 +282,7 @@ impl<'m> Linker<'m> {
             return self.flush_long(section, opcode, start);
         };
         self.stack[start] = first;
-        push_bytes(&mut self.sections[section as usize], &self.stack[start..]);
+        self.sections.push(section, &self.stack[start..]);
         self.stack.truncate(start);
         Ok(())
     }
@@ -336,8 +311,8 @@ impl<'m> Linker<'m> {
         Ok(())
     }
 
-    /// Writes what depends on the whole module, and joins the sections.
-    pub fn finish(mut self) -> Result<Vec<u8>> {
+    /// Writes what depends on the whole module.
+    pub fn finish(mut self) -> Result<Sections> {
         let module = self.module;
         self.finish_debug_info()?;
         if self.options.debug_info.aux_data {
@@ -353,7 +328,7 @@ impl<'m> Linker<'m> {
                 id,
                 &Body::new(&module.signature(id).params),
             )
-            .and_then(|mut code| self.link(id, &mut code))
+            .and_then(|code| self.link(id, code.clone()))
             .map_err(|error| module.blame(id, error))?;
         }
         self.write_member_decorations()?;
@@ -374,19 +349,8 @@ impl<'m> Linker<'m> {
             self.write(Section::Capabilities, Opcode::Extension, &[self.string(extension.name())])?;
         }
         let header = Header { version: requirements.min_version(), generator: 0, bound: self.bound };
-        let mut start = Vec::new();
-        push_bytes(&mut start, &header.words());
-        let [earlier @ .., mut bytes] = self.sections;
-        // The functions are most of a large module, and moving them up takes no fresh memory.
-        let parts = || [&start].into_iter().chain(&earlier);
-        let (moved, shift) = (bytes.len(), parts().map(Vec::len).sum());
-        bytes.resize(moved + shift, 0);
-        bytes.copy_within(..moved, shift);
-        parts().fold(0, |at, part| {
-            bytes[at..][..part.len()].copy_from_slice(part);
-            at + part.len()
-        });
-        Ok(bytes)
+        self.sections.push(Section::Header, &header.words());
+        Ok(self.sections)
     }
 
     fn write_sources(&mut self) -> Result<()> {

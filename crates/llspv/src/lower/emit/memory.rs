@@ -120,21 +120,25 @@ impl FunctionWriter<'_> {
         }
     }
 
-    /// A load, store or copy.
-    pub fn access(&mut self, inst: Inst, opcode: Opcode, align: Option<Align>) {
-        let body = self.body;
-        if body[inst].ty == Type::VOID {
-            self.statement(opcode, body.operands(inst));
-        } else {
-            self.define(inst, opcode, body.operands(inst));
+    /// Ends a load, store or copy.
+    #[inline(always)]
+    pub fn memory_operand(&mut self, inst: Inst, align: Option<Align>) {
+        match align {
+            Some(align)
+                if !self.body[inst].flags.contains(Flags::VOLATILE) && !self.body.has_attachments() =>
+            {
+                self.code.push(Word::Raw(MemoryAccess::ALIGNED.bits()));
+                self.code.push(Word::Raw(align.bytes() as u32));
+            }
+            _ => self.unusual_memory_operand(inst, align),
         }
+    }
+
+    fn unusual_memory_operand(&mut self, inst: Inst, align: Option<Align>) {
+        let body = self.body;
         let mut mask = MemoryAccess::empty();
         mask.set(MemoryAccess::VOLATILE, body[inst].flags.contains(Flags::VOLATILE));
         mask.set(MemoryAccess::ALIGNED, align.is_some());
-        if let Some(align) = align.filter(|_| mask == MemoryAccess::ALIGNED && !body.has_attachments()) {
-            self.code.push(Word::Raw(mask.bits()));
-            return self.code.push(Word::Raw(align.bytes() as u32));
-        }
         let mut scopes = [None; 2];
         if body.has_attachments() {
             mask.set(

@@ -18,19 +18,18 @@ mod linker;
 mod loops;
 mod memory;
 mod opcodes;
+mod sections;
 mod types;
 mod word;
 
-use std::sync::mpsc::{self, Receiver, Sender};
-
 use llspv_ir::pointees::{Assignment, BodyAssigner};
-use llspv_ir::{Module, Result};
+use llspv_ir::{Body, FuncId, Module, Result};
 use llspv_spirv::Target;
 
-use code::Code;
 pub use debug::DebugOptions;
 use known_ids::KnownIds;
 use linker::Linker;
+pub use sections::Sections;
 
 #[derive(Clone, Copy)]
 pub struct EmitOptions {
@@ -40,41 +39,33 @@ pub struct EmitOptions {
     pub debug_info: DebugOptions,
 }
 
-/// What a thread keeps from one function to the next.
-struct Worker<'a> {
-    pointees: BodyAssigner<'a>,
-    scratch: function::Scratch,
-    /// Code comes back to be freed, since allocators give a thread its own freed memory first.
-    back: Sender<Code>,
-    linked: Receiver<Code>,
-}
-
 /// Each body gets its pointees here, just before it is written, while it is in the cache.
-pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) -> Result<Vec<u8>> {
-    // Each body is dropped as soon as it is written.
-    let bodies = module.take_bodies();
-    let module = &module;
+pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) -> Result<Sections> {
+    let mut bodies = module.take_bodies();
+    let (module, bodies) = (&module, bodies.all_mut());
     let known = &KnownIds::new(module);
     let mut linker = Linker::new(module, options, known)?;
-    linker.reserve_for(bodies.iter().map(|(_, body)| body.inst_count()).sum());
-    linker.declare_globals()?;
-    linker.begin_debug_info()?;
-    let new_worker = || {
-        let (back, linked) = mpsc::channel();
-        Worker { pointees: pointees.for_bodies(), scratch: function::Scratch::default(), back, linked }
+    let write = |(assigner, scratch): &mut (BodyAssigner, function::Scratch),
+                 (id, body): (FuncId, &mut Body)| {
+        let code = (assigner.assign(module, id, body))
+            .and_then(|()| function::write(module, options, known, scratch, id, body))
+            .map_err(|error| module.blame(id, error))?;
+        // The copy takes the body's memory.
+        *body = Body::default();
+        Ok((id, code.clone()))
     };
-    let write = |worker: &mut Worker, (id, mut body)| {
-        worker.linked.try_iter().for_each(drop);
-        let code = (worker.pointees.assign(module, id, &mut body))
-            .and_then(|()| function::write(module, options, known, &mut worker.scratch, id, &body));
-        Ok((id, code.map_err(|error| module.blame(id, error))?, worker.back.clone()))
-    };
-    let link = |(id, mut code, back): (_, _, Sender<Code>)| {
-        linker.link(id, &mut code).map_err(|error| module.blame(id, error))?;
-        // The thread may have finished.
-        let _ = back.send(code);
-        Ok(())
-    };
-    module.threads.map(bodies, new_worker, write, link)?;
-    linker.finish()
+    module.threads.stream(
+        bodies,
+        || (pointees.for_bodies(), Default::default()),
+        write,
+        |written| {
+            linker.declare_globals()?;
+            linker.begin_debug_info()?;
+            for function in written {
+                let (id, code) = function?;
+                linker.link(id, code).map_err(|error| module.blame(id, error))?;
+            }
+            linker.finish()
+        },
+    )
 }

@@ -1,16 +1,20 @@
 //! Declares types.
 
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+
 use llspv_ir::{
-    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, Result, Struct, Symbol, TargetType, Type,
-    TypeKind, ValueFlags, limits,
+    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, NearHash, Result, Struct, Symbol,
+    TargetType, Type, TypeKind, ValueFlags, limits,
 };
 use llspv_spirv::{
     AccessQualifier, Capability, Category, Class, Decoration, FpEncoding, Opcode, OperandKind, Quantifier,
     StorageClass,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::linker::{Id, Linker, Resolved, Section};
+use super::linker::{Id, Linker, Resolved};
+use super::sections::Section;
 use super::word::{Word, Words, literals};
 
 /// Past this depth a pointer to a struct is declared forward and finished later, so that a long chain of
@@ -21,12 +25,23 @@ const FORWARD_DEPTH: usize = 64;
 pub struct TypeState {
     ids: IdMap<Type, Id>,
     /// Every type but a struct, by its words: SPIR-V forbids declaring most of them twice.
-    by_words: FxHashMap<(Opcode, Resolved), Id>,
+    by_words: HashMap<Declaration, Id, NearHash>,
     /// Pointers to structs that are being declared; meeting one again closes a ring.
     open_pointers: FxHashSet<Type>,
     /// Pointers that are declared forward, and that no caller is waiting to finish.
     postponed: Vec<(Type, Id)>,
     depth: usize,
+}
+
+#[derive(PartialEq, Eq)]
+struct Declaration(Opcode, Resolved);
+
+/// Word by word, since the last is often the id of what was declared just before.
+impl Hash for Declaration {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0 as u32);
+        self.1.iter().for_each(|&word| state.write_u32(word));
+    }
 }
 
 pub fn storage_class(space: AddressSpace) -> Result<Word> {
@@ -119,7 +134,7 @@ impl Linker<'_> {
 
     /// Declares a type unless the same words have declared one.
     fn unique(&mut self, opcode: Opcode, operands: &[Word]) -> Result<Id> {
-        let key = (opcode, self.resolved(operands)?);
+        let key = Declaration(opcode, self.resolved(operands)?);
         if let Some(&id) = self.types.by_words.get(&key) {
             return Ok(id);
         }
@@ -217,7 +232,7 @@ impl Linker<'_> {
             Opcode::TypePointer,
             &[id, operands[0], operands[1]].map(Word::Raw),
         )?;
-        self.types.by_words.insert((Opcode::TypePointer, operands), id);
+        self.types.by_words.insert(Declaration(Opcode::TypePointer, operands), id);
         Ok(())
     }
 
@@ -299,6 +314,14 @@ impl Linker<'_> {
             let word = match (operand.kind.category(), types.next()) {
                 (Category::Id, Some(&ty)) => Some(Word::Type(ty)),
                 (Category::Id, None) => ints.next().map(|&value| Word::Const(module.i32(value))),
+                (Category::Value, None)
+                    if ints
+                        .as_slice()
+                        .first()
+                        .is_some_and(|&value| operand.kind.enumerant(value).is_none()) =>
+                {
+                    return Err(unknown());
+                }
                 (_, None) => ints.next().map(|&value| Word::Enumerant(operand.kind, value)),
                 (_, Some(_)) => return Err(unknown()),
             };
@@ -313,6 +336,13 @@ impl Linker<'_> {
             return Err(unknown());
         }
         if opcode == Opcode::TypeImage {
+            let is_number =
+                |ty: Type| (ty.has_ints() || ty.has_floats()) && !ty.is_vector() && ty != Type::BOOL;
+            // After the dimensions come depth, arrayed, multisampled and sampled.
+            if !matches!((&*target.types, &*target.ints), (&[texel], [_, ..=2, ..=1, ..=1, ..=2, ..]) if texel == Type::VOID || is_number(texel))
+            {
+                return Err(unknown());
+            }
             let is_read_write = target.ints.get(6) == Some(&(AccessQualifier::ReadWrite as u32));
             words.push(Word::Needs(if is_read_write {
                 Capability::ImageReadWrite

@@ -1,6 +1,7 @@
-//! SPIR-V casts pointers only to and from the generic address space, of which constant memory is no part.
+//! SPIR-V casts pointers only to and from the generic address space, of which constant memory and built-in
+//! inputs are no part. It casts them one at a time.
 
-use llspv_ir::{AddressSpace, Builder, CastOp, Edit, Error, Inst, Module, Result, Type};
+use llspv_ir::{AddressSpace, Builder, Edit, Error, Inst, Module, Operands, Result, Type};
 
 use super::context::Context;
 
@@ -8,7 +9,12 @@ pub fn is_legal(module: &Module, from: Type, to: Type) -> bool {
     let spaces = [from, to].map(|ty| module.types.space(ty).unwrap_or_default());
     spaces[0] != spaces[1]
         && spaces.contains(&AddressSpace::GENERIC)
-        && !spaces.contains(&AddressSpace::CONSTANT)
+        && !spaces.iter().any(is_apart)
+        && !to.is_vector()
+}
+
+fn is_apart(&space: &AddressSpace) -> bool {
+    matches!(space, AddressSpace::CONSTANT | AddressSpace::INPUT)
 }
 
 pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
@@ -20,15 +26,22 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     if pointer.as_const().is_some_and(|it| cx.module.is_null(it) || cx.module.is_undefined(it)) {
         return Ok(Edit::Replace(b.null(ty)));
     }
-    if spaces.contains(&AddressSpace::CONSTANT) {
+    if let Some(AddressSpace(apart)) = spaces.into_iter().find(is_apart) {
         let [from, to] = spaces.map(|space| space.0);
         let message = format!("SPIR-V cannot cast a pointer from address space {from} to address space {to}");
-        return Err(Error::unsupported(message).with_hint(
-            "constant memory (address space 2) is apart from all other; keep the data in global memory",
-        ));
+        return Err(Error::unsupported(message).with_hint(format_args!(
+            "address space {apart} is apart from all other memory; keep the data in global memory"
+        )));
     }
-    let pointee = types.pointee(types.scalar(ty)).unwrap_or(Type::I8);
-    let generic = types.shaped_like(ty, types.pointer_to(pointee, AddressSpace::GENERIC));
-    let generic = b.cast(CastOp::AddrSpaceCast, pointer, generic);
-    Ok(Edit::Replace(b.cast(CastOp::AddrSpaceCast, generic, ty)))
+    let cast = |b: &mut Builder, pointer| {
+        let generic = b.move_to_space(pointer, AddressSpace::GENERIC);
+        b.move_to_space(generic, spaces[1])
+    };
+    let Some(lanes) = types.lanes(ty) else { return Ok(Edit::Replace(cast(b, pointer))) };
+    let cast_lane = |lane| {
+        let pointer = b.extract(pointer, lane);
+        cast(b, pointer)
+    };
+    let lanes: Operands = (0..lanes).map(cast_lane).collect();
+    Ok(Edit::Replace(b.compose(ty, &lanes)))
 }

@@ -62,9 +62,9 @@ fn export(module: &mut Module, alias: GlobalId, target: Const) -> bool {
         let old = &module.functions[id];
         let (new, body) = (module.add_function(name, old.ty(), old.attributes), forwarding_body(module, id));
         let (convention, modes, pos) = (old.convention, old.modes.clone(), old.pos);
+        module.set_body(new, body);
         let new = &mut module.functions[new];
-        (new.linkage, new.convention, new.modes, new.pos, new.body) =
-            (linkage, convention, modes, pos, Some(body));
+        (new.linkage, new.convention, new.modes, new.pos) = (linkage, convention, modes, pos);
     } else if let Some(id) = module.as_global(target).filter(|&id| module.globals[id].linkage.is_local()) {
         (module.globals[id].name, module.globals[id].linkage) = (name, linkage);
     } else {

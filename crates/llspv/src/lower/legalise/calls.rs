@@ -115,7 +115,7 @@ fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
         || (is_number(from) && is_number(ty) && module.bits_of(from) == module.bits_of(ty))
     {
         reinterpret(b, value, ty)
-    } else if [(from, ty), (ty, from)].iter().any(|&(a, b)| types.as_target(a).is_some() && is_address(b)) {
+    } else if [(from, ty), (ty, from)].iter().any(|&(a, b)| a.is_handle() && is_address(b)) {
         b.bitcast(value, ty)
     } else {
         let [from, ty] = [from, ty].map(|ty| module.show(ty));

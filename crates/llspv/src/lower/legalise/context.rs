@@ -9,16 +9,19 @@ use llspv_ir::{
 };
 use llspv_spirv::Extension;
 
-use super::LegaliseOptions;
 use super::legal::Needs;
 use super::type_facts::TypeFacts;
+use super::{LegaliseOptions, sampled_images};
 
 /// What the work on all bodies has in common.
 pub struct Shared<'a> {
     pub options: &'a LegaliseOptions<'a>,
     pub has_bfloat: bool,
+    pub has_sampled_images: bool,
     /// Which types are known to be [ordinary](TypeFacts::ordinary). Bodies ask this of nearly every value.
     pub ordinary: Vec<bool>,
+    /// How many instructions each body had at first. What one step adds earns the next no more room.
+    sizes: IdMap<FuncId, usize>,
     /// How much of [`limits::LEGALISED_INSTRUCTIONS`] is used.
     spent: AtomicUsize,
     type_count: usize,
@@ -31,7 +34,9 @@ impl<'a> Shared<'a> {
         Self {
             options,
             has_bfloat,
+            has_sampled_images: module.types.ids().any(|ty| sampled_images::is_one(module, ty)),
             ordinary: Vec::new(),
+            sizes: module.bodies().map(|(id, body)| (id, body.inst_count())).collect(),
             spent: AtomicUsize::new(0),
             type_count: module.types.count(),
             constant_count: module.constant_count(),
@@ -103,10 +108,12 @@ impl<'a> Rules<'a> {
         body: &mut Body,
         work: impl FnOnce(Context, &mut Body) -> Result<()>,
     ) -> Result<()> {
-        let (outside, free) = (self.on(module), body.inst_count() * limits::LEGALISED_GROWTH);
+        let (outside, free) =
+            (self.on(module), self.shared.sizes.get(id).unwrap_or(0) * limits::LEGALISED_GROWTH);
+        let paid_for = free.max(body.inst_count());
         let (result, attributes) = (module.signature(id).result, module.functions[id].attributes);
         work(Context { result, attributes, ceiling: outside.ceiling + free, ..outside }, body)?;
-        match body.inst_count().saturating_sub(free) {
+        match body.inst_count().saturating_sub(paid_for) {
             0 => Ok(()),
             charge => outside.afford(self.shared.spent.fetch_add(charge, Ordering::Relaxed) + charge),
         }

@@ -72,7 +72,7 @@ fn is_below(module: &Module, value: Value, limit: u64) -> bool {
 fn define(module: &Module, constant: Const, defined: &mut FxHashMap<Const, Const>) -> Const {
     let ty: Type = module.constant(constant).ty;
     match &module.constant(constant).kind {
-        ConstKind::Undef | ConstKind::Poison if module.types.as_target(ty).is_none() => module.null(ty),
+        ConstKind::Undef | ConstKind::Poison if !ty.is_handle() => module.null(ty),
         ConstKind::Aggregate(parts) => defined.get(&constant).copied().unwrap_or_else(|| {
             let parts: Vec<Const> = parts.iter().map(|&part| define(module, part, defined)).collect();
             *defined.entry(constant).or_insert(module.aggregate(ty, parts))

@@ -45,7 +45,7 @@ pub fn run(module: &mut Module) -> Result<()> {
         Ok(())
     })?;
     for (id, stand_in) in pairs {
-        module.functions[stand_in].body = Some(forwarding_body(module, id));
+        module.set_body(stand_in, forwarding_body(module, id));
     }
     Ok(())
 }

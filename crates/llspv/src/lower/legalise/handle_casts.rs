@@ -5,6 +5,7 @@
 use llspv_ir::{Builder, Edit, Inst, Op, Result, Type, Value};
 
 use super::context::Context;
+use super::null_handles::lacks_null;
 
 pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     let (operands, op, ty) = (b.operands(inst), b.body[inst].op, b.body[inst].ty);
@@ -21,7 +22,7 @@ fn reinterpret(builder: &mut Builder, value: Value, ty: Type) -> Value {
     let module = builder.module;
     match value.as_const() {
         _ if builder.type_of(value) == ty => value,
-        Some(constant) if module.is_null(constant) => builder.null(ty),
+        Some(constant) if module.is_null(constant) && !lacks_null(module, ty) => builder.null(ty),
         Some(constant) if module.is_undefined(constant) => builder.undef(ty),
         _ => builder.reinterpret_handle(value, ty),
     }

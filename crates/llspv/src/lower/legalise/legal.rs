@@ -107,8 +107,7 @@ impl Context<'_> {
         use CastOp::{AddrSpaceCast, Bitcast};
         let (instruction, operands) = (&body[inst], body.operands(inst));
         let is_ordinary = |ty: Type| self.rules.shared.ordinary.get(ty.index()) == Some(&true);
-        let has_ordinary =
-            |index: usize| operands[index].as_inst().is_some_and(|it| is_ordinary(body[it].ty));
+        let has_ordinary = |index: usize| is_ordinary(body.type_of(self.module, operands[index]));
         let operation_is_legal = match instruction.op {
             Op::Binary(BinaryOp::FRem) | Op::FCmp(FloatPredicate::True | FloatPredicate::False) => false,
             Op::Binary(_) | Op::FNeg | Op::ShuffleVector => is_ordinary(instruction.ty),
@@ -122,9 +121,11 @@ impl Context<'_> {
                 is_ordinary(instruction.ty) && lane_indices::is_legal(self, body, inst)
             }
             Op::ICmp(_) | Op::FCmp(_) => has_ordinary(0),
-            Op::Cast(op) => {
-                !matches!(op, AddrSpaceCast | Bitcast) && is_ordinary(instruction.ty) && has_ordinary(0)
+            Op::Cast(Bitcast) => {
+                let is_pointer = |ty| self.module.types.is_pointer(ty);
+                is_pointer(instruction.ty) && is_pointer(body.type_of(self.module, operands[0]))
             }
+            Op::Cast(op) => op != AddrSpaceCast && is_ordinary(instruction.ty) && has_ordinary(0),
             Op::Select => matches!(instruction.ty, Type::I32 | Type::I64 | Type::FLOAT | Type::DOUBLE),
             Op::Phi => is_ordinary(instruction.ty) && !long_instructions::is_long(operands),
             Op::Jump | Op::Branch => true,

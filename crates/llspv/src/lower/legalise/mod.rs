@@ -30,8 +30,10 @@ mod loads_and_stores;
 mod long_instructions;
 mod memory_intrinsics;
 mod named_intrinsics;
+mod null_handles;
 mod odd_integers;
 mod placement;
+mod sampled_images;
 mod selects;
 mod signatures;
 mod split;
@@ -46,6 +48,7 @@ mod wide_integers;
 use llspv_ir::{Block, Body, Builder, Edit, Inst, Module, Result};
 use llspv_spirv::Target;
 
+pub use address_spaces::is_legal as is_legal_space_cast;
 use context::{Context, Rules, Shared};
 use legal::Needs;
 
@@ -55,19 +58,21 @@ pub struct LegaliseOptions<'a> {
     pub allowed_intrinsics: &'a [String],
     /// Whether `llvm.fmuladd` becomes OpenCL's `mad`, rather than a multiplication and an addition.
     pub fmuladd_as_mad: bool,
+    pub untyped_pointers: bool,
 }
 
 pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
-    let mut shared = Shared::new(module, options);
-    let rules = Rules::new(&shared);
     unused_functions::remove(module);
     globals::remove_special(module)?;
     globals::import_shared(module);
     aliases::resolve(module)?;
     crate::called_kernels::separate(module, ["", ".body"])?;
-    if rules.allows(llspv_spirv::Extension::IntelFunctionPointers) {
+    if options.target.allows(llspv_spirv::Extension::IntelFunctionPointers) {
         function_addresses::run(module)?;
     }
+    null_handles::spell_out(module)?;
+    let mut shared = Shared::new(module, options);
+    let rules = Rules::new(&shared);
     placement::run(module, &rules)?;
     signatures::run(module, &rules)?;
     globals::lay_out(module, &rules)?;
@@ -123,6 +128,11 @@ const ROUNDS: usize = 3;
 
 fn legalise_body(cx: Context, body: &mut Body) -> Result<()> {
     structure::run(body);
+    meet_needs(cx, body)?;
+    if cx.rules.shared.has_sampled_images { sampled_images::join_where_used(cx.module, body) } else { Ok(()) }
+}
+
+fn meet_needs(cx: Context, body: &mut Body) -> Result<()> {
     for _ in 0..ROUNDS {
         let of_block = |&block: &Block| cx.survey(body, body.blocks[block].iter().copied());
         let needs: Needs = body.layout.iter().map(of_block).collect();

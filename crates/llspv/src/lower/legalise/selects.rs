@@ -24,7 +24,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
 
 fn choose(cx: Context, b: &mut Builder, select: Inst, [yes, no]: [Value; 2]) -> Value {
     let (types, ty, condition) = (&cx.module.types, b.type_of(yes), b.body.operands(select)[0]);
-    if types.as_target(ty).is_some() || (types.is_aggregate(ty) && cx.facts(ty).weight > PARTS) {
+    if ty.is_handle() || (types.is_aggregate(ty) && cx.facts(ty).weight > PARTS) {
         return if_then(b, condition, [no], |_| [yes])[0];
     }
     let Some(count) = types.member_count(ty).filter(|_| types.is_aggregate(ty)) else {

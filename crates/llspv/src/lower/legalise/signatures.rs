@@ -46,15 +46,18 @@ fn legalise(module: &mut Module, rules: &Rules, id: FuncId) -> Result<()> {
         module.types.function(result, &params, old.variadic),
         module.function_space(id),
     );
-    module.with_body(id, |module, body| {
-        retype_params(module, body, &params, |b, param, ty| {
-            match module.types.is_pointer(b.type_of(param)) {
+    let restore_params = |cx: Context, body: &mut Body| {
+        let illegal = old.params.iter().filter(|&&ty| !cx.is_legal(ty));
+        cx.afford(illegal.map(|&ty| cx.facts(ty).weight as usize).sum())?;
+        retype_params(cx.module, body, &params, |b, param, ty| {
+            match cx.module.types.is_pointer(b.type_of(param)) {
                 true => b.push(Op::Load(Access::plain(None)), ty, &[param]),
                 false => unpack(b, param, ty),
             }
         });
         Ok(())
-    })
+    };
+    module.with_body(id, |module, body| rules.within_budget(module, id, body, restore_params))
 }
 
 /// Changes the types of a body's parameters. `restore` gives their users a value of the old type.

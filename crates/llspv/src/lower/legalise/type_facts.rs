@@ -67,7 +67,8 @@ impl Context<'_> {
                 let lane = self.facts(*element);
                 let length = is_native_length(*len) || (*len > 1 && self.allows(Extension::ExtLongVector));
                 let kind = !self.module.types.is_pointer(*element)
-                    || self.allows(Extension::IntelMaskedGatherScatter);
+                    || (self.allows(Extension::IntelMaskedGatherScatter)
+                        && !self.rules.shared.options.untyped_pointers);
                 let needs =
                     if length && kind && lane.needs.is_empty() { Needs::empty() } else { Needs::VECTORS };
                 self.leaf_facts(ty, needs, lane.boolean, lane.weight.saturating_mul(*len))

@@ -26,10 +26,8 @@ pub fn remove(module: &mut Module) {
     let operands = module.bodies().flat_map(|(_, body)| constants(body));
     parts.chain(initializers).chain(in_metadata).chain(operands).for_each(|constant| uses[constant] += 1);
     for id in candidates {
-        let function = &mut module.functions[id];
-        if uses[function.address()] == 0 {
-            function.removed = true;
-            function.body.take().iter().flat_map(constants).for_each(|constant| uses[constant] -= 1);
+        if uses[module.functions[id].address()] == 0 {
+            module.remove_function(id).iter().flat_map(constants).for_each(|constant| uses[constant] -= 1);
         }
     }
 }

@@ -9,7 +9,8 @@ use super::LIST_LENGTH;
 use crate::debug_info::aux_data::{
     FLAGS, FUNCTION_ATTRIBUTE, FUNCTION_METADATA, SET_NAME, VARIABLE_ATTRIBUTE, VARIABLE_METADATA,
 };
-use crate::lower::emit::linker::{Id, Linker, Section};
+use crate::lower::emit::linker::{Id, Linker};
+use crate::lower::emit::sections::Section;
 use crate::lower::emit::word::{Word, Words};
 
 impl Linker<'_> {

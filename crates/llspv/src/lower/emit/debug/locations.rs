@@ -12,7 +12,8 @@ use super::marks::{Binding, Mark};
 use crate::DebugInfoVersion;
 use crate::debug_info::expression::{DEREF, Expression, STACK_VALUE, Step};
 use crate::debug_info::{DebugOp, Role};
-use crate::lower::emit::linker::{Id, Linker, Section};
+use crate::lower::emit::linker::{Id, Linker};
+use crate::lower::emit::sections::Section;
 use crate::lower::emit::word::{Word, Words};
 
 /// A scope that code is in, as a `DebugScope` and an `OpLine` name it.

@@ -21,7 +21,8 @@ use llspv_ir::{FuncId, Md, Module, Result, Symbol, Type};
 use llspv_spirv::{Extension, Opcode, Target};
 use rustc_hash::FxHashMap;
 
-use super::linker::{Id, Linker, Section};
+use super::linker::{Id, Linker};
+use super::sections::Section;
 use super::word::{Word, Words};
 use crate::DebugInfoVersion;
 use crate::debug_info::expression::{Expression, Step};

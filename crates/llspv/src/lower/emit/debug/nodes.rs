@@ -6,7 +6,8 @@ use llspv_ir::{Md, Result, limits};
 use super::{Entity, Progress, Task};
 use crate::DebugInfoVersion;
 use crate::debug_info::Role;
-use crate::lower::emit::linker::{Id, Linker, Section};
+use crate::lower::emit::linker::{Id, Linker};
+use crate::lower::emit::sections::Section;
 use crate::lower::emit::word::Word;
 
 /// Past this depth a composite is declared, and finished later.

@@ -8,7 +8,8 @@ use llspv_spirv::{Capability, DebugInfoFlags, Opcode, StorageClass};
 use super::{Entity, LIST_LENGTH};
 use crate::debug_info::vocabulary::{ADDRESS_SPACES, ENCODINGS, flags_of};
 use crate::debug_info::{DebugOp, Role, Slot};
-use crate::lower::emit::linker::{Id, Linker, Section};
+use crate::lower::emit::linker::{Id, Linker};
+use crate::lower::emit::sections::Section;
 use crate::lower::emit::word::{Word, Words};
 
 /// The most bytes of a string that are written; an instruction cannot hold many more.

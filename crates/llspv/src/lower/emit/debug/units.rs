@@ -10,7 +10,8 @@ use crate::DebugInfoVersion;
 use crate::debug_info::expression::Expression;
 use crate::debug_info::vocabulary::{LANGUAGES, MORE_LANGUAGES};
 use crate::debug_info::{DebugOp, PRODUCER_PREFIX, Role};
-use crate::lower::emit::linker::{Linker, Section};
+use crate::lower::emit::linker::Linker;
+use crate::lower::emit::sections::Section;
 use crate::lower::emit::word::{Word, Words};
 
 /// The version of the format that a unit states: 1.0.

@@ -29,7 +29,10 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
     let mut casts = (0..module.constant_count()).filter_map(|index| constant_cast(module, index.into()));
     let anywhere = !misplaced.is_empty() || casts.any(Cast::is_suspect);
     let concerned = module.functions_where(|body| {
-        anywhere || (0..body.inst_count()).any(|index| is_suspect(module, body, index.into()))
+        let may_be_suspect = || body.may_have(|op| matches!(op, PRINTF | ADDRESS_SPACE_CAST));
+        anywhere
+            || (may_be_suspect()
+                && (0..body.inst_count()).any(|index| is_suspect(module, body, index.into())))
     });
     if !anywhere && concerned.is_empty() {
         return Ok(());

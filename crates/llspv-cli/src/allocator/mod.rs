@@ -1,28 +1,26 @@
-//! The program's allocator: each thread hands out one block after another from huge pages, and reuses freed blocks
-//! by size.
+//! The program's allocator: it hands out one block after another, and each thread reuses freed blocks by size.
 //!
-//! A translation is short, and fresh memory is its largest single cost. A MiB of it takes 1 ms in small pages and
-//! 0.13 ms in huge ones, and libclc needs over 20. mimalloc has huge pages too, but spreads its blocks over more of them,
-//! to a peak of 39 MiB against 30, and adds to every start.
+//! A translation is short, and [fresh memory](fresh) is its largest single cost. mimalloc spreads its blocks over more
+//! of it, a third more for libclc, and adds to every start.
 
 #![allow(unsafe_code, reason = "an allocator cannot be safe code, and the gain is measured above")]
+
+mod fresh;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub use fresh::clear_ahead;
+use fresh::with_huge_pages;
+
 /// Every block is aligned to this, and is a multiple of it.
 const GRAIN: usize = 16;
 /// The system's allocator has the larger blocks, so that they go back to it when they are freed.
-const LARGEST: usize = 8 << 20;
-const CHUNK: usize = 32 << 20;
+const LARGEST: usize = 64 << 20;
 const CLASSES: usize = class_of(LARGEST).0 + 1;
-/// Blocks of up to `SMALL` bytes are cut from one of at least `SLAB`, best of all one that a growing table has left.
-const SMALL: usize = 4 << 10;
+/// The least fresh memory that a thread takes at once.
 const SLAB: usize = 32 << 10;
-/// Clearing a huge page takes as long as translating a small kernel, which needs no more than this.
-const SMALL_PAGES: usize = 256 << 10;
 
 #[global_allocator]
 static ALLOCATOR: Packed = Packed;
@@ -30,19 +28,15 @@ static ALLOCATOR: Packed = Packed;
 struct Packed;
 
 struct Heap {
-    /// What is left of the latest chunk, and of the block that small ones are being cut from.
-    chunk: Region,
-    slab: Region,
+    /// The start and the size of what is left of the block that others are being cut from.
+    slab: Cell<(*mut u8, usize)>,
     /// The freed blocks of each class. Each holds the address of the next.
     free: [Cell<*mut u8>; CLASSES],
 }
 
-/// Memory that nobody has, by its start and its size.
-struct Region(Cell<(*mut u8, usize)>);
-
 thread_local! {
     static HEAP: Heap = const {
-        Heap { chunk: Region::empty(), slab: Region::empty(), free: [const { Cell::new(null_mut()) }; _] }
+        Heap { slab: Cell::new((null_mut(), 0)), free: [const { Cell::new(null_mut()) }; _] }
     };
 }
 
@@ -63,49 +57,19 @@ fn is_packed(size: usize, align: usize) -> bool {
     size <= LARGEST && align <= GRAIN
 }
 
-/// Asks for huge pages wherever they fit in a block of the system's allocator.
-fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
-    let skipped = block.align_offset(HUGE_PAGE);
-    if !block.is_null() && size >= skipped + HUGE_PAGE {
-        let len = (size - skipped) / HUGE_PAGE * HUGE_PAGE;
-        // SAFETY: the range is inside the block, and the advice changes no contents. It may well be refused.
-        let _ =
-            unsafe { rustix::mm::madvise(block.add(skipped).cast(), len, rustix::mm::Advice::LinuxHugepage) };
-    }
-    block
-}
-
-impl Region {
-    const fn empty() -> Self {
-        Self(Cell::new((null_mut(), 0)))
-    }
-
-    /// Null if too little is left, and `refill` gives null too.
-    #[inline]
-    fn cut(&self, size: usize, refill: impl FnOnce() -> (*mut u8, usize)) -> *mut u8 {
-        let (start, left) = Some(self.0.get()).filter(|&(_, left)| left >= size).unwrap_or_else(refill);
-        if !start.is_null() {
-            self.0.set((start.wrapping_add(size), left - size));
-        }
-        start
-    }
-}
-
-#[cold]
-fn new_chunk() -> (*mut u8, usize) {
-    // SAFETY: the size is not zero.
-    let chunk = unsafe { System.alloc(Layout::new::<[u128; CHUNK / size_of::<u128>()]>()) };
-    let start = if chunk.is_null() { 0 } else { chunk.wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE) };
-    (with_huge_pages(chunk.wrapping_add(start), CHUNK - start), CHUNK - start)
-}
-
 impl Heap {
     #[inline]
     fn take(&self, size: usize) -> *mut u8 {
         let (class, size) = class_of(size);
-        self.reuse(class).unwrap_or_else(|| match size {
-            ..=SMALL => self.slab.cut(size, || self.new_slab()),
-            _ => self.chunk.cut(size, new_chunk),
+        self.reuse(class).unwrap_or_else(|| {
+            if self.slab.get().1 < size {
+                self.replace_slab(class);
+            }
+            let (start, left) = self.slab.get();
+            if !start.is_null() {
+                self.slab.set((start.wrapping_add(size), left - size));
+            }
+            start
         })
     }
 
@@ -117,14 +81,23 @@ impl Heap {
         Some(block)
     }
 
+    /// Finds room for a block of `class`, best of all in a larger one that was freed.
     #[cold]
-    fn new_slab(&self) -> (*mut u8, usize) {
+    fn replace_slab(&self, class: usize) {
         let freed =
-            (class_of(SLAB).0..CLASSES).find_map(|class| Some((self.reuse(class)?, size_of_class(class))));
-        freed.unwrap_or_else(|| (self.chunk.cut(SLAB, new_chunk), SLAB))
+            (class + 1..CLASSES).find_map(|larger| Some((self.reuse(larger)?, size_of_class(larger))));
+        let (start, size) = freed.unwrap_or_else(|| {
+            let size = size_of_class(class).max(SLAB);
+            (fresh::take(size), size)
+        });
+        let (old, left) = self.slab.replace((start, if start.is_null() { 0 } else { size }));
+        if let Some(held) = class_of(left + 1).0.checked_sub(1) {
+            // SAFETY: nobody has what was left, and it holds a block of that class.
+            unsafe { self.give_back(old, size_of_class(held)) }
+        }
     }
 
-    /// The block may be from another thread's chunk: no chunk is ever freed.
+    /// Another thread may have taken the block.
     #[inline]
     unsafe fn give_back(&self, block: *mut u8, size: usize) {
         // SAFETY: the caller is done with the block, which is large and aligned enough for an address.
@@ -172,7 +145,7 @@ unsafe impl GlobalAlloc for Packed {
 fn a_class_holds_its_sizes_and_wastes_little() {
     let mut last = class_of(1);
     assert_eq!(last, (0, GRAIN));
-    for size in 2..=LARGEST {
+    for size in (GRAIN..LARGEST).step_by(GRAIN).flat_map(|size| [size, size + 1]) {
         let (class, bytes) = class_of(size);
         assert!((size..size + GRAIN + size / 4).contains(&bytes) && bytes % GRAIN == 0, "{size}");
         assert_eq!(class, last.0 + usize::from(bytes != last.1), "{size}");

@@ -1,0 +1,51 @@
+//! SPIR-V has no null image, sampler or pipe, though a struct that holds one may well be cleared. Each such zero
+//! becomes a cast of the number, which later passes [take through a variable](super::handle_casts).
+
+use llspv_ir::{CastOp, Const, ConstKind, Flags, Module, Op, Result, Type};
+use llspv_opencl::handles::Handle;
+use rustc_hash::FxHashMap;
+
+pub fn lacks_null(module: &Module, ty: Type) -> bool {
+    use Handle::{Image, Pipe, PipeStorage, SampledImage, Sampler};
+    matches!(Handle::of(module, ty), Some(Image(_) | SampledImage(_) | Sampler | Pipe(_) | PipeStorage))
+}
+
+pub fn spell_out(module: &mut Module) -> Result<()> {
+    if !module.types.ids().any(|ty| lacks_null(module, ty)) {
+        return Ok(());
+    }
+    let (mut zeros, mut changes) = (FxHashMap::default(), FxHashMap::default());
+    for constant in (0..module.constant_count()).map(Const::new) {
+        if module.constant(constant).kind == ConstKind::Null {
+            let spelled = zero(module, module.constant(constant).ty, &mut zeros)?;
+            changes.extend(spelled.map(|spelled| (constant, spelled)));
+        }
+    }
+    if !changes.is_empty() {
+        module.map_constants(|_, constant| changes.get(&constant).copied());
+    }
+    Ok(())
+}
+
+/// `None` if `OpConstantNull` will do.
+fn zero(module: &Module, ty: Type, known: &mut FxHashMap<Type, Option<Const>>) -> Result<Option<Const>> {
+    if !module.types.is_aggregate(ty) {
+        let cast =
+            || module.expr(Op::Cast(CastOp::Bitcast), Flags::empty(), ty, &[module.null(module.size_type())]);
+        return Ok(lacks_null(module, ty).then(cast));
+    }
+    if let Some(&spelled) = known.get(&ty) {
+        return Ok(spelled);
+    }
+    let parts: Vec<_> =
+        module.types.parts(ty).map(|part| Ok((part, zero(module, part, known)?))).collect::<Result<_>>()?;
+    let mut spelled = None;
+    if parts.iter().any(|(_, zero)| zero.is_some()) {
+        let count = module.types.member_count(ty).map_or(0, |count| count as usize);
+        module.afford_expansion(count)?;
+        let members = parts.iter().map(|&(part, zero)| zero.unwrap_or_else(|| module.null(part)));
+        spelled = Some(module.aggregate(ty, members.cycle().take(count).collect::<Vec<_>>()));
+    }
+    known.insert(ty, spelled);
+    Ok(spelled)
+}

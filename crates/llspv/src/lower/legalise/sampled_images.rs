@@ -1,0 +1,35 @@
+//! SPIR-V wants an image joined to its sampler in the block that reads it, and an optimiser hoists that away.
+
+use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type};
+use llspv_opencl::handles::Handle;
+use llspv_spirv::Opcode;
+
+const JOIN: Op = Op::Spirv(Opcode::SampledImage);
+
+pub fn is_one(module: &Module, ty: Type) -> bool {
+    matches!(Handle::of(module, ty), Some(Handle::SampledImage(_)))
+}
+
+/// Must follow every pass that splits blocks.
+pub fn join_where_used(module: &Module, body: &mut Body) -> Result<()> {
+    let mut homes = IdMap::<Inst, Block>::default();
+    body.rewrite(module, |b, inst| {
+        match b.body[inst].op {
+            JOIN => _ = homes.insert(inst, b.block()),
+            Op::Phi if is_one(module, b.body[inst].ty) => {
+                return Err(Error::unsupported("SPIR-V cannot choose between sampled images")
+                    .with_hint("choose the image and the sampler, and then join them"));
+            }
+            op if op.is_debug() => {}
+            _ => {
+                for (index, operand) in b.operands(inst).into_iter().enumerate() {
+                    let join = operand.as_inst().filter(|&made| b.body[made].op == JOIN);
+                    if let Some(join) = join.filter(|&join| homes.get(join) != Some(b.block())) {
+                        b.body.operands_mut(inst)[index] = b.push(JOIN, b.body[join].ty, &b.operands(join));
+                    }
+                }
+            }
+        }
+        Ok(Edit::Keep)
+    })
+}
