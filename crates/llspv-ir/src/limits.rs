@@ -10,7 +10,7 @@ pub const NESTING: usize = 256;
 pub const SPIRV_ID_BOUND: u32 = 1 << 28;
 
 /// Distinct types in the input. Passes may make a few more of each, and the id of a type has 28 bits.
-pub const TYPES: usize = 1 << 21;
+pub const TYPES: usize = 1 << 20;
 
 /// Bits in an integer type.
 pub const INTEGER_WIDTH: u32 = 1 << 15;

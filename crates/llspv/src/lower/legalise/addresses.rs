@@ -60,14 +60,9 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         }
         Op::Gep { source } if !cx.facts(source).storable => {
             let offset = byte_offset(b, source, &operands[1..]);
-            let ty = module.types.pointer(b.space_of(operands[0]));
-            return Ok(Edit::Replace(in_place_of(
-                b,
-                inst,
-                Op::Gep { source: Type::I8 },
-                ty,
-                &[operands[0], offset],
-            )));
+            (b.body[inst].op, b.body[inst].ty) =
+                (Op::Gep { source: Type::I8 }, module.types.pointer(b.space_of(operands[0])));
+            operands = Operands::from_slice(&[operands[0], offset]);
         }
         _ => {}
     }
