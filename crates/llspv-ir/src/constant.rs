@@ -1,7 +1,7 @@
 //! Constants, interned so that equal constants have one id.
 
 use crate::tables::define_id;
-use crate::{Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind};
+use crate::{CastOp, Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind};
 
 define_id! {
     /// A constant. The address of a function or global is one too.
@@ -181,6 +181,13 @@ impl Module {
         )
     }
 
+    /// `address` with the type of `old`, for which it is to stand.
+    pub fn cast_like(&self, address: Const, old: Const) -> Const {
+        let [own, ty] = [address, old].map(|constant| self.constant(constant).ty);
+        let op = if self.types.agree(own, ty) { CastOp::Bitcast } else { CastOp::AddrSpaceCast };
+        if own == ty { address } else { self.expr(Op::Cast(op), Flags::empty(), ty, &[address]) }
+    }
+
     pub fn metadata_constant(&self, node: Md) -> Const {
         self.intern_constant(Type::METADATA, ConstKind::Metadata(node))
     }
@@ -279,7 +286,7 @@ impl Module {
 
     /// What is under any pointer casts and `getelementptr`s that add nothing.
     pub fn strip_casts(&self, mut constant: Const) -> Const {
-        use crate::CastOp::{AddrSpaceCast, Bitcast};
+        use CastOp::{AddrSpaceCast, Bitcast};
         while let ConstKind::Expr(expr) = &self.constant(constant).kind {
             match (expr.op, &expr.operands[..]) {
                 (Op::Cast(Bitcast | AddrSpaceCast) | Op::Gep { .. }, [base, indices @ ..])

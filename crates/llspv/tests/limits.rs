@@ -183,6 +183,23 @@ fn nesting_of_expressions_metadata_and_aliases() {
     });
 }
 
+/// Each alias is resolved before the one that names it, and the last is used deep in an expression.
+#[test]
+fn aliases_that_add_to_an_expression() {
+    on_documented_stack(|| {
+        assert_limit("chain of aliases", around(NESTING / 2), |count| {
+            let step = "getelementptr (i8, ptr addrspace(1) ";
+            let aliases =
+                chain(count, |this, last| format!("@a{this} = internal alias i8, {step}@a{last}, i64 1)"));
+            let address = format!("{}@a{count}{}", step.repeat(DEPTHS[0]), ", i64 1)".repeat(DEPTHS[0]));
+            let body = kernel(&format!("store i8 0, ptr addrspace(1) {address}"));
+            forward(&format!(
+                "@a0 = addrspace(1) global i8 0\n{aliases}@h = addrspace(1) global ptr addrspace(1) {address}\n{body}"
+            ))
+        });
+    });
+}
+
 #[test]
 fn a_kernel_has_1002_parameters() {
     let params = chain(1002, |this, _| format!(", i32 %a{this}"));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use llspv_ir::{CastOp, Const, Flags, IdMap, Linkage, Module, Op, Symbol, Type};
+use llspv_ir::{Const, IdMap, Linkage, Module, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 /// Hands out names, adding a number to one that is taken.
@@ -84,14 +84,8 @@ pub(super) fn link_globals(module: &mut Module) {
         }
     }
     if !merged.is_empty() {
-        module.map_constants(|module, old| Some(cast(module, *merged.get(&old)?, module.constant(old).ty)));
+        module.map_constants(|module, old| Some(module.cast_like(*merged.get(&old)?, old)));
     }
-}
-
-fn cast(module: &Module, address: Const, ty: Type) -> Const {
-    let own = module.constant(address).ty;
-    let op = if module.types.agree(own, ty) { CastOp::Bitcast } else { CastOp::AddrSpaceCast };
-    if own == ty { address } else { module.expr(Op::Cast(op), Flags::empty(), ty, &[address]) }
 }
 
 pub(super) fn make_struct_names_unique(module: &mut Module, types: &[Type]) {

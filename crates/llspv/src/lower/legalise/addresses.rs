@@ -60,8 +60,8 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         }
         Op::Gep { source } if !cx.facts(source).storable => {
             let offset = byte_offset(b, source, &operands[1..]);
-            (b.body[inst].op, b.body[inst].ty) =
-                (Op::Gep { source: Type::I8 }, module.types.pointer(b.space_of(operands[0])));
+            // The result keeps its type, which is what a builtin that takes it will ask for.
+            b.body[inst].op = Op::Gep { source: Type::I8 };
             operands = Operands::from_slice(&[operands[0], offset]);
         }
         _ => {}

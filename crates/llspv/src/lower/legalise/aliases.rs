@@ -16,30 +16,43 @@ pub fn resolve(module: &mut Module) -> Result<()> {
     let mut resolved = FxHashMap::default();
     for id in aliases {
         let alias = &module.globals[id];
-        let target = without_aliases(module, alias.address(), 0, &mut resolved)
+        let Resolved { target, .. } = without_aliases(module, alias.address(), 0, &mut resolved)
             .map_err(|error| error.at(alias.pos))?;
         if !alias.linkage.is_local() && !export(module, id, module.strip_casts(target)) && is_library {
             return Err(unexportable(module, id));
         }
         module.globals[id].removed = true;
     }
-    module.map_constants(|_, constant| resolved.get(&constant).copied());
+    module.map_constants(|module, old| Some(module.cast_like(resolved.get(&old)?.target, old)));
     Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Resolved {
+    target: Const,
+    /// How many aliases and expressions the longest way there passed.
+    steps: usize,
 }
 
 fn without_aliases(
     module: &Module,
     constant: Const,
     depth: usize,
-    resolved: &mut FxHashMap<Const, Const>,
-) -> Result<Const> {
-    if let Some(&known) = resolved.get(&constant) {
-        return Ok(known);
-    }
-    if depth > limits::NESTING {
+    resolved: &mut FxHashMap<Const, Resolved>,
+) -> Result<Resolved> {
+    let known = resolved.get(&constant).copied();
+    if depth + known.map_or(0, |known| known.steps) > limits::NESTING {
         return Err(Error::limit("the length of a chain of aliases, perhaps a cycle,", limits::NESTING));
     }
-    let mut inner = |constant| without_aliases(module, constant, depth + 1, resolved);
+    if let Some(known) = known {
+        return Ok(known);
+    }
+    let mut steps = 0;
+    let mut inner = |constant| {
+        let found = without_aliases(module, constant, depth + 1, resolved)?;
+        steps = steps.max(found.steps + 1);
+        Ok(found.target)
+    };
     let target = match &module.constant(constant).kind {
         ConstKind::Global(id) if module.globals[*id].kind == GlobalKind::Alias => {
             inner(module.globals[*id].initializer.ok_or_else(|| Error::invalid("an alias names nothing"))?)?
@@ -48,10 +61,10 @@ fn without_aliases(
             let operands = expr.operands.iter().map(|&operand| inner(operand)).collect::<Result<Vec<_>>>()?;
             module.expr(expr.op, expr.flags, module.constant(constant).ty, &operands)
         }
-        _ => return Ok(constant),
+        _ => return Ok(Resolved { target: constant, steps }),
     };
-    resolved.insert(constant, target);
-    Ok(target)
+    resolved.insert(constant, Resolved { target, steps });
+    Ok(Resolved { target, steps })
 }
 
 /// Keeps an alias's name for other modules: as a function that passes the call on, or as the name of a
