@@ -1,16 +1,20 @@
 //! Memory that nobody has had yet. It is never given back.
 //!
 //! The system clears each page at its first use, which takes 0.8 ms for a MiB in small pages and 0.1 ms in huge ones.
-//! But the host of a virtual machine takes back huge pages that have been free for a while, and then they take 1.4 ms.
+//! But the host of a virtual machine takes back huge pages that have been free for a while, and then they take 1.4 to
+//! 2.7 ms. Those are handed out last, so after the first of them the program goes on in small pages.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::{self, null_mut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use rustix::mm::{Advice, madvise};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+use rustix::thread::{
+    CpuSet, disable_transparent_huge_pages, sched_getaffinity, sched_getcpu, sched_setaffinity,
+};
+use rustix::time::{ClockId, Timespec, clock_gettime};
 
 use super::GRAIN;
 
@@ -51,7 +55,24 @@ pub fn take(size: usize) -> *mut u8 {
     }
     let block = rest.start;
     *rest = Rest { start: block.wrapping_add(size), size: rest.size - size };
+    drop(rest);
+    let last_page = (block.addr() + size - 1) / HUGE_PAGE * HUGE_PAGE;
+    if last_page >= block.addr() {
+        clear(last_page);
+    }
     block
+}
+
+/// Has the system clear a huge page, or as many small ones, which it does sooner than one by one.
+fn clear(page: usize) {
+    const TAKEN_BACK: Timespec = Timespec { tv_sec: 0, tv_nsec: 1_500_000 };
+    static GIVE_UP: Once = Once::new();
+    let start = clock_gettime(ClockId::ThreadCPUTime);
+    // SAFETY: the advice changes no contents. It may well be refused.
+    let _ = unsafe { madvise(ptr::without_provenance_mut(page), HUGE_PAGE, Advice::LinuxPopulateWrite) };
+    if clock_gettime(ClockId::ThreadCPUTime) - start > TAKEN_BACK {
+        GIVE_UP.call_once(|| _ = disable_transparent_huge_pages(true));
+    }
 }
 
 /// Has another core clear the next few pages, while this one reads what only one can: the tables of a module.
@@ -62,16 +83,15 @@ pub fn clear_ahead() {
     others.unset(callers);
     // The caller needs the first page at once, and is as quick to clear it.
     let second = rest().start.addr().next_multiple_of(HUGE_PAGE) + HUGE_PAGE;
-    let clear = move || {
-        sched_setaffinity(None, &others)?;
-        // The caller is about to map its input and the stacks of its helpers, which would wait for each page.
-        thread::sleep(Duration::from_micros(400));
-        let mut pages = (second..).step_by(HUGE_PAGE).take(PAGES).map(ptr::without_provenance_mut);
-        // SAFETY: the advice changes no contents.
-        pages.try_for_each(|page| unsafe { madvise(page, HUGE_PAGE, Advice::LinuxPopulateWrite) })
+    let clear_pages = move || {
+        if sched_setaffinity(None, &others).is_ok() {
+            // The caller is about to map its input and the stacks of its helpers, which would wait for each page.
+            thread::sleep(Duration::from_micros(400));
+            (second..).step_by(HUGE_PAGE).take(PAGES).for_each(clear);
+        }
     };
     // The thread starts on this core, and must run to leave it.
-    if thread::Builder::new().spawn(clear).is_ok() {
+    if thread::Builder::new().spawn(clear_pages).is_ok() {
         thread::yield_now();
     }
 }
