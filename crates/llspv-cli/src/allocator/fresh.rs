@@ -2,11 +2,12 @@
 //!
 //! The system clears each page at its first use, which takes 0.8 ms for a MiB in small pages and 0.1 ms in huge ones.
 //! But the host of a virtual machine takes back huge pages that have been free for a while, and then they take 1.4 to
-//! 2.7 ms. Those are handed out last, so after the first of them the program goes on in small pages.
+//! 2.7 ms. Those are handed out last, so after a few of them the program goes on in small pages.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::{self, null_mut};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -66,12 +67,15 @@ pub fn take(size: usize) -> *mut u8 {
 /// Has the system clear a huge page, or as many small ones, which it does sooner than one by one.
 fn clear(page: usize) {
     const TAKEN_BACK: Timespec = Timespec { tv_sec: 0, tv_nsec: 1_500_000 };
-    static GIVE_UP: Once = Once::new();
+    /// To give up sooner gains little, and leaves the next run as few quick pages as this one had.
+    const PATIENCE: usize = 8;
+    static SLOW_PAGES: AtomicUsize = AtomicUsize::new(0);
     let start = clock_gettime(ClockId::ThreadCPUTime);
     // SAFETY: the advice changes no contents. It may well be refused.
     let _ = unsafe { madvise(ptr::without_provenance_mut(page), HUGE_PAGE, Advice::LinuxPopulateWrite) };
-    if clock_gettime(ClockId::ThreadCPUTime) - start > TAKEN_BACK {
-        GIVE_UP.call_once(|| _ = disable_transparent_huge_pages(true));
+    let was_slow = clock_gettime(ClockId::ThreadCPUTime) - start > TAKEN_BACK;
+    if was_slow && SLOW_PAGES.fetch_add(1, Ordering::Relaxed) == PATIENCE {
+        let _ = disable_transparent_huge_pages(true);
     }
 }
 
