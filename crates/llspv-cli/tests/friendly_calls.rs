@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv::{ErrorKind, Extensions, ToSpirv};
 use llspv_spirv::{Category, Extension, Opcode, OperandKind, Quantifier, Target, Version};
 use llspv_testing::tools;
@@ -97,10 +97,6 @@ fn valid_or_refused() -> Result<()> {
 }
 
 fn main() {
-    let skip = tools::reason_to_skip(["spirv-val"]);
-    let trial = Trial::test("any types give valid SPIR-V or an error", || {
-        valid_or_refused().map_err(|error| format!("{error:#}").into())
-    });
-    let trial = trial.with_ignored_flag(skip.is_some()).with_kind(skip.unwrap_or_default());
+    let trial = tools::trial("any types give valid SPIR-V or an error", ["spirv-val"], valid_or_refused);
     libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit();
 }

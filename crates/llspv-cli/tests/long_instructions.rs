@@ -5,7 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv_testing::{device, tools};
 
 /// `in[0]`, which picks an element in each test.
@@ -101,11 +101,7 @@ fn run(Module { globals, body, count }: Module) -> Result<()> {
 
 fn main() {
     device::serve_if_asked();
-    let skip = tools::reason_to_skip(["spirv-val", "device"]);
     let tests = [("switch", switch as fn() -> Module), ("phi", phi), ("array", array), ("struct", structure)];
-    let trials = tests.map(|(name, make)| {
-        let trial = Trial::test(name, move || run(make()).map_err(|error| format!("{error:#}").into()));
-        trial.with_ignored_flag(skip.is_some()).with_kind(skip.clone().unwrap_or_default())
-    });
+    let trials = tests.map(|(name, make)| tools::trial(name, ["spirv-val", "device"], move || run(make())));
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit()
 }

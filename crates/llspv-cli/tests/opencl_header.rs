@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv_testing::tools;
 
 const CLANG: &str = "clang-22";
@@ -34,11 +34,11 @@ struct Overload {
 }
 
 fn main() {
-    let skip = tools::reason_to_skip([CLANG, "spirv-val", "spirv-dis", "opt-22"]);
+    let needs = [CLANG, "spirv-val", "spirv-dis", "opt-22"];
     let trial = |name: &str, dialect: Dialect, is_sample: bool| {
-        let test = move || check(dialect, is_sample).map_err(|error| format!("{error:#}").into());
-        let trial = Trial::test(format!("{name} of {} for {}", dialect.0, dialect.1), test);
-        trial.with_ignored_flag(skip.is_some() || !is_sample).with_kind(skip.clone().unwrap_or_default())
+        let name = format!("{name} of {} for {}", dialect.0, dialect.1);
+        let trial = tools::trial(name, needs, move || check(dialect, is_sample));
+        if is_sample { trial } else { trial.with_ignored_flag(true) }
     };
     let mut trials = vec![trial("a sample", DIALECTS[0], true)];
     trials.extend(DIALECTS.map(|dialect| trial("all overloads", dialect, false)));

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv_testing::tools;
 use tempfile::TempDir;
 
@@ -25,10 +25,6 @@ fn the_output_is_the_same() -> Result<()> {
 }
 
 fn main() {
-    let skip = tools::reason_to_skip(["valgrind"]);
-    let trial = Trial::test("the_output_is_the_same", || {
-        the_output_is_the_same().map_err(|error| format!("{error:#}").into())
-    });
-    let trial = trial.with_ignored_flag(skip.is_some()).with_kind(skip.unwrap_or_default());
+    let trial = tools::trial("the_output_is_the_same", ["valgrind"], the_output_is_the_same);
     libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit()
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use libtest_mimic::Trial;
 
 /// Where `scripts/install-tools` puts what does not go on `PATH`: one folder for each package.
 pub fn home() -> PathBuf {
@@ -54,4 +55,15 @@ pub fn reason_to_skip<'a>(needs: impl IntoIterator<Item = &'a str>) -> Option<St
     let is_missing =
         |&need: &&str| if need == "device" { !crate::device::is_installed() } else { find(need).is_none() };
     needs.into_iter().find(is_missing).filter(|_| !are_required()).map(|need| format!("needs {need}"))
+}
+
+/// A test that shows as ignored, with the reason, where something that it needs is missing.
+pub fn trial<'a>(
+    name: impl Into<String>,
+    needs: impl IntoIterator<Item = &'a str>,
+    test: impl FnOnce() -> Result<()> + Send + 'static,
+) -> Trial {
+    let skip = reason_to_skip(needs);
+    let trial = Trial::test(name, || test().map_err(|error| format!("{error:#}").into()));
+    trial.with_ignored_flag(skip.is_some()).with_kind(skip.unwrap_or_default())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv_testing::{device, tools};
 
 const HIP: &str = "-nogpulib -nogpuinc --offload-device-only --no-gpu-bundle-output";
@@ -40,10 +40,8 @@ fn main() {
         },
     ];
     let trial = |client: Client| {
-        let skip = tools::reason_to_skip([client.compiler, "spirv-val", "device"]);
         let name = format!("{} {} {}", client.language, client.compiler, client.flags);
-        let trial = Trial::test(name, move || check(&client).map_err(|error| format!("{error:#}").into()));
-        trial.with_ignored_flag(skip.is_some()).with_kind(skip.unwrap_or_default())
+        tools::trial(name, [client.compiler, "spirv-val", "device"], move || check(&client))
     };
     libtest_mimic::run(&Arguments::from_args(), clients.map(trial).into()).exit()
 }

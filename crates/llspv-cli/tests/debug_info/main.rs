@@ -15,10 +15,7 @@ use llspv_testing::tools;
 const VERSIONS: [&str; 3] = ["ocl-100", "nonsemantic-shader-100", "nonsemantic-shader-200"];
 
 fn trial(name: String, needs: &[&str], test: impl FnOnce(&Scratch) -> Result<()> + Send + 'static) -> Trial {
-    let skip = tools::reason_to_skip(needs.iter().copied());
-    let run =
-        || Scratch::new().and_then(|scratch| test(&scratch)).map_err(|error| format!("{error:#}").into());
-    Trial::test(name, run).with_ignored_flag(skip.is_some()).with_kind(skip.unwrap_or_default())
+    tools::trial(name, needs.iter().copied(), || test(&Scratch::new()?))
 }
 
 fn main() {

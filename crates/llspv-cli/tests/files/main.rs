@@ -21,7 +21,7 @@ mod run;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv_testing::{device, tools};
 
 fn main() -> io::Result<()> {
@@ -31,11 +31,10 @@ fn main() -> io::Result<()> {
     for path in files_under(&root)? {
         let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
         for case in directives::cases(&path, &String::from_utf8_lossy(&fs::read(&path)?)) {
-            let skip = tools::reason_to_skip(case.needs());
-            let trial = Trial::test(format!("{name}{}", case.label()), move || {
-                run::run(&case).map_err(|error| format!("{error:#}").into())
-            });
-            trials.push(trial.with_ignored_flag(skip.is_some()).with_kind(skip.unwrap_or_default()));
+            let runner = case.clone();
+            trials.push(tools::trial(format!("{name}{}", case.label()), case.needs(), move || {
+                run::run(&runner)
+            }));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()

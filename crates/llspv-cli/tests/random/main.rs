@@ -21,7 +21,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use llspv_testing::{device, tools};
 
 use program::{Batch, Side};
@@ -47,15 +47,11 @@ const ROUTES: [(&str, Route); 3] =
 fn main() -> Result<()> {
     device::serve_if_asked();
     let seeds = env::var("LLSPV_SEEDS").map_or(Ok(DEFAULT_SEEDS), |text| parse_seeds(&text))?;
-    let skip = tools::reason_to_skip(NEEDS);
     let mut trials = Vec::new();
     for (name, route) in ROUTES {
         for first in seeds.clone().step_by(PROGRAMS_IN_A_BATCH) {
             let batch = first..seeds.end.min(first + PROGRAMS_IN_A_BATCH as u64);
-            let trial = Trial::test(format!("{name} {batch:?}"), move || {
-                compare(batch, route).map_err(|error| format!("{error:#}").into())
-            });
-            trials.push(trial.with_ignored_flag(skip.is_some()).with_kind(skip.clone().unwrap_or_default()));
+            trials.push(tools::trial(format!("{name} {batch:?}"), NEEDS, move || compare(batch, route)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
