@@ -6,8 +6,10 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::Arguments;
-use llspv_testing::{device, tools};
+use llspv_testing::device::{self, Driver, Launch};
+use llspv_testing::tools;
 
+const LLSPV: &str = env!("CARGO_BIN_EXE_llspv");
 /// `in[0]`, which picks an element in each test.
 const INPUT: u32 = 2_654_435_761;
 /// Few enough that the runtime compiles a switch over them quickly.
@@ -92,9 +94,10 @@ fn run(Module { globals, body, count }: Module) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (llvm, spirv) = (scratch.path().join("long.ll"), scratch.path().join("long.spv"));
     fs::write(&llvm, text)?;
-    tools::run(Command::new(env!("CARGO_BIN_EXE_llspv")).arg("--spirv-max-version=1.4").arg(&llvm))?;
+    tools::run(Command::new(LLSPV).arg("--spirv-max-version=1.4").arg(&llvm))?;
     tools::run(tools::command("spirv-val")?.arg(&spirv))?;
-    let (found, expected) = (device::run(&spirv, 1)?.words[0], value(INPUT % count));
+    let (found, expected) =
+        (Launch::new(&spirv, 1).run(Driver::IntelCpu, LLSPV)?.words[0], value(INPUT % count));
     ensure!(found == expected, "the kernel wrote {found}, not {expected}");
     Ok(())
 }
@@ -102,6 +105,7 @@ fn run(Module { globals, body, count }: Module) -> Result<()> {
 fn main() {
     device::serve_if_asked();
     let tests = [("switch", switch as fn() -> Module), ("phi", phi), ("array", array), ("struct", structure)];
-    let trials = tests.map(|(name, make)| tools::trial(name, ["spirv-val", "device"], move || run(make())));
+    let trials = tests
+        .map(|(name, make)| tools::trial(name, ["spirv-val", Driver::IntelCpu.name()], move || run(make())));
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit()
 }

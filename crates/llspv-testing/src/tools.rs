@@ -1,11 +1,13 @@
 //! Finds and runs outside programs.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
+
+use crate::device::Driver;
 
 /// Where `scripts/install-tools` puts what does not go on `PATH`: one folder for each package.
 pub fn home() -> PathBuf {
@@ -49,11 +51,19 @@ pub fn run(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// The first thing that a test needs and that is missing, as a reason to skip it. `"device"` stands for
-/// the OpenCL runtime.
+/// Runs a test in a new folder, which a failure keeps and names.
+pub fn in_scratch_folder(test: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let scratch = tempfile::Builder::new().prefix("llspv-test-").tempdir()?;
+    test(scratch.path()).with_context(|| format!("the files are in {}", scratch.keep().display()))
+}
+
+/// The first thing that a test needs and that is missing, as a reason to skip it. A need is the name of
+/// a program or of a [`Driver`].
 pub fn reason_to_skip<'a>(needs: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let is_missing =
-        |&need: &&str| if need == "device" { !crate::device::is_installed() } else { find(need).is_none() };
+    let is_missing = |&need: &&str| match need.parse::<Driver>() {
+        Ok(driver) => !driver.is_installed(),
+        Err(_) => find(need).is_none(),
+    };
     needs.into_iter().find(is_missing).filter(|_| !are_required()).map(|need| format!("needs {need}"))
 }
 

@@ -5,8 +5,10 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use libtest_mimic::Arguments;
-use llspv_testing::{device, tools};
+use llspv_testing::device::{self, Driver, Launch};
+use llspv_testing::tools;
 
+const LLSPV: &str = env!("CARGO_BIN_EXE_llspv");
 const HIP: &str = "-nogpulib -nogpuinc --offload-device-only --no-gpu-bundle-output";
 
 #[derive(Clone)]
@@ -41,7 +43,7 @@ fn main() {
     ];
     let trial = |client: Client| {
         let name = format!("{} {} {}", client.language, client.compiler, client.flags);
-        tools::trial(name, [client.compiler, "spirv-val", "device"], move || check(&client))
+        tools::trial(name, [client.compiler, "spirv-val", Driver::IntelCpu.name()], move || check(&client))
     };
     libtest_mimic::run(&Arguments::from_args(), clients.map(trial).into()).exit()
 }
@@ -53,11 +55,11 @@ fn check(client: &Client) -> Result<()> {
     for name in
         ["llvm-spirv".to_owned(), client.compiler.replace("clang", "llvm-spirv"), "amd-llvm-spirv".to_owned()]
     {
-        let (stand_in, program) = (folder.path().join(name), env!("CARGO_BIN_EXE_llspv"));
+        let stand_in = folder.path().join(name);
         fs::write(
             &stand_in,
             format!(
-                "#!/bin/sh\ntouch '{}'\nexec '{program}' --spirv-max-version=1.4 \"$@\"\n",
+                "#!/bin/sh\ntouch '{}'\nexec '{LLSPV}' --spirv-max-version=1.4 \"$@\"\n",
                 called.display()
             ),
         )?;
@@ -77,7 +79,7 @@ fn check(client: &Client) -> Result<()> {
     ensure!(called.exists(), "the compiler did not call llspv");
     tools::run(tools::command("spirv-val")?.arg(&module))?;
     if client.is_runnable {
-        let words = device::run_group(&module, 8, 8)?.words;
+        let words = Launch { work_items: 8, ..Launch::new(&module, 8) }.run(Driver::IntelCpu, LLSPV)?.words;
         ensure!(words == [49, 36, 25, 16, 9, 4, 1, 0], "the kernel wrote {words:?}");
     }
     Ok(())

@@ -2,7 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, bail, ensure};
+use llspv_testing::device::Driver;
+
 const DEFAULT_COMPILERS: [&str; 4] = ["clang-14 -O0", "clang-14 -O2", "clang-22 -O0", "clang-22 -O2"];
+const DIRECTIVES: [&str; 9] =
+    ["CLANG", "RUN", "LINK", "CHECK", "CHECK-NOT", "ERROR", "EXPECT", "STDOUT", "ON"];
+
+/// What joins the two parts of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Linker {
+    SpirvLink,
+    Driver,
+}
 
 /// One test: a file, how to compile and translate it, and what must come of that.
 #[derive(Clone, Default)]
@@ -10,21 +22,24 @@ pub struct Case {
     pub path: PathBuf,
     pub compiler: Option<String>,
     pub flags: String,
+    pub linker: Option<Linker>,
     pub checks: Vec<String>,
     pub absent: Vec<String>,
     pub errors: Vec<String>,
     pub words: Vec<u32>,
     pub printed: Vec<String>,
+    pub driver: Option<Driver>,
 }
 
 impl Case {
     pub fn label(&self) -> String {
-        self.compiler
-            .iter()
-            .chain([&self.flags])
-            .filter(|part| !part.is_empty())
-            .map(|part| format!(" {part}"))
-            .collect()
+        let linker = self.linker.map(|linker| match linker {
+            Linker::SpirvLink => "with spirv-link",
+            Linker::Driver => "linked",
+        });
+        let driver = self.driver.map(|driver| format!("on {}", driver.name()));
+        let parts = [self.compiler.as_deref(), Some(&self.flags), linker, driver.as_deref()];
+        parts.into_iter().flatten().filter(|part| !part.is_empty()).map(|part| format!(" {part}")).collect()
     }
 
     /// The flags of each run of llspv.
@@ -32,57 +47,130 @@ impl Case {
         self.flags.split('|').map(|stage| stage.split_whitespace().collect())
     }
 
-    pub fn runs_on_device(&self) -> bool {
-        !self.words.is_empty() || !self.printed.is_empty()
-    }
-
     /// The outside tools that the test uses.
     pub fn needs(&self) -> impl Iterator<Item = &str> {
         let compiler = self.compiler.as_ref().and_then(|command| command.split(' ').next());
         let verifiers = self.stages().take(self.stages().count() - usize::from(!self.errors.is_empty()));
         let verifiers = verifiers.map(|flags| if flags.contains(&"-r") { "opt-22" } else { "spirv-val" });
-        compiler.into_iter().chain(verifiers).chain(self.runs_on_device().then_some("device"))
+        compiler.into_iter().chain(verifiers).chain(self.driver.map(Driver::name))
     }
 }
 
-pub fn cases(path: &Path, text: &str) -> Vec<Case> {
-    let mut shared = Case { path: path.to_owned(), ..Case::default() };
+/// The flag that selects a source file's language, if it is a dialect of OpenCL.
+pub fn opencl_standard(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()? {
+        "cl" => Some("-cl-std=CL2.0"),
+        "clcpp" => Some("-cl-std=clc++"),
+        _ => None,
+    }
+}
+
+/// A `RUN` with the directives that belong to it.
+#[derive(Clone, Default)]
+struct Run {
+    case: Case,
+    on: Option<Vec<Driver>>,
+}
+
+impl Run {
+    /// The driver of each of its tests. A run that launches no kernel is one test.
+    fn drivers(&self) -> Result<Vec<Option<Driver>>> {
+        let case = &self.case;
+        if case.words.is_empty() && case.printed.is_empty() || !case.errors.is_empty() {
+            ensure!(self.on.is_none() || !case.errors.is_empty(), "ON needs an EXPECT or a STDOUT");
+            ensure!(case.linker != Some(Linker::Driver), "LINK: driver needs an EXPECT or a STDOUT");
+            return Ok(vec![None]);
+        }
+        let ends_in_llvm = case.stages().last().is_some_and(|flags| flags.contains(&"-r"));
+        let able: &[Driver] = if ends_in_llvm { &[Driver::IntelCpu] } else { &Driver::ALL };
+        let is_wanted = |driver: &&Driver| self.on.as_ref().is_none_or(|on| on.contains(driver));
+        let drivers: Vec<_> = able.iter().filter(is_wanted).copied().map(Some).collect();
+        ensure!(!drivers.is_empty(), "ON names no driver that can run the output of `{}`", case.flags);
+        Ok(drivers)
+    }
+}
+
+pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
+    let mut shared = Run { case: Case { path: path.to_owned(), ..Case::default() }, on: None };
     let (mut runs, mut compilers) = (Vec::new(), Vec::new());
     for line in text.lines() {
-        let comment = line.trim_start().strip_prefix(';').or(line.trim_start().strip_prefix("//"));
-        let Some((directive, value)) = comment.and_then(|comment| comment.split_once(':')) else { continue };
-        let value = value.trim().to_owned();
-        let case = runs.last_mut().unwrap_or(&mut shared);
-        match directive.trim() {
-            "CLANG" => compilers.push(Some(value)),
-            "RUN" => runs.push(Case { flags: value, ..shared.clone() }),
-            "CHECK" => case.checks.push(value),
-            "CHECK-NOT" => case.absent.push(value),
-            "ERROR" => case.errors.push(value),
-            "STDOUT" => case.printed.push(value),
-            "EXPECT" => case.words.extend(value.split_whitespace().map(|word| parse_word(path, word))),
-            _ => {}
+        let Some((name, value)) = directive(line)? else { continue };
+        let Run { case, on } = runs.last_mut().unwrap_or(&mut shared);
+        match name {
+            "CLANG" => compilers.push(Some(value.to_owned())),
+            "RUN" => runs.push(Run {
+                case: Case { flags: value.to_owned(), ..shared.case.clone() },
+                ..shared.clone()
+            }),
+            "LINK" => case.linker = Some(parse_linker(value)?),
+            "CHECK" => case.checks.push(value.to_owned()),
+            "CHECK-NOT" => case.absent.push(value.to_owned()),
+            "ERROR" => case.errors.push(value.to_owned()),
+            "EXPECT" => {
+                case.words.extend(value.split_whitespace().map(parse_word).collect::<Result<Vec<_>>>()?)
+            }
+            "STDOUT" => case.printed.push(value.to_owned()),
+            "ON" => *on = Some(parse_drivers(value)?),
+            _ => bail!("`{name}` is none of the directives {DIRECTIVES:?}"),
         }
     }
     if runs.is_empty() {
         runs.push(shared);
     }
     if compilers.is_empty() {
-        let is_source = path.extension().is_some_and(|suffix| suffix == "cl");
-        compilers = if is_source {
-            DEFAULT_COMPILERS.map(|command| Some(command.to_owned())).into()
-        } else {
-            vec![None]
+        compilers = match opencl_standard(path) {
+            Some(_) => DEFAULT_COMPILERS.map(|command| Some(command.to_owned())).into(),
+            None => vec![None],
         };
     }
-    let with_runs = |compiler: &Option<String>| {
-        runs.iter().map(|run| Case { compiler: compiler.clone(), ..run.clone() }).collect::<Vec<_>>()
-    };
-    compilers.iter().flat_map(with_runs).collect()
+    let mut cases = Vec::new();
+    for compiler in &compilers {
+        for run in &runs {
+            ensure!(
+                compiler.is_some() || run.case.linker.is_none(),
+                "LINK needs a compiler to make the parts"
+            );
+            let on = |driver| Case { compiler: compiler.clone(), driver, ..run.case.clone() };
+            cases.extend(run.drivers()?.into_iter().map(on));
+        }
+    }
+    Ok(cases)
 }
 
-fn parse_word(path: &Path, word: &str) -> u32 {
+/// The name and the value in a comment that is meant as a directive, be it spelled right or not.
+fn directive(line: &str) -> Result<Option<(&str, &str)>> {
+    let line = line.trim_start();
+    if !line.starts_with(';') && !line.starts_with("//") {
+        return Ok(None);
+    }
+    let comment = line.trim_start_matches([';', '/']).trim_start();
+    let end =
+        comment.find(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_').unwrap_or(comment.len());
+    let (name, rest) = comment.split_at(end);
+    let Some(value) = rest.trim_start().strip_prefix(':') else {
+        ensure!(!DIRECTIVES.contains(&name), "`{name}` lacks its colon");
+        return Ok(None);
+    };
+    let capitals = name.to_ascii_uppercase();
+    let is_meant = name.len() > 1 && name == capitals || DIRECTIVES.contains(&capitals.as_str());
+    Ok(is_meant.then_some((name, value.trim())))
+}
+
+fn parse_word(word: &str) -> Result<u32> {
     let parsed =
         word.strip_prefix("0x").map_or_else(|| word.parse(), |digits| u32::from_str_radix(digits, 16));
-    parsed.unwrap_or_else(|error| panic!("{}: EXPECT: {word}: {error}", path.display()))
+    parsed.with_context(|| format!("EXPECT: {word}"))
+}
+
+fn parse_linker(name: &str) -> Result<Linker> {
+    match name {
+        "spirv-link" => Ok(Linker::SpirvLink),
+        "driver" => Ok(Linker::Driver),
+        _ => bail!("LINK is `spirv-link` or `driver`, not `{name}`"),
+    }
+}
+
+fn parse_drivers(value: &str) -> Result<Vec<Driver>> {
+    let names = value.split_once('(').map_or(value, |(names, _reason)| names);
+    names.split_whitespace().map(str::parse).collect()
 }

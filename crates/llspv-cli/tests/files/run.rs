@@ -5,57 +5,82 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
-use llspv_testing::{device, tools};
+use llspv_testing::device::Launch;
+use llspv_testing::tools;
 
-use crate::directives::Case;
+use crate::directives::{Case, Linker, opencl_standard};
 
-/// The newest SPIR-V that the runtime loads.
+const LLSPV: &str = env!("CARGO_BIN_EXE_llspv");
+/// The newest SPIR-V that every driver loads.
 const RUNNABLE: &str = "--spirv-max-version=1.4";
 const BUFFER_WORDS: usize = 64;
 
 fn llspv() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_llspv"))
+    Command::new(LLSPV)
 }
 
-pub fn run(case: &Case) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let mut file = compile(case, scratch.path())?;
-    for (number, flags) in case.stages().enumerate() {
-        let output = scratch.path().join(format!("stage{number}"));
-        let mut command = llspv();
-        command.args(case.runs_on_device().then_some(RUNNABLE).filter(|_| !flags.contains(&"-r")));
-        command.args(&flags).arg(&file).arg("-o").arg(&output);
-        if number + 1 == case.stages().count() && !case.errors.is_empty() {
-            return fails_as_expected(case, &mut command, &output);
+pub fn run(case: &Case, scratch: &Path) -> Result<()> {
+    let mut outputs = Vec::new();
+    let parts = if case.linker.is_some() { 1..=2 } else { 0..=0 };
+    for part in parts {
+        let mut file = compile(case, part, scratch)?;
+        for (stage, flags) in case.stages().enumerate() {
+            let output = scratch.join(format!("part{part}-stage{stage}"));
+            let mut command = llspv();
+            if case.driver.is_some() && !flags.contains(&"-r") {
+                command.arg(RUNNABLE);
+            }
+            command.args(&flags).arg(&file).arg("-o").arg(&output);
+            if stage + 1 == case.stages().count() && !case.errors.is_empty() {
+                return fails_as_expected(case, &mut command, &output);
+            }
+            tools::run(&mut command)?;
+            verify(&output)?;
+            file = output;
         }
-        tools::run(&mut command)?;
-        verify(&output)?;
-        file = output;
+        outputs.push(file);
+    }
+    if case.linker == Some(Linker::SpirvLink) {
+        outputs = vec![spirv_link(&outputs, scratch)?];
     }
     let has_checks = !case.checks.is_empty() || !case.absent.is_empty();
-    ensure!(has_checks || case.runs_on_device(), "the test expects nothing");
+    ensure!(has_checks || case.driver.is_some(), "the test expects nothing");
     if has_checks {
-        check_text(case, &as_text(&file)?)?;
+        check_text(case, &outputs.iter().map(|file| as_text(file)).collect::<Result<String>>()?)?;
     }
-    if case.runs_on_device() {
-        let outcome = device::run(&file, BUFFER_WORDS.max(case.words.len()))?;
+    if let Some(driver) = case.driver {
+        let launch = Launch { modules: outputs, words: BUFFER_WORDS.max(case.words.len()), work_items: 1 };
+        let outcome = launch.run(driver, LLSPV)?;
         let words = &outcome.words[..case.words.len()];
-        ensure!(words == case.words, "the kernel wrote {words:#010x?}, not {:#010x?}", case.words);
+        ensure!(words == case.words, "the kernel wrote {}, not {}", in_hex(words), in_hex(&case.words));
         ensure!(outcome.printed == case.printed, "the kernel printed {:?}", outcome.printed);
     }
     Ok(())
 }
 
-fn compile(case: &Case, scratch: &Path) -> Result<PathBuf> {
+fn in_hex(words: &[u32]) -> String {
+    words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(" ")
+}
+
+/// Part 0 is the whole file.
+fn compile(case: &Case, part: u32, scratch: &Path) -> Result<PathBuf> {
     let Some(command) = &case.compiler else { return Ok(case.path.clone()) };
     let mut words = command.split_whitespace();
     let mut clang = tools::command(words.next().unwrap_or_default())?;
-    if case.path.extension().is_some_and(|suffix| suffix == "cl") {
-        clang.args(["--target=spir64", "-cl-std=CL2.0"]);
+    if let Some(standard) = opencl_standard(&case.path) {
+        clang.args(["--target=spir64", standard, &format!("-DPART={part}")]);
     }
-    let bitcode = scratch.join("input.bc");
+    let bitcode = scratch.join(format!("part{part}.bc"));
     tools::run(clang.args(["-c", "-emit-llvm"]).args(words).arg(&case.path).arg("-o").arg(&bitcode))?;
     Ok(bitcode)
+}
+
+fn spirv_link(parts: &[PathBuf], scratch: &Path) -> Result<PathBuf> {
+    let linked = scratch.join("linked.spv");
+    let flags = ["--use-highest-version", "--allow-pointer-mismatch"];
+    tools::run(tools::command("spirv-link")?.args(flags).args(parts).arg("-o").arg(&linked))?;
+    verify(&linked)?;
+    Ok(linked)
 }
 
 fn fails_as_expected(case: &Case, command: &mut Command, output: &Path) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Random, well-defined programs over all that the legaliser handles. Each runs on the host, compiled by
-//! clang for x86-64, and on the OpenCL device, through llspv; every byte that they write must agree.
+//! clang for x86-64, and on each OpenCL driver, through llspv; every byte that they write must agree.
 //!
-//! A few seeds run by default. `LLSPV_SEEDS` names others, and a filter picks the way to the device:
+//! A few seeds run by default. `LLSPV_SEEDS` names others, and a filter picks the route and the driver:
 //!
 //! ```text
-//! LLSPV_SEEDS=0..5000 cargo test --release -p llspv-cli --test random -- direct
+//! LLSPV_SEEDS=0..5000 cargo test --release -p llspv-cli --test random -- "direct on rusticl"
 //! ```
 
 mod arithmetic;
@@ -22,14 +22,15 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 use libtest_mimic::Arguments;
-use llspv_testing::{device, tools};
+use llspv_testing::device::{self, Driver, Launch};
+use llspv_testing::tools;
 
 use program::{Batch, Side};
 
 const DEFAULT_SEEDS: Range<u64> = 0..20;
 /// Starting a compiler costs more than compiling one program.
 const PROGRAMS_IN_A_BATCH: usize = 20;
-const NEEDS: [&str; 4] = ["clang-22", "opt-22", "spirv-val", "device"];
+const LLSPV: &str = env!("CARGO_BIN_EXE_llspv");
 
 /// A way from LLVM text to the device.
 #[derive(Clone, Copy)]
@@ -49,9 +50,14 @@ fn main() -> Result<()> {
     let seeds = env::var("LLSPV_SEEDS").map_or(Ok(DEFAULT_SEEDS), |text| parse_seeds(&text))?;
     let mut trials = Vec::new();
     for (name, route) in ROUTES {
-        for first in seeds.clone().step_by(PROGRAMS_IN_A_BATCH) {
-            let batch = first..seeds.end.min(first + PROGRAMS_IN_A_BATCH as u64);
-            trials.push(tools::trial(format!("{name} {batch:?}"), NEEDS, move || compare(batch, route)));
+        for driver in Driver::ALL {
+            let needs = ["clang-22", "opt-22", "spirv-val", driver.name()];
+            for first in seeds.clone().step_by(PROGRAMS_IN_A_BATCH) {
+                let batch = first..seeds.end.min(first + PROGRAMS_IN_A_BATCH as u64);
+                let name = format!("{name} on {} {batch:?}", driver.name());
+                let test = move || tools::in_scratch_folder(|scratch| compare(batch, route, driver, scratch));
+                trials.push(tools::trial(name, needs, test));
+            }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
@@ -62,18 +68,16 @@ fn parse_seeds(text: &str) -> Result<Range<u64>> {
     Ok(first.parse()?..end.parse()?)
 }
 
-fn compare(seeds: Range<u64>, route: Route) -> Result<()> {
-    let (batch, scratch) = (Batch::generate(seeds), tempfile::tempdir()?);
-    let outcome = on_host(&batch, scratch.path()).context("on the host").and_then(|host| {
-        let spirv = translate(&batch, route, scratch.path())?;
-        let words = device::run(&spirv, batch.output_bytes().div_ceil(4))?.words;
-        let device: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        match batch.differences(&host, &device)[..] {
-            [] => Ok(()),
-            ref found => bail!("{}", found.join("\n")),
-        }
-    });
-    outcome.with_context(|| format!("the files are in {}", scratch.keep().display()))
+fn compare(seeds: Range<u64>, route: Route, driver: Driver, scratch: &Path) -> Result<()> {
+    let batch = Batch::generate(seeds);
+    let host = on_host(&batch, scratch).context("on the host")?;
+    let spirv = translate(&batch, route, scratch)?;
+    let words = Launch::new(&spirv, batch.output_bytes().div_ceil(4)).run(driver, LLSPV)?.words;
+    let device: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    match batch.differences(&host, &device)[..] {
+        [] => Ok(()),
+        ref found => bail!("{}", found.join("\n")),
+    }
 }
 
 fn on_host(batch: &Batch, scratch: &Path) -> Result<Vec<u8>> {
@@ -94,7 +98,7 @@ fn translate(batch: &Batch, route: Route, scratch: &Path) -> Result<PathBuf> {
         tools::run(command.args(flags).arg(input).arg("-o").arg(scratch.join(output)))?;
         Ok(scratch.join(output))
     };
-    let llspv = || Command::new(env!("CARGO_BIN_EXE_llspv"));
+    let llspv = || Command::new(LLSPV);
     let (mut llvm, mut version) = (scratch.join("device.ll"), "--spirv-max-version=1.4");
     fs::write(&llvm, batch.text(Side::Device))?;
     match route {

@@ -1,0 +1,84 @@
+//! Runs a kernel on an OpenCL driver, through the ICD loader.
+//!
+//! A kernel runs in a child process, where a crash harms no other test and `printf` can be captured. The
+//! child is the test program itself, so a test program's `main` starts with [`serve_if_asked`].
+
+mod drivers;
+mod host;
+
+use std::path::{Path, PathBuf};
+use std::{env, process};
+
+use anyhow::{Context, Result};
+
+use crate::tools;
+pub use drivers::Driver;
+
+const CHILD_FLAG: &str = "--run-kernel";
+const WORDS_LABEL: &str = "out: ";
+
+/// One work-group of `kernel void test(global uint *in, global uint *out)`.
+///
+/// `in[i]` is `(i + 1) * 2654435761`, and `out` starts as zeros. A third parameter gets an image of 8 by 8
+/// RGBA pixels, with an unsigned byte for each channel, whose words start as `in` does.
+pub struct Launch {
+    /// SPIR-V files, which the driver links if there are several, or one file of bitcode.
+    pub modules: Vec<PathBuf>,
+    /// The length of both buffers.
+    pub words: usize,
+    pub work_items: usize,
+}
+
+/// What a kernel left behind.
+pub struct Outcome {
+    /// The output buffer.
+    pub words: Vec<u32>,
+    /// The lines that it printed.
+    pub printed: Vec<String>,
+}
+
+impl Launch {
+    /// A single work-item.
+    pub fn new(module: &Path, words: usize) -> Self {
+        Self { modules: vec![module.to_owned()], words, work_items: 1 }
+    }
+
+    /// `llspv` is the program under test, with which PoCL reads the modules.
+    pub fn run(&self, driver: Driver, llspv: impl AsRef<Path>) -> Result<Outcome> {
+        let session = driver.prepare(llspv.as_ref())?;
+        let mut child = session.command(&env::current_exe()?);
+        child.arg(CHILD_FLAG).args([self.words, self.work_items].map(|count| count.to_string()));
+        let output = tools::run(child.args(&self.modules))?;
+        session.check_reader()?;
+
+        let mut printed: Vec<String> = output.lines().map(str::to_owned).collect();
+        // The C library may hold back what the kernel printed until the process exits.
+        let at = printed.iter().position(|line| line.starts_with(WORDS_LABEL));
+        let line = printed.remove(at.context("the kernel's process printed no result")?);
+        Ok(Outcome {
+            words: line[WORDS_LABEL.len()..].split(' ').map(str::parse).collect::<Result<_, _>>()?,
+            printed,
+        })
+    }
+}
+
+/// If this process is the child that [`Launch::run`] starts, runs the kernel and exits.
+pub fn serve_if_asked() {
+    let arguments: Vec<String> = env::args().collect();
+    let [_, flag, words, work_items, modules @ ..] = &arguments[..] else { return };
+    if flag != CHILD_FLAG {
+        return;
+    }
+    let modules = modules.iter().map(PathBuf::from).collect();
+    let run = || host::run(&Launch { modules, words: words.parse()?, work_items: work_items.parse()? });
+    match run() {
+        Ok(words) => {
+            println!("{WORDS_LABEL}{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" "));
+            process::exit(0)
+        }
+        Err(error) => {
+            eprintln!("{error:#}");
+            process::exit(1)
+        }
+    }
+}
