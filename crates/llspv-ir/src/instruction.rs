@@ -189,6 +189,8 @@ bitflags! {
         const ALLOW_REASSOCIATION = 1 << 12;
         /// All seven fast-math flags.
         const FAST = 0x7f << 6;
+        /// An `atomicrmw` on a vector need only be atomic lane by lane.
+        const ELEMENTWISE = 1 << 15;
     }
 }
 

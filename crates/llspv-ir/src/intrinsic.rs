@@ -3,6 +3,26 @@
 //! Operands are LLVM's, in the form noted beside an entry where releases differ. Any other `llvm.*`
 //! function stays a call.
 
+use bstr::ByteSlice;
+
+/// The name of an `llvm.*` function without that prefix and without the types after it: `sadd.sat` of
+/// `llvm.sadd.sat.v4i32`.
+pub fn intrinsic_stem(function: &[u8]) -> Option<&str> {
+    let name = function.strip_prefix(b"llvm.")?;
+    let end = name.find_iter(".").find(|&dot| starts_with_type(&name[dot + 1..])).unwrap_or(name.len());
+    name[..end].to_str().ok()
+}
+
+/// Whether `text` starts as a type in an intrinsic's name does: `i32`, `v4f32`, `p1`, `sl_i32s`.
+fn starts_with_type(text: &[u8]) -> bool {
+    let (letters, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_lowercase()).count());
+    match rest.first() {
+        Some(b'0'..=b'9') => matches!(letters, b"i" | b"b" | b"f" | b"bf" | b"ppcf" | b"v" | b"p" | b"a"),
+        Some(b'_') => matches!(letters, b"s" | b"sl"),
+        _ => letters == b"tspirv",
+    }
+}
+
 /// A type that an overloaded intrinsic's name ends in.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Overload {
@@ -61,6 +81,7 @@ intrinsics! {
         SMax = "smax", SMin = "smin", UMax = "umax", UMin = "umin",
         SAddSat = "sadd.sat", UAddSat = "uadd.sat", SSubSat = "ssub.sat", USubSat = "usub.sat",
         SShlSat = "sshl.sat", UShlSat = "ushl.sat", CarrylessMul = "clmul",
+        DepositBits = "pdep", ExtractBits = "pext",
         Pow = "pow", Atan2 = "atan2", CopySign = "copysign", MinNum = "minnum", MaxNum = "maxnum",
         Minimum = "minimum", Maximum = "maximum", MinimumNum = "minimumnum", MaximumNum = "maximumnum",
         Expect = "expect",
@@ -70,6 +91,9 @@ intrinsics! {
         ExpectWithProbability = "expect.with.probability", VectorSplice = "vector.splice",
         SMulFix = "smul.fix", UMulFix = "umul.fix", SMulFixSat = "smul.fix.sat", UMulFixSat = "umul.fix.sat",
         SDivFix = "sdiv.fix", UDivFix = "udiv.fix", SDivFixSat = "sdiv.fix.sat", UDivFixSat = "udiv.fix.sat",
+        MaskedSDiv = "masked.sdiv", MaskedUDiv = "masked.udiv", MaskedSRem = "masked.srem", MaskedURem = "masked.urem",
+        VectorSpliceLeft = "vector.splice.left", VectorSpliceRight = "vector.splice.right",
+        VectorCompress = "experimental.vector.compress", MatrixTranspose = "matrix.transpose",
     }
     1 operands, [Operand(0)] {
         ReduceAdd = "vector.reduce.add", ReduceMul = "vector.reduce.mul", ReduceAnd = "vector.reduce.and",
@@ -100,8 +124,14 @@ intrinsics! {
         LRint = "lrint", LlRint = "llrint", LRound = "lround", LlRound = "llround",
         FpToSiSat = "fptosi.sat", FpToUiSat = "fptoui.sat",
     }
-    2 operands, [Result, Operand(0)] { SCmp = "scmp", UCmp = "ucmp", VectorExtract = "vector.extract" }
-    2 operands, [Result, Operand(1)] { Powi = "powi", Ldexp = "ldexp", PtrMask = "ptrmask" }
+    2 operands, [Result, Operand(0)] {
+        SCmp = "scmp", UCmp = "ucmp", VectorExtract = "vector.extract",
+        CountTrailingZeroLanes = "experimental.cttz.elts", ActiveLaneMask = "get.active.lane.mask",
+    }
+    2 operands, [Result, Operand(1)] {
+        Powi = "powi", Ldexp = "ldexp", PtrMask = "ptrmask",
+        PartialReduceAdd = "vector.partial.reduce.add", PartialReduceFAdd = "vector.partial.reduce.fadd",
+    }
     3 operands, [Result, Operand(1)] { VectorInsert = "vector.insert" }
     4 operands, [Result, Operand(0)] {
         /// `[pointer, i32 alignment, mask, passed through]`, as releases before 22 have it.
@@ -116,5 +146,14 @@ intrinsics! {
         MaskedScatter = "masked.scatter",
     }
     3 operands, [Operand(2)] { MaskedExpandLoad = "masked.expandload" }
-    3 operands, [Operand(0)] { MaskedCompressStore = "masked.compressstore" }
+    3 operands, [Operand(0)] {
+        MaskedCompressStore = "masked.compressstore", VectorLength = "experimental.get.vector.length",
+        ExtractLastActive = "experimental.vector.extract.last.active",
+    }
+    3 operands, [Operand(0), Operand(1)] {
+        VectorMatch = "experimental.vector.match",
+        HistogramAdd = "experimental.vector.histogram.add", HistogramUAddSat = "experimental.vector.histogram.uadd.sat",
+        HistogramUMax = "experimental.vector.histogram.umax", HistogramUMin = "experimental.vector.histogram.umin",
+    }
+    5 operands, [Result, Operand(0), Operand(1)] { MatrixMultiply = "matrix.multiply" }
 }

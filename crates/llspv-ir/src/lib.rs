@@ -71,7 +71,7 @@ pub use instruction::{
     Access, BinaryOp, CallingConvention, CastOp, Flags, FloatPredicate, Instruction, IntPredicate, Op,
     Ordering, RmwOp, SyncScope,
 };
-pub use intrinsic::{Intrinsic, Overload};
+pub use intrinsic::{Intrinsic, Overload, intrinsic_stem};
 pub use layout::{Align, DataLayout};
 pub use metadata::{Attachment, Location, Md, Metadata};
 pub use module::{FuncId, Function, Global, GlobalId, GlobalKind, Linkage, Module};

@@ -13,8 +13,16 @@ impl Operation<'_> {
         let like_result = |count: usize| operands[..count].iter().all(|&ty| types.agree(ty, result));
         let uniform = like_result(operands.len());
         let same_shape = |a, b| types.lanes(a) == types.lanes(b);
-        let is_number =
-            |index: usize| self.operands[index].as_const().and_then(|c| self.module.as_int(c)).is_some();
+        let number = |index: usize| self.module.as_int(self.operands[index].as_const()?);
+        let is_number = |index| number(index).is_some();
+        // A vector of numbers like the result's, with as many rows and columns as two operands say.
+        let is_matrix = |ty: Type, rows, columns| {
+            let size =
+                number(rows).zip(number(columns)).and_then(|(rows, columns)| rows.checked_mul(columns));
+            (ints(ty) || floats(ty))
+                && self.is_lane_of(types.scalar(result), ty)
+                && types.lanes(ty).map(u64::from) == size
+        };
         let is_void = result == Type::VOID;
         // A masked access: the lanes, where they are, and which of them take part.
         let masked = |lanes, address: Type, is_scattered: bool, mask| {
@@ -35,9 +43,8 @@ impl Operation<'_> {
             IsConstant => result == Type::BOOL,
             ByteSwap => uniform && types.int_bits(result).is_some_and(|bits| bits % 16 == 0),
             BitReverse | CountOnes | SMax | SMin | UMax | UMin | SAddSat | UAddSat | SSubSat | USubSat
-            | SShlSat | UShlSat | CarrylessMul | Expect | FunnelShiftLeft | FunnelShiftRight => {
-                uniform && ints(result)
-            }
+            | SShlSat | UShlSat | CarrylessMul | DepositBits | ExtractBits | Expect | FunnelShiftLeft
+            | FunnelShiftRight => uniform && ints(result),
             Abs | CountLeadingZeros | CountTrailingZeros => {
                 like_result(1) && ints(result) && operands[1] == Type::BOOL
             }
@@ -82,6 +89,51 @@ impl Operation<'_> {
             }
             VectorReverse => uniform && result.is_vector(),
             VectorSplice => like_result(2) && result.is_vector() && is_number(2),
+            VectorSpliceLeft | VectorSpliceRight => {
+                like_result(2) && result.is_vector() && operands[2] == Type::I32
+            }
+            PartialReduceAdd | PartialReduceFAdd => {
+                let lanes = types.lanes(result).zip(types.lanes(operands[1]));
+                like_result(1)
+                    && if intrinsic == PartialReduceAdd { ints(result) } else { floats(result) }
+                    && self.is_lane_of(types.scalar(result), operands[1])
+                    && lanes.is_some_and(|(few, many)| many % few == 0)
+            }
+            VectorCompress => {
+                like_result(1)
+                    && result.is_vector()
+                    && self.is_mask_for(operands[1], result)
+                    && types.agree(operands[2], result)
+            }
+            ExtractLastActive => {
+                self.is_lane_of(result, first)
+                    && self.is_mask_for(operands[1], first)
+                    && types.agree(operands[2], result)
+            }
+            CountTrailingZeroLanes => {
+                self.is_int(result) && first.is_vector() && ints(first) && operands[1] == Type::BOOL
+            }
+            VectorMatch => {
+                first.is_vector()
+                    && ints(first)
+                    && self.is_lane_of(types.scalar(first), operands[1])
+                    && self.is_mask_for(result, first)
+                    && operands[2] == result
+            }
+            ActiveLaneMask => {
+                self.is_lane_of(Type::BOOL, result) && self.is_int(first) && operands[1] == first
+            }
+            VectorLength => result == Type::I32 && self.is_int(first) && is_number(1) && is_number(2),
+            MatrixTranspose => like_result(1) && is_matrix(result, 1, 2),
+            MatrixMultiply => {
+                is_matrix(first, 2, 3) && is_matrix(operands[1], 3, 4) && is_matrix(result, 2, 4)
+            }
+            MaskedSDiv | MaskedUDiv | MaskedSRem | MaskedURem => {
+                like_result(2) && ints(result) && self.is_mask_for(operands[2], result)
+            }
+            HistogramAdd | HistogramUAddSat | HistogramUMax | HistogramUMin => {
+                is_void && masked(first, first, true, operands[2]) && self.is_int(operands[1])
+            }
             VectorExtract => {
                 result.is_vector() && self.is_lane_of(types.scalar(result), first) && is_number(1)
             }

@@ -90,11 +90,11 @@ impl Operation<'_> {
             (Op::AtomicRmw(op, _), &[pointer, value]) => {
                 use RmwOp::{FAdd, FMax, FMaximum, FMaximumNum, FMin, FMinimum, FMinimumNum, FSub, Xchg};
                 let takes_value = match op {
-                    Xchg => self.is_int(value) || value.has_floats() || is_pointer(value),
+                    Xchg => value.has_ints() || value.has_floats() || value.has_pointers(),
                     FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
                         value.has_floats()
                     }
-                    _ => self.is_int(value),
+                    _ => value.has_ints(),
                 };
                 is_pointer(pointer) && takes_value && types.agree(value, result)
             }

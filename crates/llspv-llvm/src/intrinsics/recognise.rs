@@ -1,8 +1,8 @@
 //! Turns calls of the `llvm.*` functions that the IR knows into operations, in their one canonical form.
 
-use bstr::ByteSlice;
 use llspv_ir::{
     Align, Attrs, Body, Flags, FuncId, Inst, Intrinsic, Md, Metadata, Module, Op, Operands, TiVec, Value,
+    intrinsic_stem,
 };
 
 /// What a declared function stands for.
@@ -95,33 +95,25 @@ impl Recogniser {
 }
 
 fn classify(name: &[u8]) -> Option<Known> {
-    let name = name.strip_prefix(b"llvm.")?;
-    if let Some(name) = name.strip_prefix(b"dbg.") {
+    if let Some(name) = name.strip_prefix(b"llvm.dbg.") {
         return DebugIntrinsic::from_name(name).map(Known::Debug);
     }
-    let name = name.replace("experimental.vector.reduce.v2.", "vector.reduce.");
-    let end = name.find_iter(".").find(|&dot| starts_with_type(&name[dot + 1..])).unwrap_or(name.len());
-    let plain = match name[..end].to_str().ok()? {
+    if let Some(name) = name.strip_prefix(b"llvm.experimental.vector.reduce.v2.") {
+        return classify(&[b"llvm.vector.reduce.", name].concat());
+    }
+    let stem = match intrinsic_stem(name)? {
         "memcpy" | "memcpy.inline" => return Some(Known::MemCopy),
         "memmove" => return Some(Known::MemMove),
         "memset" | "memset.inline" => return Some(Known::MemSet),
         "invariant.group.barrier" => "launder.invariant.group",
+        // A trap that spins, for processors where that is cheaper.
+        "looptrap" => "trap",
         // Until their second version, these gave their first operand another meaning.
         "experimental.vector.reduce.fadd" | "experimental.vector.reduce.fmul" => return None,
-        name if name.starts_with("experimental.vector.") => &name["experimental.".len()..],
-        name => name,
+        stem => stem,
     };
-    Intrinsic::from_name(plain).map(Known::Plain)
-}
-
-/// Whether `text` starts as a type in an intrinsic's name does: `i32`, `v4f32`, `p1`, `sl_i32s`.
-fn starts_with_type(text: &[u8]) -> bool {
-    let (letters, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_lowercase()).count());
-    match rest.first() {
-        Some(b'0'..=b'9') => matches!(letters, b"i" | b"b" | b"f" | b"bf" | b"ppcf" | b"v" | b"p" | b"a"),
-        Some(b'_') => matches!(letters, b"s" | b"sl"),
-        _ => letters == b"tspirv",
-    }
+    let graduated = || stem.strip_prefix("experimental.").filter(|stem| stem.starts_with("vector."));
+    Intrinsic::from_name(stem).or_else(|| Intrinsic::from_name(graduated()?)).map(Known::Plain)
 }
 
 fn convert_call(module: &Module, body: &mut Body, call: Inst, known: Known, attrs: Attrs) -> Option<()> {

@@ -82,7 +82,7 @@ impl Speller {
     fn plain(&self, builder: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> Result<Call> {
         use Intrinsic::*;
         let (module, release) = (builder.module, self.release.0);
-        self.release.require(since(intrinsic), format_args!("`llvm.{}`", intrinsic.name()))?;
+        self.release.require(history(intrinsic).since, format_args!("`llvm.{}`", intrinsic.name()))?;
         let (result, mut arguments) = (builder.body[inst].ty, builder.operands(inst));
         let mut attributes = Attributes::default();
         let accessed =
@@ -125,11 +125,7 @@ impl Speller {
             }
             _ => {}
         }
-        let is_experimental = match intrinsic {
-            VectorReverse | VectorSplice => release < 19,
-            VectorExtract | VectorInsert => release < 15,
-            _ => false,
-        };
+        let is_experimental = release < history(intrinsic).experimental_before;
         Ok(Call { name: intrinsic.name(), is_experimental, overloads, arguments, attributes })
     }
 
@@ -192,17 +188,65 @@ fn object_size(builder: &Builder, pointer: Value) -> Value {
     }
 }
 
-/// The first release that has an intrinsic.
-fn since(intrinsic: Intrinsic) -> u32 {
+/// What the releases that llspv writes, from 14 on, call an intrinsic.
+struct History {
+    /// The first that has it.
+    since: u32,
+    /// Those before this one put `experimental.` before its name.
+    experimental_before: u32,
+}
+
+fn history(intrinsic: Intrinsic) -> History {
     use Intrinsic::*;
+    let since = |since| History { since, experimental_before: 0 };
     match intrinsic {
-        IsFpClass => 15,
-        Ldexp | Frexp | ReduceFMaximum | ReduceFMinimum => 17,
-        Exp10 => 18,
-        Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh | SCmp | UCmp => 19,
-        Atan2 | SinCos | MinimumNum | MaximumNum => 20,
-        SinCosPi | Modf => 21,
-        CarrylessMul => 22,
-        _ => 14,
+        Trap
+        | DebugTrap
+        | DoNothing
+        | SideEffect
+        | UbsanTrap
+        | Assume
+        | NoAliasScopeDecl
+        | StackSave
+        | StackRestore
+        | LifetimeStart
+        | LifetimeEnd
+        | InvariantStart
+        | InvariantEnd
+        | Prefetch
+        | Expect
+        | ExpectWithProbability
+        | IsConstant
+        | SsaCopy
+        | LaunderInvariantGroup
+        | StripInvariantGroup
+        | ArithmeticFence
+        | PtrMask => since(14),
+        BitReverse | ByteSwap | CountOnes | CountLeadingZeros | CountTrailingZeros | FunnelShiftLeft
+        | FunnelShiftRight | Abs | SMax | SMin | UMax | UMin | SAddSat | UAddSat | SSubSat | USubSat
+        | SShlSat | UShlSat | SMulFix | UMulFix | SMulFixSat | UMulFixSat | SDivFix | UDivFix
+        | SDivFixSat | UDivFixSat | SAddWithOverflow | UAddWithOverflow | SSubWithOverflow
+        | USubWithOverflow | SMulWithOverflow | UMulWithOverflow => since(14),
+        FAbs | Sqrt | Floor | Ceil | Trunc | Rint | NearbyInt | Round | RoundEven | Canonicalize | Sin
+        | Cos | Exp | Exp2 | Log | Log2 | Log10 | Pow | Powi | CopySign | MinNum | MaxNum | Minimum
+        | Maximum | Fma | FMulAdd | LRint | LlRint | LRound | LlRound | FpToSiSat | FpToUiSat
+        | ConvertFromFp16 | ConvertToFp16 => since(14),
+        ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMax | ReduceSMin | ReduceUMax
+        | ReduceUMin | ReduceFMax | ReduceFMin | ReduceFAdd | ReduceFMul | MaskedLoad | MaskedStore
+        | MaskedGather | MaskedScatter | MaskedExpandLoad | MaskedCompressStore | ActiveLaneMask
+        | MatrixTranspose | MatrixMultiply => since(14),
+        VectorExtract | VectorInsert => History { since: 14, experimental_before: 15 },
+        VectorReverse | VectorSplice => History { since: 14, experimental_before: 19 },
+        IsFpClass => since(15),
+        Ldexp | Frexp | ReduceFMaximum | ReduceFMinimum | VectorLength => since(17),
+        Exp10 | CountTrailingZeroLanes => since(18),
+        Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh | SCmp | UCmp | VectorCompress | HistogramAdd => {
+            since(19)
+        }
+        PartialReduceAdd => History { since: 19, experimental_before: 22 },
+        Atan2 | SinCos | MinimumNum | MaximumNum | ExtractLastActive | VectorMatch => since(20),
+        SinCosPi | Modf | HistogramUAddSat | HistogramUMax | HistogramUMin => since(21),
+        CarrylessMul | PartialReduceFAdd | VectorSpliceLeft | VectorSpliceRight => since(22),
+        DepositBits | ExtractBits | MaskedSDiv | MaskedUDiv | MaskedSRem | MaskedURem => since(23),
     }
 }

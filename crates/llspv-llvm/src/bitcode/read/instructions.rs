@@ -234,11 +234,12 @@ impl BodyReader<'_> {
 
     fn atomic_rmw(&mut self, fields: &mut Fields, is_new: bool) -> Result<Decoded> {
         let ty = self.pointer_and_value(fields, is_new)?;
-        // The next bit says that a vector's lanes need only be atomic one by one.
-        let op = lookup(RmwOp::ALL, fields.next()? & 0x1f, "atomic operation")?;
+        let number = fields.next()?;
+        let op = lookup(RmwOp::ALL, number & 0x1f, "atomic operation")?;
         let (volatile, ordering, scope) = (fields.next()?, ordering(fields)?, self.scope(fields)?);
         let access = Access { align: alignment(fields.or_zero()), ordering, scope };
-        Ok((Op::AtomicRmw(op, access), ty, flag_if(volatile, Flags::VOLATILE)))
+        let flags = flag_if(volatile, Flags::VOLATILE) | flag_if(number >> 5, Flags::ELEMENTWISE);
+        Ok((Op::AtomicRmw(op, access), ty, flags))
     }
 
     fn cmpxchg(&mut self, fields: &mut Fields, is_new: bool) -> Result<Decoded> {

@@ -90,6 +90,7 @@ impl Parser<'_> {
                 b"inbounds" => Flags::IN_BOUNDS,
                 b"volatile" => Flags::VOLATILE,
                 b"weak" => Flags::WEAK,
+                b"elementwise" => Flags::ELEMENTWISE,
                 b"nnan" => Flags::NO_NANS,
                 b"ninf" => Flags::NO_INFINITIES,
                 b"nsz" => Flags::NO_SIGNED_ZEROS,
@@ -98,8 +99,9 @@ impl Parser<'_> {
                 b"afn" => Flags::APPROXIMATE,
                 b"reassoc" => Flags::ALLOW_REASSOCIATION,
                 b"fast" => Flags::FAST,
-                b"nusw" | b"disjoint" | b"nneg" | b"samesign" | b"atomic" | b"elementwise" | b"inalloca"
-                | b"swifterror" => Flags::empty(),
+                b"nusw" | b"disjoint" | b"nneg" | b"samesign" | b"atomic" | b"inalloca" | b"swifterror" => {
+                    Flags::empty()
+                }
                 _ => return flags,
             };
             self.advance();

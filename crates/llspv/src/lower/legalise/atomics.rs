@@ -2,7 +2,7 @@
 //! operation; the rest become compare-and-swap loops on the word that holds the value.
 
 use llspv_ir::{
-    Access, AddressSpace, BinaryOp, Builder, CastOp, Edit, Error, Inst, IntPredicate, Intrinsic, Op,
+    Access, AddressSpace, BinaryOp, Builder, CastOp, Edit, Error, Flags, Inst, IntPredicate, Intrinsic, Op,
     Ordering, Result, RmwOp, SyncScope, Type, Value,
 };
 use llspv_spirv::{Extension, MemorySemantics, Opcode, Scope};
@@ -10,6 +10,7 @@ use llspv_spirv::{Extension, MemorySemantics, Opcode, Scope};
 use super::context::{Context, in_place_of};
 use super::control::repeat;
 use super::intrinsics::combine;
+use super::vectors::lanes_of;
 
 pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     let (op, operands) = (b.body[inst].op, b.operands(inst));
@@ -23,7 +24,14 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         _ => return Ok(Edit::Keep),
     };
     let ty = operands.get(1).map_or(b.body[inst].ty, |&value| b.type_of(value));
-    let cell = Cell::new(b, inst, ty, access)?;
+    if let Op::AtomicRmw(op, _) = op
+        && b.body[inst].flags.contains(Flags::ELEMENTWISE)
+        && ty.is_vector()
+        && cx.module.bits_of(cx.module.types.scalar(ty)).is_multiple_of(8)
+    {
+        return modify_each_lane(cx, b, inst, op, access).map(Edit::Replace);
+    }
+    let cell = Cell::new(b, inst, operands[0], ty, access)?;
     let result = match op {
         Op::Load(_) => cell.load(b),
         Op::Store(_) => {
@@ -39,6 +47,20 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         _ => return Ok(Edit::Keep),
     };
     Ok(Edit::Replace(result))
+}
+
+/// An `elementwise` operation is one scalar operation for each lane, each with the ordering of the whole.
+fn modify_each_lane(cx: Context, b: &mut Builder, inst: Inst, op: RmwOp, access: Access) -> Result<Value> {
+    let (ty, operands) = (b.body[inst].ty, b.operands(inst));
+    let lane_type = cx.module.types.scalar(ty);
+    let offsets = (0..).step_by(cx.module.store_size_of(lane_type) as usize);
+    let mut old = Vec::new();
+    for (offset, lane) in offsets.zip(lanes_of(b, operands[1])) {
+        let pointer = b.offset(operands[0], offset);
+        let access = Access { align: access.align.map(|align| align.at_offset(offset)), ..access };
+        old.push(Cell::new(b, inst, pointer, lane_type, access)?.modify(cx, b, op, lane));
+    }
+    Ok(b.compose(ty, &old))
 }
 
 fn scope_operand(b: &Builder, scope: SyncScope) -> Value {
@@ -91,8 +113,8 @@ enum Kind {
 }
 
 impl Cell {
-    fn new(b: &Builder, inst: Inst, ty: Type, access: Access) -> Result<Self> {
-        let (pointer, bits) = (b.body.operands(inst)[0], b.module.bits_of(ty));
+    fn new(b: &Builder, inst: Inst, pointer: Value, ty: Type, access: Access) -> Result<Self> {
+        let bits = b.module.bits_of(ty);
         let is_aligned = access.align.is_none_or(|align| 8 * align.bytes() >= bits);
         let kind = match (b.space_of(pointer), bits) {
             (AddressSpace::CONSTANT, _) => Kind::Unshared,
@@ -280,13 +302,22 @@ fn enclosing_word(b: &mut Builder, pointer: Value) -> (Value, Value) {
 
 /// The same bits as another type.
 pub fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
-    let types = &b.module.types;
-    let op = match (types.is_pointer(b.type_of(value)), types.is_pointer(ty)) {
-        (true, false) => CastOp::PtrToInt,
-        (false, true) => CastOp::IntToPtr,
-        _ => CastOp::Bitcast,
+    let (module, from) = (b.module, b.type_of(value));
+    let addresses = |pointers| {
+        let bits = module.bits_of(module.types.scalar(pointers));
+        module.types.shaped_like(pointers, module.types.int(bits as u32))
     };
-    b.cast(op, value, ty)
+    match (from.has_pointers(), ty.has_pointers()) {
+        (true, false) => {
+            let addresses = b.cast(CastOp::PtrToInt, value, addresses(from));
+            b.bitcast(addresses, ty)
+        }
+        (false, true) => {
+            let addresses = b.bitcast(value, addresses(ty));
+            b.cast(CastOp::IntToPtr, addresses, ty)
+        }
+        _ => b.bitcast(value, ty),
+    }
 }
 
 /// The value that an `atomicrmw` stores.

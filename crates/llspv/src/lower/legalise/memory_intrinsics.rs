@@ -99,9 +99,7 @@ fn shift(b: &mut Builder, inst: Inst, to: Region, from: Region, length: Value) {
         copy(b, inst, buffer, from, length);
         return copy(b, inst, to, buffer, length);
     }
-    let common = if spaces[0] == spaces[1] { spaces[0] } else { AddressSpace::GENERIC };
-    let [target, source] = [to, from].map(|region| b.move_to_space(region.start, common));
-    let upwards = b.icmp(IntPredicate::Ult, target, source);
+    let upwards = is_below(b, to.start, from.start);
     let (word, count) = words(b, length, to.align.min(from.align));
     let last = b.binary_int(BinaryOp::Sub, count, 1);
     for_each_index(b, count, |b, step| {
@@ -112,4 +110,16 @@ fn shift(b: &mut Builder, inst: Inst, to: Region, from: Region, length: Value) {
         let (pointer, access) = word_at(b, to, word, index);
         in_place_of(b, inst, Op::Store(access), Type::VOID, &[pointer, value]);
     });
+}
+
+/// Whether `first` is the lower address. A move to a lower address must go upwards, and any other downwards.
+pub fn is_below(b: &mut Builder, first: Value, second: Value) -> Value {
+    let spaces = [first, second].map(|pointer| b.space_of(pointer));
+    if spaces[0] != spaces[1] && spaces.contains(&AddressSpace::CONSTANT) {
+        // Nothing that is written overlaps constant memory, so either answer will do.
+        return b.int(Type::BOOL, 1);
+    }
+    let common = if spaces[0] == spaces[1] { spaces[0] } else { AddressSpace::GENERIC };
+    let [first, second] = [first, second].map(|pointer| b.move_to_space(pointer, common));
+    b.icmp(IntPredicate::Ult, first, second)
 }

@@ -95,9 +95,9 @@ enum Pass {
 const PASSES: &[(Needs, Pass)] = &[
     (Needs::DEBUG_VALUES, Pass::Each(constant_expressions::simplify_debug_values)),
     (Needs::CONSTANT_EXPRESSIONS, Pass::Whole(constant_expressions::run)),
+    (Needs::NAMED_INTRINSICS, Pass::Whole(named_intrinsics::run)),
     (Needs::FREEZE, Pass::Whole(freeze::run)),
     (Needs::LIFETIMES, Pass::Whole(lifetimes::run)),
-    (Needs::NAMED_INTRINSICS, Pass::Whole(named_intrinsics::run)),
     (Needs::TRAPS, Pass::Whole(intrinsics::return_at_traps)),
     (Needs::INTRINSICS, Pass::Each(intrinsics::lower)),
     (Needs::MEMORY_INTRINSICS, Pass::Each(memory_intrinsics::lower)),

@@ -1,4 +1,4 @@
-//! Intrinsics that count, reverse or rotate bits. Counts and reversals work on native words.
+//! Intrinsics that count, reverse, rotate or gather bits. Counts and reversals work on native words.
 
 use llspv_ir::BinaryOp::{Add, And, LShr, Or, Shl, Sub, URem, Xor};
 use llspv_ir::{Builder, IntPredicate, Intrinsic, Value};
@@ -18,6 +18,8 @@ pub fn lower(b: &mut Builder, intrinsic: Intrinsic, operands: &[Value]) -> Optio
         (Intrinsic::FunnelShiftLeft, &[high, low, amount]) => funnel_shift(b, Shl, high, low, amount),
         (Intrinsic::FunnelShiftRight, &[high, low, amount]) => funnel_shift(b, LShr, low, high, amount),
         (Intrinsic::CarrylessMul, &[x, y]) => carryless_product(b, x, y),
+        (Intrinsic::ExtractBits, &[x, mask]) => extract_bits(b, x, mask),
+        (Intrinsic::DepositBits, &[x, mask]) => deposit_bits(b, x, mask),
         _ => return None,
     })
 }
@@ -125,4 +127,49 @@ fn carryless_product(b: &mut Builder, x: Value, y: Value) -> Value {
         let row = b.select(digit, row, zero);
         b.binary(Xor, product, row)
     })
+}
+
+/// How to pack the bits under `mask` at the low end: distances of 1, 2, 4 and so on, each with the bits that
+/// then move that far. A bit moves by the number of zeros below it in the mask, one binary digit of that
+/// number at a time (Warren, Hacker's Delight, section 7-4).
+fn packing_moves(b: &mut Builder, mut mask: Value) -> Vec<(u64, Value)> {
+    let bits = width(b, mask);
+    let distances = std::iter::successors(Some(1), |distance| Some(2 * distance)).take_while(|&it| it < bits);
+    let mut zeros = b.not(mask);
+    let plan = |distance| {
+        let parity = distances.clone().fold(zeros, |parity, step| {
+            let lower = b.binary_int(Shl, parity, step);
+            b.binary(Xor, parity, lower)
+        });
+        let moving = b.binary(And, parity, mask);
+        mask = move_down(b, mask, moving, distance);
+        let even = b.not(parity);
+        zeros = b.binary(And, zeros, even);
+        (distance, moving)
+    };
+    distances.clone().map(plan).collect()
+}
+
+/// Moves `moving`, some of the set bits of `value`, down by `distance`.
+fn move_down(b: &mut Builder, value: Value, moving: Value, distance: u64) -> Value {
+    let (staying, moved) = (b.binary(Xor, value, moving), b.binary_int(LShr, moving, distance));
+    b.binary(Or, staying, moved)
+}
+
+fn extract_bits(b: &mut Builder, value: Value, mask: Value) -> Value {
+    let wanted = b.binary(And, value, mask);
+    packing_moves(b, mask).into_iter().fold(wanted, |value, (distance, places)| {
+        let moving = b.binary(And, value, places);
+        move_down(b, value, moving, distance)
+    })
+}
+
+fn deposit_bits(b: &mut Builder, value: Value, mask: Value) -> Value {
+    let spread = packing_moves(b, mask).into_iter().rev().fold(value, |value, (distance, places)| {
+        let raised = b.binary_int(Shl, value, distance);
+        let differing = b.binary(Xor, value, raised);
+        let flipped = b.binary(And, differing, places);
+        b.binary(Xor, value, flipped)
+    });
+    b.binary(And, spread, mask)
 }

@@ -1,10 +1,11 @@
 //! Masked loads and stores: a test and a scalar access for each lane, so that no other byte is touched.
 
-use llspv_ir::{Align, BinaryOp, Builder, Edit, Error, Inst, Intrinsic, Result, Type, Value};
+use llspv_ir::{Align, BinaryOp, Builder, Edit, Error, Inst, Intrinsic, Op, Result, Type, Value};
 use llspv_spirv::Opcode;
 
 use super::super::context::Context;
 use super::super::control::if_then;
+use super::combine;
 
 /// Where the lanes are in memory.
 #[derive(Clone, Copy)]
@@ -78,4 +79,27 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
         }
     }
     Ok(if is_load { Edit::Replace(b.compose(ty, &loaded)) } else { Edit::Remove })
+}
+
+/// A histogram's lanes take turns, since several may point to one bucket.
+pub fn update_buckets(b: &mut Builder, intrinsic: Intrinsic, operands: &[Value]) -> Option<()> {
+    let &[buckets, amount, mask] = operands else { return None };
+    let op = match intrinsic {
+        Intrinsic::HistogramAdd => Op::Binary(BinaryOp::Add),
+        Intrinsic::HistogramUAddSat => Op::Intrinsic(Intrinsic::UAddSat),
+        Intrinsic::HistogramUMax => Op::Intrinsic(Intrinsic::UMax),
+        Intrinsic::HistogramUMin => Op::Intrinsic(Intrinsic::UMin),
+        _ => return None,
+    };
+    let (ty, align) = (b.type_of(amount), b.module.align_of(b.type_of(amount)));
+    for lane in 0..b.module.types.lanes(b.type_of(mask))? {
+        let (enabled, bucket) = (b.extract(mask, lane), b.extract(buckets, lane));
+        if_then(b, enabled, [], |b| {
+            let old = b.load(ty, bucket, align);
+            let new = combine(b, op, old, amount);
+            b.store(bucket, new, align);
+            []
+        });
+    }
+    Some(())
 }

@@ -5,6 +5,8 @@ mod bits;
 mod float;
 mod integer;
 mod masked;
+mod matrix;
+mod predicates;
 mod vector;
 
 use llspv_ir::{
@@ -15,6 +17,8 @@ use llspv_spirv::{Extension, Opcode, OpenClStd};
 
 pub use bits::count_leading_zeros;
 pub use float::fraction_bits;
+pub use predicates::{lane_numbers, lanes_below};
+pub use vector::{reduces_by, window};
 
 use super::context::{Context, in_place_of};
 use super::type_facts::is_native_width;
@@ -28,6 +32,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     let has_fences = cx.allows(Extension::ExtArithmeticFence) || cx.allows(Extension::IntelArithmeticFence);
     let has_hints = cx.allows(Extension::KhrExpectAssume);
     let has_stack = cx.allows(Extension::IntelVariableLengthArray);
+    let misfit = || Error::invalid(format_args!("`llvm.{}` cannot take these operands", intrinsic.name()));
     let value = match intrinsic {
         Assume if has_hints => direct(b, Opcode::AssumeTrueKHR, &operands),
         Expect | ExpectWithProbability if has_hints && cx.is_legal(ty) => {
@@ -60,13 +65,47 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | MaskedExpandLoad | MaskedCompressStore => {
             return masked::lower(cx, b, inst, intrinsic);
         }
-        _ => (float::lower(cx, b, inst, intrinsic))
-            .or_else(|| integer::lower(b, intrinsic, ty, &operands))
-            .or_else(|| bits::lower(b, intrinsic, &operands))
-            .or_else(|| vector::lower(b, intrinsic, ty, &operands))
-            .ok_or_else(|| {
-                Error::invalid(format_args!("`llvm.{}` cannot take these operands", intrinsic.name()))
-            })?,
+        HistogramAdd | HistogramUAddSat | HistogramUMax | HistogramUMin => {
+            masked::update_buckets(b, intrinsic, &operands).ok_or_else(misfit)?;
+            return Ok(Edit::Remove);
+        }
+        FAbs | Sqrt | Floor | Ceil | Trunc | Rint | NearbyInt | Round | RoundEven | Canonicalize | Sin
+        | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | SinCos | SinCosPi | Exp | Exp2
+        | Exp10 | Log | Log2 | Log10 | Pow | Powi | Ldexp | Frexp | Modf | CopySign | MinNum | MaxNum
+        | Minimum | Maximum | MinimumNum | MaximumNum | Fma | FMulAdd | LRint | LlRint | LRound | LlRound
+        | FpToSiSat | FpToUiSat | ConvertFromFp16 | ConvertToFp16 | IsFpClass => {
+            float::lower(cx, b, inst, intrinsic).ok_or_else(misfit)?
+        }
+        Abs | SMax | SMin | UMax | UMin | SCmp | UCmp | SAddSat | UAddSat | SSubSat | USubSat | SShlSat
+        | UShlSat | SMulFix | UMulFix | SMulFixSat | UMulFixSat | SDivFix | UDivFix | SDivFixSat
+        | UDivFixSat | SAddWithOverflow | UAddWithOverflow | SSubWithOverflow | USubWithOverflow
+        | SMulWithOverflow | UMulWithOverflow => {
+            integer::lower(b, intrinsic, ty, &operands).ok_or_else(misfit)?
+        }
+        BitReverse | ByteSwap | CountOnes | CountLeadingZeros | CountTrailingZeros | FunnelShiftLeft
+        | FunnelShiftRight | CarrylessMul | DepositBits | ExtractBits => {
+            bits::lower(b, intrinsic, &operands).ok_or_else(misfit)?
+        }
+        ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMax | ReduceSMin | ReduceUMax
+        | ReduceUMin | ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum | ReduceFAdd
+        | ReduceFMul | PartialReduceAdd | PartialReduceFAdd | VectorReverse | VectorSplice
+        | VectorSpliceLeft | VectorSpliceRight | VectorExtract | VectorInsert => {
+            vector::lower(b, intrinsic, ty, &operands).ok_or_else(misfit)?
+        }
+        MaskedSDiv => predicates::divide(b, BinaryOp::SDiv, operands[0], operands[1], operands[2]),
+        MaskedUDiv => predicates::divide(b, BinaryOp::UDiv, operands[0], operands[1], operands[2]),
+        MaskedSRem => predicates::divide(b, BinaryOp::SRem, operands[0], operands[1], operands[2]),
+        MaskedURem => predicates::divide(b, BinaryOp::URem, operands[0], operands[1], operands[2]),
+        ActiveLaneMask => predicates::active_lanes(b, operands[0], operands[1], ty),
+        VectorLength => predicates::vector_length(b, operands[0], operands[1]),
+        CountTrailingZeroLanes => predicates::first_nonzero_lane(b, operands[0], ty),
+        ExtractLastActive => predicates::last_active(b, operands[0], operands[1], operands[2]),
+        VectorCompress => predicates::compress(b, operands[0], operands[1], operands[2]),
+        VectorMatch => predicates::find_any(cx, b, operands[0], operands[1], operands[2])?,
+        MatrixTranspose => matrix::transpose(b, &operands),
+        MatrixMultiply => matrix::multiply(cx, b, inst)?,
+        // They have a pass of their own.
+        LifetimeStart | LifetimeEnd => return Ok(Edit::Keep),
     };
     Ok(if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
 }
