@@ -1,6 +1,7 @@
 // The atomics of OpenCL 1.2 and of C11, with orders and scopes that are constant and that are not.
 // CLANG: clang-14 -O0
 // CLANG: clang-22 -O2
+// ON: intel-cpu pocl (Rusticl takes no CrossDevice scope, and no order or scope chosen at run time)
 // EXPECT: 0x9e3779b1 0x00000005 0x9e3779b1 0x9e3779b2 0x00000012 0x3fc00000 0x00000002 0x00000001
 // EXPECT: 0x0000000c 0x00000006 0xfffffffe 0x00000000 0x00000003 0x00000001 0x40400000 0x40400001
 // EXPECT: 0x00000000 0x00000000 0x00000001

@@ -1,4 +1,5 @@
 // Questions about generic pointers, and printf.
+// ON: intel-cpu pocl (Rusticl has generic pointers only where it infers their space)
 // STDOUT: 9e3779b1 1,2 text
 // CLANG: clang-14 -O0
 // CLANG: clang-22 -O2

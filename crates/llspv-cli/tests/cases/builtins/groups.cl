@@ -1,6 +1,7 @@
 // Work-group and sub-group functions. With one work-item, an exclusive scan gives its operation's identity.
 // CLANG: clang-14 -O0
 // CLANG: clang-22 -O2
+// ON: intel-cpu rusticl (PoCL has no non-uniform sub-group functions)
 // EXPECT: 0xffffffff 0x7fffffff 0xff800000 0x3c6ef362 0x00000002 0xdaa66d13 0xbc6ef362 0x00000007
 // EXPECT: 0xffffffff 0x3c6ef362
 // RUN:

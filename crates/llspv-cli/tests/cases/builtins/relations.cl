@@ -2,7 +2,7 @@
 // CLANG: clang-14 -O0
 // CLANG: clang-22 -O2
 // EXPECT: 0x000000ff 0xfafeff00 0x0000000f 0xfefffffe 0xffffffff 0x00000009 0x00000009 0x1c3771a2
-// EXPECT: 0xb1b1379e 0x79b13c6e
+// EXPECT: 0xb179379e 0x79b13c6e
 // RUN:
 // RUN: | -r --spirv-target-env=CL2.0 |
 // RUN: | -r --spirv-target-env=SPV-IR |
@@ -18,6 +18,6 @@ kernel void test(global uint *in, global uint *out) {
   *out++ = any(bits) + 2 * all(bits) + 4 * any(bits.y) + 8 * all(bits.x);
   *out++ = select((uint2)1, (uint2)2, bits).y + 4 * select(1, 2, bits.y);
   *out++ = bitselect(in[0], in[1], in[2]);
-  *out++ = as_uint(shuffle(as_uchar4(in[0]), (uchar4)(3, 2, 5, 0)));
+  *out++ = as_uint(shuffle(as_uchar4(in[0]), (uchar4)(3, 2, 1, 0)));
   *out++ = as_uint(shuffle2(as_short2(in[0]), as_short2(in[1]), (ushort2)(3, 0)));
 }

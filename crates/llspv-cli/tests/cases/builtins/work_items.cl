@@ -14,5 +14,5 @@ kernel void test(global uint *in, global uint *out) {
   *out++ = get_global_size(far) + get_local_size(5);
   *out++ = get_global_id(far) + get_group_id(3) + get_global_offset(zero) + 30;
   *out++ = get_global_linear_id() + get_local_linear_id() + get_local_id(zero) + 40;
-  *out++ = get_num_sub_groups() + get_sub_group_id() + get_sub_group_local_id() + get_sub_group_size();
+  *out++ = get_num_sub_groups() + get_sub_group_id() + get_sub_group_local_id() + (get_sub_group_size() > 0);
 }

@@ -1,4 +1,5 @@
 ; RUN: --spirv-preserve-auxdata
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 0x5
 ; CHECK: OpExtInstImport "NonSemantic.AuxData"
 ; RUN: --spirv-preserve-auxdata | -r --spirv-preserve-auxdata

@@ -1,10 +1,11 @@
 // C++'s types and scopes, in each form.
 // CLANG: clang-22 -cl-std=clc++2021 -O0 -g
-//
 // RUN:
+// ON: intel-cpu pocl (Rusticl takes no OpenCL.DebugInfo.100)
 // EXPECT: 0x9e3779bd
 // CHECK: DebugTypeInheritance
 // RUN: --spirv-debug-info-version=nonsemantic-shader-200
+// ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 // EXPECT: 0x9e3779bd
 // CHECK: DebugImportedEntity
 // RUN: | -r

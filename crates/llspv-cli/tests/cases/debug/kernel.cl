@@ -3,7 +3,7 @@
 // CLANG: clang-14 -O2 -g
 // CLANG: clang-22 -O0 -g
 // CLANG: clang-22 -O2 -g
-//
+// ON: intel-cpu pocl (Rusticl takes no OpenCL.DebugInfo.100, and no generic pointers in memory)
 // RUN:
 // EXPECT: 0x9e3779b4 0x16 0x7
 // CHECK: OpExtInstImport "OpenCL.DebugInfo.100"

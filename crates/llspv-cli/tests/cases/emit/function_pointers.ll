@@ -1,6 +1,7 @@
 ; RUN: --spirv-ext=+SPV_INTEL_function_pointers
 ; CHECK: OpConstantFunctionPointerINTEL
 ; CHECK: OpFunctionPointerCallINTEL
+; ON: intel-cpu (the others have no function pointers)
 ; EXPECT: 14
 ; RUN:
 ; ERROR: --spirv-ext=+SPV_INTEL_function_pointers

@@ -2,9 +2,11 @@
 ; RUN:
 ; CHECK: OpEntryPoint Kernel %test "test" %pointee %pointer %__spirv_BuiltInGlobalInvocationId
 ; CHECK-NOT: OpEntryPoint*%unused
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 42
 ; RUN: --spirv-max-version=1.3
 ; CHECK: OpEntryPoint Kernel %test "test" %__spirv_BuiltInGlobalInvocationId
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 42
 target triple = "spir64-unknown-unknown"
 

@@ -3,6 +3,7 @@
 ; CHECK: OpUntypedVariableKHR
 ; CHECK: OpUntypedInBoundsPtrAccessChainKHR
 ; RUN: --spirv-ext=+SPV_KHR_untyped_pointers | -r |
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 0x3c6ef363
 ; RUN: --spirv-ext=+all
 ; CHECK-NOT: Untyped

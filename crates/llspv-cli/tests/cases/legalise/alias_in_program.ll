@@ -1,5 +1,6 @@
 ; A program needs no second name for a variable.
 ; CHECK: LinkageAttributes "counter" Export
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 7
 target triple = "spir64"
 

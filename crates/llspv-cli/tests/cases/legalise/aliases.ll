@@ -1,6 +1,7 @@
 ; Aliases of aliases and of parts of a variable; one of a function is still exported. `llvm.used` goes.
 ; CHECK: LinkageAttributes "twice" Export
 ; CHECK-NOT: llvm.used
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 40
 target triple = "spir64"
 

@@ -1,6 +1,7 @@
 ; Sums that tie, a conversion that rounding twice would get wrong, and bfloat in vectors, calls and memory.
 ; RUN:
 ; CHECK-NOT: BFloat16
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 0x3f823f80 0x4b813f81 0xfffffffd 1
 ; RUN: --spirv-ext=+SPV_KHR_bfloat16
 ; CHECK: OpTypeFloat 16 BFloat16KHR

@@ -1,5 +1,6 @@
 ; 3.5 is 0.5 and 3.
 ; RUN:
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 0x40403f00
 ; RUN: --spirv-ext=+SPV_KHR_bfloat16
 ; CHECK: OpExtInst %float * modf

@@ -1,4 +1,5 @@
 ; The alias has the type that the builtin needs, and what it names has another.
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 4
 target triple = "spir64"
 

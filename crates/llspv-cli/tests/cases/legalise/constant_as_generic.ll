@@ -1,4 +1,5 @@
 ; A constant pointer cast to a generic one: a read goes round the cast, and a function gets a copy of the data.
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 6 6
 target triple = "spir64"
 

@@ -1,5 +1,6 @@
 ; Addresses of globals in address space 0 are kept in a table, passed to a function and mixed with a variable's.
 ; CHECK-NOT: OpGenericCastToPtr %_ptr_Function_uchar
+; ON: intel-cpu (a pointer in an initialiser crashes PoCL, and Rusticl takes no initialiser)
 ; EXPECT: 12 23 34 5
 target triple = "spir64"
 

@@ -1,4 +1,5 @@
 ; Legal types, laid out unlike SPIR: a long is aligned to four bytes, and three floats take twelve.
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 1 2 3 0x40800000 0x40a00000 0x40c00000 7 1 2 3
 target datalayout = "e-i64:32-v96:32"
 target triple = "spir64"

@@ -1,4 +1,5 @@
 ; The callee changes its own copy of the struct, even when it is called through a pointer.
+; ON: intel-cpu (the others have no function pointers)
 ; EXPECT: 7 7
 ; RUN: --spirv-ext=+SPV_INTEL_function_pointers
 ; RUN: --spirv-ext=+SPV_INTEL_function_pointers | -r | --spirv-ext=+SPV_INTEL_function_pointers

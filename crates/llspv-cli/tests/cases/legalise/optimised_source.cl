@@ -3,6 +3,7 @@
 // CLANG: clang-22 -O2
 // CLANG: clang-22 -O2 -g
 // CLANG: clang-15 -O2 -g
+// ON: intel-cpu pocl (Rusticl takes no OpenCL.DebugInfo.100)
 // EXPECT: 0x19b318 0x57e29288 0xdaa66d 0x5c5581d4 0x5cf1f1bf 0xb
 typedef unsigned _BitInt(24) u24;
 typedef _BitInt(100) s100;

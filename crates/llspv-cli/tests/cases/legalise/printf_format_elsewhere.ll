@@ -1,6 +1,7 @@
 ; Formats and strings outside constant memory are copied there, unless the extension lets them stay.
 ; RUN:
 ; CHECK-NOT: OpExtension
+; ON: intel-cpu (the others take no format chosen at run time)
 ; STDOUT: odd word
 ; STDOUT: flat 7
 ; RUN: --spirv-ext=+SPV_EXT_relaxed_printf_string_address_space

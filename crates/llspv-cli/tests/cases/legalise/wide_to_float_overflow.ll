@@ -1,4 +1,5 @@
 ; Past the range of float, which the host of the random programs gets wrong; and a tie that a low bit breaks.
+; ON: intel-cpu pocl (Rusticl has no program-scope variables with initialisers)
 ; EXPECT: 0x7f800000 0xff800000 0x71800001
 target triple = "spir64"
 
