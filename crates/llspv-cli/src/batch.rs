@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::files;
+use crate::files::{self, Protected};
 use crate::job::Job;
 use crate::progress::Progress;
 
@@ -35,6 +35,7 @@ pub fn run(
     job: &Job,
     files: &[(&Path, PathBuf)],
     folder: &Path,
+    protected: &Protected,
     jobs: Option<NonZeroUsize>,
 ) -> Result<(), String> {
     const STACK_BYTES: usize = 8 << 20;
@@ -44,7 +45,7 @@ pub fn run(
     let pool = pool.map_err(|error| format!("error: cannot start threads: {error}"))?;
     let progress = Progress::new(files.len());
     let failure = |(input, output): &(&Path, PathBuf)| {
-        let result = job.run_on_file(input, output);
+        let result = job.run_on_file(input, output, protected);
         progress.advance();
         result.err()
     };

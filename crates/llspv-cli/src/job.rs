@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use llspv::{Extensions, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
 
 use crate::arguments::{Arguments, BuiltinFormat, EnqueueOperands};
-use crate::files::{self, Content};
+use crate::files::{self, Content, Protected};
 
 pub enum Job {
     ToSpirv(ToSpirv, SpirvFormat),
@@ -72,11 +72,16 @@ impl Job {
     }
 
     /// Does the job on one file, or gives back the report of its failure.
-    pub fn run_on_file(&self, input: &Path, output: &Path) -> Result<(), String> {
+    pub fn run_on_file(&self, input: &Path, output: &Path, protected: &Protected) -> Result<(), String> {
         let bytes = files::read(input).map_err(|error| format!("error: cannot read {input:?}: {error}"))?;
         let name = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
         let colour = || stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let result = self.run((*bytes).as_ref()).map_err(|failure| failure.report(&name, colour()))?;
+        let result = self.run(&bytes).map_err(|failure| failure.report(&name, colour()))?;
+        if let Some(replaced) = protected.find(output) {
+            return Err(format!(
+                "error: the output {output:?} would replace the input {replaced:?}; name another with -o"
+            ));
+        }
         files::write(output, &result, self.content())
             .map_err(|error| format!("error: cannot write {output:?}: {error}"))
     }
@@ -124,7 +129,7 @@ impl Job {
 
     /// Where the output goes if the command line does not say.
     pub fn output_for(&self, input: &Path) -> PathBuf {
-        let suffix = self.suffix().filter(|_| !files::is_standard(input));
+        let suffix = self.suffix().filter(|_| !files::is_nameless(input));
         suffix.map_or_else(|| "-".into(), |suffix| input.with_extension(suffix))
     }
 }

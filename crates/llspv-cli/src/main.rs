@@ -18,7 +18,7 @@ use clap::error::ErrorKind;
 use llspv::Timings;
 
 use arguments::Arguments;
-use files::Content;
+use files::{Content, Protected};
 use job::Job;
 
 fn main() -> ExitCode {
@@ -38,20 +38,25 @@ fn main() -> ExitCode {
 }
 
 fn work(arguments: &Arguments, timings: &Timings) -> Result<(), String> {
+    files::delay_signals_while_writing();
     // Several inputs share the threads among them.
     let jobs_per_input = if arguments.inputs.len() > 1 { Some(NonZeroUsize::MIN) } else { arguments.jobs };
     let job = Job::new(arguments, jobs_per_input, timings);
+    // Only a user who names the output may replace an input with it.
+    let protected =
+        if arguments.output.is_some() { Protected::default() } else { Protected::new(&arguments.inputs) };
     let Some(folder) = &arguments.out_dir else {
         let input = &arguments.inputs[0];
         #[cfg(target_os = "linux")]
         if arguments.jobs != Some(NonZeroUsize::MIN) && files::is_large(input) {
             allocator::clear_ahead();
         }
-        return job.run_on_file(input, &arguments.output.clone().unwrap_or_else(|| job.output_for(input)));
+        let output = arguments.output.clone().unwrap_or_else(|| job.output_for(input));
+        return job.run_on_file(input, &output, &protected);
     };
     let files = batch::plan(&job, &arguments.inputs, folder)
         .unwrap_or_else(|fault| arguments::command().error(ErrorKind::ValueValidation, fault).exit());
-    batch::run(&job, &files, folder, arguments.jobs)
+    batch::run(&job, &files, folder, &protected, arguments.jobs)
 }
 
 /// The version, the completions or the manual page, if one is asked for.

@@ -2,15 +2,17 @@
 
 #![cfg(unix)]
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+mod outputs;
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_llspv");
-const KERNEL: &str = include_str!("../../../examples/squares.ll");
+const KERNEL: &str = include_str!("../../../../examples/squares.ll");
 const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 
 /// A folder that holds `kernel.ll` and `bad.ll`, and in which the program runs.
@@ -116,55 +118,6 @@ fn a_links_name_says_which_llvm_it_is_for() {
 }
 
 #[test]
-fn a_failure_leaves_the_old_output() {
-    let folder = Folder::new();
-    folder.write("out", "old");
-    folder.fails("bad.ll -o out", 1, "bad.ll:1:8");
-    assert_eq!(folder.read("out"), b"old");
-
-    // With no room for the output, writing it fails part of the way through.
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec {PROGRAM} kernel.ll -S -o out");
-    assert_fails(&folder.command("sh", "-c").arg(script).output().unwrap(), 1, "cannot write");
-    assert_eq!(folder.read("out"), b"old");
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3, "a draft was left behind");
-}
-
-#[test]
-fn links_devices_and_permissions_survive() {
-    let folder = Folder::new();
-    symlink("target.spv", folder.path("link")).unwrap();
-    folder.run("kernel.ll -o link");
-    fs::set_permissions(folder.path("target.spv"), Permissions::from_mode(0o640)).unwrap();
-    folder.run("kernel.ll -o link");
-    assert!(folder.path("link").is_symlink() && folder.read("target.spv").starts_with(SPIRV_MAGIC));
-    assert_eq!(fs::metadata(folder.path("target.spv")).unwrap().permissions().mode() & 0o777, 0o640);
-    folder.run("kernel.ll -o /dev/null");
-    assert!(folder.run("kernel.ll -o /dev/stdout").starts_with(SPIRV_MAGIC));
-}
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let folder = Folder::new();
-    let output =
-        folder.command(PROGRAM, "kernel.ll -o -").stdout(writer).stderr(Stdio::piped()).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn binary_does_not_go_to_a_terminal() {
-    let terminal = File::options().read(true).write(true).open("/dev/ptmx").unwrap();
-    let folder = Folder::new();
-    assert_fails(
-        &folder.command(PROGRAM, "kernel.ll -o -").stdout(terminal).output().unwrap(),
-        1,
-        "terminal",
-    );
-}
-
-#[test]
 fn files_as_people_save_them_give_the_same_output() {
     let folder = Folder::new();
     let saved = |clean: &str, comment: &[u8]| {
@@ -194,7 +147,7 @@ fn files_as_people_save_them_give_the_same_output() {
 fn ordinary_mistakes_are_named() {
     let folder = Folder::new();
     folder.write("empty", "");
-    folder.write("source", include_str!("../../../examples/squares.cl"));
+    folder.write("source", include_str!("../../../../examples/squares.cl"));
     folder.write(
         "wide",
         format!("\u{feff}{KERNEL}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
@@ -282,7 +235,7 @@ fn the_manual_lists_every_option() {
             name(line.rsplit(", ").find(|part| part.trim_start().starts_with('-')).unwrap().trim_start())
         })
         .collect();
-    let mut manual: Vec<String> = listed(include_str!("../../../docs/command-line.md"))
+    let mut manual: Vec<String> = listed(include_str!("../../../../docs/command-line.md"))
         .map(|row| name(row.0))
         .filter(|name| name.starts_with('-'))
         .collect();
