@@ -1,5 +1,8 @@
 //! From SPIR-V to LLVM IR.
 
+mod undefined_values;
+mod volatile;
+
 use llspv_ir::{Result, Threads};
 use llspv_llvm::Release;
 use llspv_opencl::{BuiltinFormat, SpellOptions};
@@ -11,6 +14,8 @@ pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Ve
     let timings = &options.timings;
     let mut module = timings.time("lift", || lift(words, options, threads))?;
     timings.time("verify", || llspv_ir::verify(&mut module))?;
+    timings.time("mark volatile", || volatile::mark_accesses(&mut module))?;
+    timings.time("freeze", || undefined_values::freeze(&mut module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
     if options.preserve_aux_data {
         remove_repeated_attachments(&mut module);

@@ -4,7 +4,7 @@ use llspv_ir::{AddressSpace, Builder, IntPredicate, Op, Operands, Ordering, Sync
 use llspv_spirv::Opcode::{self, *};
 use llspv_spirv::{MemorySemantics, Scope};
 
-use super::memory_model::{ORDER_BITS, lower_order, lower_scope, spell_order, spell_scope};
+use super::memory_model::{lower_order, lower_scope, ordering, spell_order, spell_scope, sync_scope};
 use super::table::{Class, Row};
 use crate::Environment;
 use crate::forward::Call;
@@ -195,11 +195,18 @@ impl<'a> Access<'a> {
     }
 }
 
-/// OpenCL 1.2's atomics work on 32 and 64 bits of global or local memory; any other gets a C11 name.
+/// OpenCL 1.2's atomics work on 32 and 64 bits of global memory for the device, and of local memory for all who can
+/// see it. Any other gets a C11 name.
 pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
     (operation.environment() == Environment::OpenCl12).then_some(())?;
-    let Access { opcode, pointer, semantics, values, ty, sign, .. } = Access::of(operation)?;
+    let Access { opcode, pointer, scope, semantics, values, ty, sign } = Access::of(operation)?;
     let b = &mut *operation.b;
+    let scope = sync_scope(b, scope)?;
+    let is_implied = match b.space_of(pointer) {
+        AddressSpace::LOCAL => matches!(scope, SyncScope::WorkGroup | SyncScope::Device),
+        _ => scope == SyncScope::Device,
+    };
+    is_implied.then_some(())?;
     let is_exchange = matches!(opcode, AtomicExchange | AtomicStore);
     let (infix, ty) = match (b.module.bits_of(ty), b.space_of(pointer)) {
         (32, AddressSpace::GLOBAL | AddressSpace::LOCAL) => ("ic", if is_exchange { ty } else { Type::I32 }),
@@ -213,10 +220,9 @@ pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
         _ => args.extend(values.iter().rev().map(|&value| Arg(b.bitcast(value, ty), sign))),
     }
     // These builtins are relaxed, so fences around them keep any order.
-    let is_relaxed = b.as_int(semantics[0]).is_some_and(|word| word & u64::from(ORDER_BITS) == 0);
+    let is_relaxed = semantics.iter().all(|&semantics| ordering(b, semantics) == Ordering::Monotonic);
     let fence = |b: &mut Builder| {
-        (!is_relaxed)
-            .then(|| b.push(Op::Fence(Ordering::SequentiallyConsistent, SyncScope::System), Type::VOID, &[]))
+        (!is_relaxed).then(|| b.push(Op::Fence(Ordering::SequentiallyConsistent, scope), Type::VOID, &[]))
     };
     fence(b);
     let old = operation.call(row.name_with(infix), ty, &args)?;

@@ -22,7 +22,7 @@ fn operands<const N: usize>(operation: &Operation) -> Option<[Value; N]> {
 
 pub(super) fn lower(call: &mut Call, row: &Row, group: Scope, order: MemorySemantics) -> Option<Value> {
     let (flags, scope) = match *arguments(call)? {
-        [flags] => (flags, call.b.i32(Scope::Workgroup as u32)),
+        [flags] => (flags, call.b.i32(group as u32)),
         [flags, scope] => (flags, lower_scope(call.b, scope)),
         _ => return None,
     };
@@ -31,30 +31,24 @@ pub(super) fn lower(call: &mut Call, row: &Row, group: Scope, order: MemorySeman
     call.emit(row.operation(Class::Signed), Type::VOID, &[call.b.i32(group as u32), scope, semantics])
 }
 
-/// Only a sub-group's barrier is narrower than a work-group's, and none is wider.
-fn group_of(operation: &Operation, execution: Value) -> Scope {
-    if operation.b.as_int(execution) == Some(Scope::Subgroup as u64) {
-        Scope::Subgroup
-    } else {
-        Scope::Workgroup
-    }
+fn is_scope(operation: &Operation, operand: Value, scope: Scope) -> bool {
+    operation.b.as_int(operand) == Some(scope as u64)
 }
 
 pub(super) fn spell(operation: &mut Operation, row: &Row, group: Scope) -> Option<Value> {
     let [execution, scope, semantics] = operands(operation)?;
-    (group_of(operation, execution) == group).then_some(())?;
-    // Without its scope, a barrier orders memory for the work-group.
-    let is_implied =
-        [Scope::Workgroup, Scope::Subgroup].iter().any(|&it| operation.b.as_int(scope) == Some(it as u64));
+    is_scope(operation, execution, group).then_some(())?;
+    // Without its scope, a barrier orders memory for the group that waits at it.
+    let is_implied = is_scope(operation, scope, group);
     let count = if is_implied && operation.environment() == Environment::OpenCl12 { 1 } else { 2 };
     let args = [spell_flags(operation.b, semantics), spell_scope(operation.b, scope)];
     operation.call(row.name, Type::VOID, &args[..count])
 }
 
 pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
-    let [execution, _, semantics] = operands(operation)?;
-    (group_of(operation, execution) == Scope::Workgroup).then_some(())?;
-    spell_with_flags_alone(operation, row, semantics)
+    let [execution, scope, semantics] = operands(operation)?;
+    is_scope(operation, execution, Scope::Workgroup).then_some(())?;
+    spell_with_flags_alone(operation, row, scope, semantics)
 }
 
 pub(super) fn lower_old_fence(call: &mut Call, order: MemorySemantics) -> Option<Value> {
@@ -64,13 +58,19 @@ pub(super) fn lower_old_fence(call: &mut Call, order: MemorySemantics) -> Option
 }
 
 pub(super) fn spell_old_fence(operation: &mut Operation, row: &Row) -> Option<Value> {
-    let [_, semantics] = operands(operation)?;
-    spell_with_flags_alone(operation, row, semantics)
+    let [scope, semantics] = operands(operation)?;
+    spell_with_flags_alone(operation, row, scope, semantics)
 }
 
-/// OpenCL 1.2 has no scopes and no orders.
-fn spell_with_flags_alone(operation: &mut Operation, row: &Row, semantics: Value) -> Option<Value> {
-    (operation.environment() == Environment::OpenCl12).then_some(())?;
+/// OpenCL 1.2 has no orders, and no scope but the work-group.
+fn spell_with_flags_alone(
+    operation: &mut Operation,
+    row: &Row,
+    scope: Value,
+    semantics: Value,
+) -> Option<Value> {
+    (operation.environment() == Environment::OpenCl12 && is_scope(operation, scope, Scope::Workgroup))
+        .then_some(())?;
     let flags = spell_flags(operation.b, semantics);
     operation.call(row.name, Type::VOID, &[flags])
 }

@@ -1,6 +1,6 @@
 //! Reading, writing and asking about images.
 
-use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Module, Op, Operands, Type, Value};
+use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Module, Op, Operands, Type, Value};
 use llspv_spirv::{Capability, Dim, ImageOperands, Opcode, Version};
 
 use super::table::{Class, Row};
@@ -198,10 +198,34 @@ fn texel_kind(module: &Module, ty: Type, is_unsigned: bool) -> Option<(&'static 
     }
 }
 
-/// OpenCL C has four lanes for a coordinate or a gradient that needs three.
+/// OpenCL C has four lanes for a gradient that needs three.
 fn padded(b: &mut Builder, value: Value) -> Arg {
     let has_three = b.module.types.lanes(b.type_of(value)) == Some(3);
     if has_three { b.relane(value, ints(b.module, 4)) } else { value }.into()
+}
+
+/// OpenCL C has coordinates of 32 bits, in no more lanes than the image needs, and floats only beside a sampler.
+fn spell_coordinate(b: &mut Builder, image: Image, coordinate: Value, is_sampled: bool) -> Option<Arg> {
+    let (module, own) = (b.module, b.type_of(coordinate));
+    let types = &module.types;
+    (types.has_numbers(own) && types.lanes(own).unwrap_or(1) >= image.extents()).then_some(())?;
+    let ints = ints(module, image.extents().next_power_of_two());
+    let coordinate = b.relane(coordinate, ints);
+    Some(Arg::from(match types.scalar(own) {
+        _ if own.has_ints() => b.sext_or_trunc(coordinate, ints),
+        _ if !is_sampled => {
+            let texel = b.intrinsic(Intrinsic::Floor, b.type_of(coordinate), &[coordinate]);
+            b.cast(CastOp::FpToSi, texel, ints)
+        }
+        Type::DOUBLE => b.cast(CastOp::FpTrunc, coordinate, types.shaped_like(ints, Type::FLOAT)),
+        _ => b.cast(CastOp::FpExt, coordinate, types.shaped_like(ints, Type::FLOAT)),
+    }))
+}
+
+/// A level, a sample or a gradient, of 32 bits.
+fn spell_detail(b: &mut Builder, value: Value) -> Arg {
+    let value = if b.is_int(value) { b.resize_int(value, Type::I32) } else { value };
+    padded(b, value)
 }
 
 pub(super) fn spell_read(operation: &mut Operation, row: &Row) -> Option<Value> {
@@ -216,8 +240,9 @@ pub(super) fn spell_read(operation: &mut Operation, row: &Row) -> Option<Value> 
     let image = image_of(operation.b, *handles.first()?)?;
     let (is_unsigned, values) = stated_operands(operation.b, rest, allowed)?;
     let (infix, element) = texel_kind(module, operation.ty, is_unsigned)?;
-    let args: Args =
-        handles.iter().chain([&coordinate]).chain(values).map(|&value| padded(operation.b, value)).collect();
+    let mut args: Args = handles.iter().map(|&handle| handle.into()).collect();
+    args.push(spell_coordinate(operation.b, image, coordinate, handles.len() > 1)?);
+    args.extend(values.iter().map(|&value| spell_detail(operation.b, value)));
     let texel = operation.call(row.name_with(infix), texel_type(module, image, element), &args)?;
     let texel = operation.b.relane(texel, operation.ty);
     Some(operation.b.zext_or_trunc(texel, operation.ty))
@@ -247,14 +272,15 @@ pub(super) fn spell_write(operation: &mut Operation, row: &Row) -> Option<Value>
     };
     let (is_unsigned, level) = stated_operands(b, rest, ImageOperands::LOD)?;
     let (infix, element) = texel_kind(b.module, b.type_of(texel), is_unsigned)?;
-    let ty = texel_type(b.module, image_of(b, handle)?, element);
+    let image = image_of(b, handle)?;
+    let ty = texel_type(b.module, image, element);
     let texel = b.relane(texel, ty);
     let texel = Arg(
         b.cast(if is_unsigned { CastOp::ZExt } else { CastOp::SExt }, texel, ty),
         Style::unsigned_if(is_unsigned),
     );
-    let args: Args =
-        [handle, coordinate].iter().chain(level).map(|&value| padded(b, value)).chain([texel]).collect();
+    let mut args = Args::from_slice(&[handle.into(), spell_coordinate(b, image, coordinate, false)?]);
+    args.extend(level.iter().map(|&level| spell_detail(b, level)).chain([texel]));
     operation.call(row.name_with(infix), Type::VOID, &args)
 }
 
@@ -312,6 +338,8 @@ pub(super) fn spell_size(operation: &mut Operation) -> Option<Value> {
 /// Each level is half the size of the one before, and at least 1.
 fn size_at_level(b: &mut Builder, size: Value, level: Value) -> Value {
     let (ty, level) = (b.type_of(size), b.resize_int(level, Type::I32));
+    // The size of a level that does not exist is undefined, which a shift by too much would make poison.
+    let level = b.fold(BinaryOp::And, level, b.i32(31));
     let level = b.splat(level, ty);
     let size = b.binary(BinaryOp::LShr, size, level);
     let is_empty = b.icmp_int(IntPredicate::Eq, size, 0);

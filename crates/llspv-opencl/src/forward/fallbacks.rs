@@ -3,13 +3,13 @@
 
 use llspv_ir::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use llspv_ir::{
-    Access, Builder, CastOp, FloatKind, IntPredicate, Intrinsic, Op, Ordering, RmwOp, SyncScope, Type,
-    TypeKind, Types, Value,
+    Access, Builder, CastOp, FloatKind, IntPredicate, Intrinsic, Op, RmwOp, SyncScope, Type, TypeKind, Types,
+    Value,
 };
 use llspv_spirv::Opcode::{self, *};
 use llspv_spirv::{BuiltIn, Extension, OpenClStd, Scope, Target, Version};
 
-use crate::builtins::memory_model::ORDER_BITS;
+use crate::builtins::memory_model::{ordering, sync_scope};
 use crate::values::{BuilderExt, TypesExt};
 
 pub(super) fn is_integer_dot(opcode: Opcode) -> bool {
@@ -86,20 +86,7 @@ fn float_atomic(b: &mut Builder, target: &Target, opcode: Opcode, operands: &[Va
         _ => (RmwOp::FMax, Extension::ExtShaderAtomicFloatMinMax),
     };
     (!target.allows(extension)).then_some(())?;
-    let scope = match b.as_int(scope).and_then(|word| Scope::from_word(word as u32)) {
-        Some(Scope::Invocation) => SyncScope::SingleThread,
-        Some(Scope::Subgroup) => SyncScope::SubGroup,
-        Some(Scope::Workgroup) => SyncScope::WorkGroup,
-        Some(Scope::Device) => SyncScope::Device,
-        _ => SyncScope::System,
-    };
-    let ordering = match b.as_int(semantics).map(|word| word as u32 & ORDER_BITS) {
-        Some(0) => Ordering::Monotonic,
-        Some(2) => Ordering::Acquire,
-        Some(4) => Ordering::Release,
-        Some(8) => Ordering::AcquireRelease,
-        _ => Ordering::SequentiallyConsistent,
-    };
+    let (ordering, scope) = (ordering(b, semantics), sync_scope(b, scope).unwrap_or(SyncScope::System));
     let access = Access { align: Some(b.module.align_of(ty)), ordering, scope };
     Some(b.push(Op::AtomicRmw(operation, access), ty, &[pointer, value]))
 }

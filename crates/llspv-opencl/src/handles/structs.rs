@@ -187,6 +187,17 @@ fn drop_pointer_attributes(module: &mut Module) {
     }
 }
 
+/// Drivers' libraries take handles as the `llvm-spirv` of their release writes them, and a call that passes a
+/// target type where its callee has a pointer is undefined.
+fn first_release_with_target_type(module: &Module, ty: Type, environment: Environment) -> Option<u32> {
+    match (Handle::of(module, ty), environment) {
+        // A global variable cannot start with a value of a target type, as a pipe's storage must.
+        (Some(Handle::PipeStorage), _) | (_, Environment::Spir20) => None,
+        (Some(_), Environment::OpenCl12 | Environment::OpenCl20) => Some(22),
+        (None, _) | (_, Environment::SpirvFriendly) => Some(17),
+    }
+}
+
 /// Turns handles into what the release and the environment have for them.
 pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
     if module.types.ids().all(|ty| !ty.is_handle()) {
@@ -194,18 +205,19 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
     }
     drop_pointer_attributes(module);
     let is_spir = options.environment == Environment::Spir20;
-    // A global variable cannot start with a value of a target type, as a pipe's storage must.
     let is_storage = |module: &Module, ty| Handle::of(module, ty) == Some(Handle::PipeStorage);
-    let (has_storage, keeps_targets) =
-        (module.types.ids().any(|ty| is_storage(module, ty)), options.llvm_release >= 17 && !is_spir);
-    if keeps_targets && !has_storage {
+    let has_storage = module.types.ids().any(|ty| is_storage(module, ty));
+    let stays = |module: &Module, ty| {
+        first_release_with_target_type(module, ty, options.environment)
+            .is_some_and(|first| options.llvm_release >= first)
+    };
+    if module.types.ids().all(|ty| !ty.is_handle() || stays(module, ty)) {
         return;
     }
     // SPIR 2.0 has one struct for an image of any access.
     let mut structs = rustc_hash::FxHashMap::default();
     module.map_types(|module, ty| {
-        let (name, parameters, space) =
-            spirv_name(module, ty).filter(|_| !keeps_targets || is_storage(module, ty))?;
+        let (name, parameters, space) = spirv_name(module, ty).filter(|_| !stays(module, ty))?;
         let handle = Handle::of(module, ty).filter(|_| options.environment != Environment::SpirvFriendly);
         let opencl_name = match handle {
             Some(Handle::Sampler) if is_spir => return Some(Type::I32),

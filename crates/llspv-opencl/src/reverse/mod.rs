@@ -1,6 +1,7 @@
 //! Turns each operation that only SPIR-V has into calls: of an OpenCL C builtin if the environment has one
 //! that fits, and otherwise of the instruction's `__spirv_*` function.
 
+mod expand;
 mod library;
 mod operation;
 
@@ -50,6 +51,9 @@ pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<
     let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
         if !constants.is_empty() {
             body.compute_constants(module, |constant| constants.contains(&constant));
+        }
+        if speller.is_opencl() {
+            expand::run(module, body)?;
         }
         speller.library.enter(id);
         speller.body(module, body)
@@ -115,7 +119,9 @@ impl Speller<'_> {
         let mut waiting = Vec::new();
         body.rewrite(module, |b, inst| match b.body[inst].op {
             Op::BuiltIn(_) | Op::Spirv(Opcode::SampledImage) if self.may_be_folded(module, b.body, inst) => {
-                self.fates[inst] = Fate::Waiting;
+                // A sampled image that nothing reads has no call to go into.
+                let is_variable = matches!(b.body[inst].op, Op::BuiltIn(_));
+                self.fates[inst] = if is_variable { Fate::Waiting } else { Fate::Folded };
                 waiting.push(inst);
                 Ok(Edit::Keep)
             }

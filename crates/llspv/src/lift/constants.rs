@@ -5,6 +5,7 @@ use llspv_spirv::{Category, Decoration, Instruction, Opcode, walk_operands};
 use smallvec::SmallVec;
 
 use super::ids::Def;
+use super::stored_bools::stored_constant;
 use super::{Lifter, body, exactly, fold, leading, string, word_error};
 
 impl<'w> Lifter<'w> {
@@ -48,7 +49,12 @@ impl<'w> Lifter<'w> {
             },
             ConstantNull => self.module.null(ty),
             Undef => self.module.undef(ty),
+            PoisonKHR => self.module.poison(ty),
             ConstantComposite | SpecConstantComposite => self.composite(ty, instruction)?,
+            ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => {
+                self.replicate(ty, exactly::<1>(instruction)?[0])?
+            }
+            ConstantDataKHR | SpecConstantDataKHR => self.packed_data(ty, instruction.operands)?,
             ConstantSampler | ConstantPipeStorage => {
                 let operands = exactly::<3>(instruction)?.map(|word| self.module.i32(word));
                 self.module.expr(Op::Spirv(opcode), Flags::empty(), ty, &operands)
@@ -69,6 +75,12 @@ impl<'w> Lifter<'w> {
             constant = self.module.expr(Op::Spirv(SpecConstant), Flags::empty(), ty, &operands);
         }
         self.classify(constant)?;
+        let with_samplers = &mut self.tables.with_samplers;
+        if opcode == ConstantSampler
+            || self.module.constant_parts(constant).iter().any(|part| with_samplers.contains(part))
+        {
+            with_samplers.insert(constant);
+        }
         Ok(if self.source.computed.contains(&constant) {
             Def::Computed(constant)
         } else {
@@ -100,8 +112,53 @@ impl<'w> Lifter<'w> {
         let ids = self.source.continued(instruction);
         let mut parts = Vec::with_capacity(ids.len());
         for &id in ids.iter() {
-            parts.push(self.constant_at(id)?);
+            parts.push(self.constituent(id)?);
         }
+        self.assemble(ty, parts)
+    }
+
+    /// A constant as a composite or a variable holds it.
+    pub(super) fn constituent(&mut self, id: u32) -> Result<Const> {
+        let own = self.constant_at(id)?;
+        let stored = stored_constant(&self.module, own);
+        if stored != own {
+            // A lane that is not specialised yet stays an expression.
+            for lane in self.module.constant_parts(stored).to_vec() {
+                self.classify(lane)?;
+            }
+            self.classify(stored)?;
+        }
+        Ok(stored)
+    }
+
+    fn replicate(&mut self, ty: Type, id: u32) -> Result<Const> {
+        let part = self.constituent(id)?;
+        let (types, count) = (&self.module.types, self.module.types.member_count(ty).unwrap_or(1));
+        if !ty.is_struct()
+            && types.member(ty, 0) == Some(self.module.constant(part).ty)
+            && self.module.is_null(part)
+        {
+            return Ok(self.module.null(ty));
+        }
+        self.module.afford_expansion(count as usize)?;
+        self.assemble(ty, vec![part; count as usize])
+    }
+
+    /// An array of integers, whose elements lie side by side in `words`, the first in the lowest bits.
+    fn packed_data(&self, ty: Type, words: &[u32]) -> Result<Const> {
+        let misfit = || Error::invalid("a constant's data does not fit its type");
+        let TypeKind::Array { element: element @ (Type::I8 | Type::I16 | Type::I32 | Type::I64), len } =
+            self.module.types[ty]
+        else {
+            return Err(misfit());
+        };
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let elements = bytes.chunks_exact(self.module.size_of(element) as usize).take(len as usize);
+        self.assemble(ty, elements.map(|bytes| self.module.int(element, number(bytes))).collect())
+    }
+
+    fn assemble(&self, ty: Type, parts: Vec<Const>) -> Result<Const> {
         let module = &self.module;
         // A cooperative matrix has one constituent, which fills it.
         if ty.is_handle() {

@@ -29,10 +29,21 @@ pub struct Decorations<'w> {
     links: Vec<(RawDecoration<'w>, Option<usize>)>,
 }
 
+impl Decorations<'_> {
+    /// Whether any id has such a decoration.
+    pub fn has(&self, kind: Decoration) -> bool {
+        self.links.iter().any(|link| link.0.kind == kind)
+    }
+}
+
 /// Whether a decoration of a parameter or a local value only promises something that LLVM has no use for.
+/// `MaxByteOffset` bounds the accesses, where `dereferenceable` would say that the bytes exist.
 pub fn is_mere_promise(kind: Decoration) -> bool {
     use Decoration::*;
-    matches!(kind, Constant | NonWritable | NonReadable | Uniform | UniformId)
+    matches!(
+        kind,
+        Constant | NonWritable | NonReadable | Uniform | UniformId | MaxByteOffset | MaxByteOffsetId
+    )
 }
 
 pub fn alignment(bytes: u64) -> Result<Align> {
@@ -97,10 +108,10 @@ impl<'w> Source<'w> {
         self.decorations_of(id).into_iter().find(|decoration| decoration.kind == kind)
     }
 
-    /// The number that a decoration such as `Alignment` or `AlignmentId` gives. Its constant must be lifted.
+    /// The number that `Alignment` or `AlignmentId` gives. Its constant must be lifted.
     pub(super) fn number(&self, module: &Module, decoration: &RawDecoration) -> Result<u64> {
         let word = decoration.word()?;
-        if !matches!(decoration.kind, Decoration::AlignmentId | Decoration::MaxByteOffsetId) {
+        if decoration.kind != Decoration::AlignmentId {
             return Ok(word.into());
         }
         match self.ids.get(word) {

@@ -3,15 +3,15 @@
 //! SPIR-V forbids calling an entry point, so producers wrap a kernel in a second function of the same name. The two
 //! become one kernel again.
 
-use llspv_ir::{CallingConvention, FuncId, Mode, Pos, Result, Symbol};
-use llspv_spirv::{ExecutionMode, ExecutionModel, Instruction, Opcode, OperandKind};
+use llspv_ir::{CallingConvention, Flags, FuncId, Mode, Pos, Result, Symbol};
+use llspv_spirv::{Decoration, ExecutionMode, ExecutionModel, Instruction, Opcode, OperandKind};
 use rustc_hash::FxHashMap;
 
 use super::environment::shader_error;
 use super::functions::is_filler;
 use super::ids::Def;
 use super::scan::Outline;
-use super::{Lifter, leading, string};
+use super::{Lifter, exactly, fast_math, leading, string};
 use crate::called_kernels;
 
 pub struct EntryPoint {
@@ -101,8 +101,19 @@ impl<'w> Lifter<'w> {
         for instruction in modes {
             self.execution_mode(instruction).map_err(|error| error.at(Pos::new(instruction.offset)))?;
         }
+        let has_strict_instructions = self.source.decorations.has(Decoration::NoContraction);
         for entry in entry_points {
             let id = self.function_id(entry.function).map_err(|error| error.at(entry.pos))?;
+            // Without `ContractionOff`, consumers may fuse what has no `contract` flag.
+            let strict = Mode::new(ExecutionMode::ContractionOff, &[]);
+            let forbids_by_default = self.source.fast_math.of_kernels.get(&id).is_some_and(|defaults| {
+                defaults.values().any(|flags| !flags.contains(Flags::ALLOW_CONTRACTION))
+            });
+            if (has_strict_instructions || forbids_by_default)
+                && !self.module.functions[id].modes.contains(&strict)
+            {
+                self.module.functions[id].modes.push(strict);
+            }
             self.module.functions[id].convention = CallingConvention::Kernel;
             if self.module.functions[id].name != entry.name {
                 self.add_second_name(id, entry).map_err(|error| error.at(entry.pos))?;
@@ -136,6 +147,17 @@ impl<'w> Lifter<'w> {
         let function = self.function_id(function)?;
         let kind = ExecutionMode::from_word(word);
         let kind = kind.ok_or_else(|| self.source.environment.unknown(OperandKind::ExecutionMode, word))?;
+        // These two change how instructions are lifted, and then have no more to say.
+        match kind {
+            ExecutionMode::ArithmeticPoisonKHR => return Ok(()),
+            ExecutionMode::FPFastMathDefault => {
+                let [_, _, ty, mode] = exactly(instruction)?;
+                let (ty, flags) = (self.type_at(ty)?, fast_math::flags(self.integer_at(mode)? as u32));
+                self.source.fast_math.of_kernels.entry(function).or_default().insert(ty, flags);
+                return Ok(());
+            }
+            _ => {}
+        }
         // Every constant has its value by now, so a mode needs no ids.
         let with_literals = match kind {
             ExecutionMode::LocalSizeId => Some(ExecutionMode::LocalSize),

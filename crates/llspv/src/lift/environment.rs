@@ -8,6 +8,19 @@ use llspv_spirv::{
 
 use super::{exactly, leading};
 
+/// Extensions that other producers write, and that llspv reads whether or not it writes them.
+const READ: [Extension; 5] = [
+    Extension::ExtReplicatedComposites,
+    Extension::KhrAbort,
+    Extension::KhrConstantData,
+    Extension::KhrFloatControls2,
+    Extension::KhrPoisonFreeze,
+];
+
+fn is_read(extension: Extension) -> bool {
+    extension.is_implemented() || READ.contains(&extension)
+}
+
 #[derive(Clone)]
 pub struct Environment {
     target: Target,
@@ -21,6 +34,8 @@ pub struct Environment {
     pointer_bits: Option<u32>,
     pub has_untyped_pointers: bool,
     pub has_int4: bool,
+    /// Whether a division by zero gives poison, where otherwise its behaviour is undefined.
+    pub has_arithmetic_poison: bool,
 }
 
 pub fn shader_error(evidence: impl std::fmt::Display) -> Error {
@@ -41,7 +56,7 @@ impl Environment {
                 .with_hint(format_args!("pass --spirv-max-version={version}"))
                 .at(Pos::new(1)));
         }
-        let allowed = Extension::all().filter(|extension| extension.is_implemented()).collect();
+        let allowed = Extension::all().filter(|&extension| is_read(extension)).collect();
         Ok(Self {
             target,
             used: Requirements::new(Target { max_version: Version::LATEST, allowed }),
@@ -51,6 +66,7 @@ impl Environment {
             pointer_bits: None,
             has_untyped_pointers: false,
             has_int4: false,
+            has_arithmetic_poison: false,
         })
     }
 
@@ -60,6 +76,8 @@ impl Environment {
             Opcode::Capability => match Capability::from_word(leading::<1>(instruction)?.0[0]) {
                 Some(Capability::Kernel) => self.is_kernel = true,
                 Some(Capability::Int4TypeINTEL) => self.has_int4 = true,
+                // With this capability, every entry point must have the mode `ArithmeticPoisonKHR`.
+                Some(Capability::PoisonFreezeKHR) => self.has_arithmetic_poison = true,
                 Some(capability) if implies_shader(capability) => {
                     self.graphics = self.graphics.or(Some(capability))
                 }
@@ -100,7 +118,7 @@ impl Environment {
             let message = format!("the module uses the extension {extension}, which is not allowed");
             return Err(Error::unsupported(message).with_hint(format_args!("pass --spirv-ext=+{extension}")));
         }
-        if !extension.is_implemented() && !self.unimplemented.contains(&extension) {
+        if !is_read(extension) && !self.unimplemented.contains(&extension) {
             self.unimplemented.push(extension);
         }
         Ok(())

@@ -58,7 +58,7 @@ impl Folder<'_> {
                 self.lanes(ty, |lane| match module.as_int(module.element(mask, lane)?) {
                     Some(index) if index < first_len => module.element(first, index),
                     Some(index) => module.element(second, index - first_len),
-                    None => Some(module.undef(module.types.scalar(ty))),
+                    None => Some(module.null(module.types.scalar(ty))),
                 })
             }
             (Op::Select, &[condition, if_true, if_false]) if self.type_of(condition) == Type::BOOL => {
@@ -154,7 +154,8 @@ impl Folder<'_> {
             BinaryOp::Xor => Some(a ^ b),
             _ => return None,
         };
-        Some(result.map_or_else(|| self.module.undef(ty), |result| self.module.int(ty, result)))
+        // An undefined result is still one value, which `undef` is not.
+        Some(self.module.int(ty, result.unwrap_or(0)))
     }
 
     /// A double has so many more bits than the narrower floats that rounding twice gives the same result as once.

@@ -144,9 +144,6 @@ impl<'w> Lifter<'w> {
                 Decoration::Alignment | Decoration::AlignmentId => {
                     attributes.align = Some(alignment(self.source.number(&self.module, &decoration)?)?);
                 }
-                Decoration::MaxByteOffset | Decoration::MaxByteOffsetId => {
-                    attributes.dereferenceable = self.source.number(&self.module, &decoration)?;
-                }
                 Decoration::LinkageAttributes => {}
                 kind if is_mere_promise(kind) => {}
                 _ => keep(self.source.decorated(&self.module, &decoration)?),

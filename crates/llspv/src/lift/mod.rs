@@ -12,11 +12,13 @@ mod debug;
 mod decorations;
 mod entry_points;
 mod environment;
+mod fast_math;
 mod fold;
 mod functions;
 mod ids;
 mod scan;
 mod spec_constants;
+mod stored_bools;
 mod symbols;
 mod types;
 mod variables;
@@ -77,6 +79,7 @@ struct Source<'w> {
     computed: FxHashSet<Const>,
     /// The encoding of each type of 8-bit or smaller floats, and of each value of such a type.
     small_floats: FxHashMap<u32, FpEncoding>,
+    fast_math: fast_math::KernelDefaults,
     debug: debug::DebugInfo,
 }
 
@@ -85,6 +88,8 @@ struct Source<'w> {
 enum Held {
     BuiltIn(BuiltIn),
     Computed(Const),
+    /// The initialiser of a variable that could be written. It stands only while nothing but loads use the variable.
+    Initial(Const),
 }
 
 impl<'w> Source<'w> {
@@ -166,6 +171,8 @@ struct Lifter<'w> {
 struct Tables {
     type_depths: types::Depths<llspv_ir::Type>,
     constant_depths: types::Depths<Const>,
+    /// The constant samplers, and the composites that hold one.
+    with_samplers: FxHashSet<Const>,
     symbols: symbols::Symbols,
     /// Initialisers come after all variables, which they may refer to.
     initializers: Vec<(GlobalId, u32)>,
@@ -204,6 +211,7 @@ impl<'w> Lifter<'w> {
     fn lift_bodies(&mut self, outline: &Outline<'w>, release: u32) -> Result<()> {
         let functions = self.functions_to_define(outline)?;
         self.module.settle();
+        self.source.fast_math.find_common(&self.module, functions.iter().map(|&(id, _)| id));
         self.source.debug =
             debug::lift_debug_info(&mut self.module, &self.source, outline, &functions, release);
         let (module, source) = (&self.module, &self.source);

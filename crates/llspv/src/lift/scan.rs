@@ -48,6 +48,7 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         replaced: Default::default(),
         computed: Default::default(),
         small_floats: Default::default(),
+        fast_math: Default::default(),
         debug: Default::default(),
     };
     let mut scanner = Scanner { source, outline: Outline::default() };

@@ -8,6 +8,7 @@ use llspv_ir::{AddressSpace, Error, FloatKind, IdMap, Result, Symbol, Type, Type
 use llspv_spirv::{AccessQualifier, Decoration, FpEncoding, Instruction, Opcode, OperandKind, StorageClass};
 
 use super::ids::Def;
+use super::stored_bools::stored_type;
 use super::{Lifter, exactly, leading, string};
 
 /// How deeply each type or constant nests.
@@ -65,7 +66,8 @@ impl<'w> Lifter<'w> {
             Opcode::TypePointer => {
                 let [class, pointee] = exactly(instruction)?;
                 let pointee = Some(self.type_at(pointee)?).filter(|&pointee| pointee != Type::VOID);
-                self.module.types.pointer_to(pointee.unwrap_or(Type::I8), self.address_space(class)?)
+                let pointee = stored_type(&self.module.types, pointee.unwrap_or(Type::I8));
+                self.module.types.pointer_to(pointee, self.address_space(class)?)
             }
             Opcode::TypeUntypedPointerKHR => {
                 self.module.types.pointer(self.address_space(exactly::<1>(instruction)?[0])?)
@@ -90,6 +92,12 @@ impl<'w> Lifter<'w> {
             TypeKind::Void | TypeKind::Function(_) => Err(Def::Type(ty).misused(id, "a type of data")),
             _ => Ok(ty),
         }
+    }
+
+    /// The type of a variable, an element or a member.
+    pub(super) fn stored_type_at(&mut self, id: u32) -> Result<Type> {
+        let ty = self.data_type_at(id)?;
+        Ok(stored_type(&self.module.types, ty))
     }
 
     fn float_type(&self, instruction: &Instruction) -> Result<Type> {
@@ -130,7 +138,7 @@ impl<'w> Lifter<'w> {
 
     /// A matrix is an array of its columns.
     fn array_type(&mut self, instruction: &Instruction) -> Result<Type> {
-        let element = self.data_type_at(leading::<1>(instruction)?.0[0])?;
+        let element = self.stored_type_at(leading::<1>(instruction)?.0[0])?;
         let length = match instruction.opcode {
             Opcode::TypeRuntimeArray => 0,
             Opcode::TypeMatrix => exactly::<2>(instruction)?[1].into(),
@@ -145,7 +153,7 @@ impl<'w> Lifter<'w> {
         let mut members = Vec::new();
         let mut nested = Vec::new();
         for &id in self.source.continued(instruction).iter() {
-            let member = self.data_type_at(id)?;
+            let member = self.stored_type_at(id)?;
             let types = &self.module.types;
             let mut innermost = member;
             while let TypeKind::Array { element, .. } = types[innermost] {

@@ -14,7 +14,7 @@ impl<'w> Lifter<'w> {
         let ([class], rest) = leading(instruction)?;
         let (ty, initializer) = match (instruction.opcode, rest) {
             (Opcode::UntypedVariableKHR, [ty, initializer @ ..]) => {
-                (Some(self.data_type_at(*ty)?), initializer.first())
+                (Some(self.stored_type_at(*ty)?), initializer.first())
             }
             (_, initializer) => (self.module.types.pointee(pointer), initializer.first()),
         };
@@ -27,12 +27,21 @@ impl<'w> Lifter<'w> {
         })?;
         let (name, mut linkage) = self.name_and_linkage(id)?;
         let mut held = self.built_in(id, name)?.map(Held::BuiltIn);
-        if let Some(&initializer) =
-            initializer.filter(|_| space == AddressSpace::CONSTANT && linkage.is_local())
-            && self.keeps_spec_constants
-            && let Def::Computed(value) = self.resolve(initializer)?
-        {
-            held = Some(Held::Computed(value));
+        if let Some(&initializer) = initializer {
+            let is_constant =
+                space == AddressSpace::CONSTANT || self.source.decoration(id, Decoration::Constant).is_some();
+            // In LLVM a sampler comes from a call, which no initialiser can hold.
+            if let Def::Const(value) = self.source.ids.get(initializer)
+                && self.tables.with_samplers.contains(&value)
+            {
+                held = Some(if is_constant { Held::Computed(value) } else { Held::Initial(value) });
+            } else if space == AddressSpace::CONSTANT
+                && linkage.is_local()
+                && self.keeps_spec_constants
+                && let Def::Computed(_) = self.resolve(initializer)?
+            {
+                held = Some(Held::Computed(self.constituent(initializer)?));
+            }
         }
         if let Some(held) = held {
             let global = self.module.add_global(name, ty, AddressSpace::PRIVATE);
@@ -40,7 +49,10 @@ impl<'w> Lifter<'w> {
             let address = self.module.globals[global].address();
             self.source.replaced.insert(address, held);
             self.source.computed.insert(address);
-            if let Held::Computed(value) = held {
+            if let Held::Computed(value) | Held::Initial(value) = held {
+                if !self.module.types.agree(self.module.constant(value).ty, ty) {
+                    return Err(Error::invalid("a variable's initialiser is not of its type"));
+                }
                 self.tables.constant_depths.record(address, [value].into_iter(), "a constant")?;
             }
             return Ok(Def::Computed(address));
@@ -100,7 +112,11 @@ impl<'w> Lifter<'w> {
     pub(super) fn initialize_globals(&mut self) -> Result<()> {
         for (global, id) in std::mem::take(&mut self.tables.initializers) {
             let pos = self.module.globals[global].pos;
-            self.module.globals[global].initializer = Some(match self.resolve(id)? {
+            let def = match self.resolve(id)? {
+                Def::Const(_) => Def::Const(self.constituent(id)?),
+                def => def,
+            };
+            self.module.globals[global].initializer = Some(match def {
                 Def::Const(constant)
                     if self
                         .module

@@ -61,6 +61,10 @@ impl BodyLifter<'_, '_> {
         use Opcode::*;
         let opcode = instruction.opcode;
         if let Some(op) = direct_form(opcode) {
+            if self.source.environment.has_arithmetic_poison && matches!(opcode, UDiv | UMod | SDiv | SRem) {
+                let operands = self.division_operands(instruction)?;
+                return Ok(Some(self.b.push(op, ty, &operands)));
+            }
             return self.push_ids::<2>(op, ty, instruction).map(Some);
         }
         Ok(Some(match opcode {
@@ -105,9 +109,34 @@ impl BodyLifter<'_, '_> {
         Ok(self.b.push(Op::Binary(op), ty, &[base, amount]))
     }
 
+    /// In LLVM, a division by zero or one that overflows is undefined behaviour. Where the module makes its result
+    /// mere poison, the division is by one instead.
+    fn division_operands(&mut self, instruction: &Instruction) -> Result<[Value; 2]> {
+        let operands @ [_, divisor] = self.values(instruction)?;
+        let b = &mut self.b;
+        let ty = b.type_of(divisor);
+        let known = divisor.as_const().and_then(|it| b.module.as_signed(b.module.as_splat(it)?));
+        let is_safe = known.is_some_and(|known| known != 0 && known != -1);
+        // A constant operation is folded, and does not run.
+        if is_safe || !self.source.environment.has_arithmetic_poison || self.prologue.is_none() {
+            return Ok(operands);
+        }
+        let [dividend, divisor] = operands.map(|operand| b.push(Op::Freeze, b.type_of(operand), &[operand]));
+        let mut fails = b.icmp_int(IntPredicate::Eq, divisor, 0);
+        if !matches!(instruction.opcode, Opcode::UDiv | Opcode::UMod) {
+            let sign_bit = b.module.types.int_bits(ty).unwrap_or(1) - 1;
+            let least = b.binary_int(BinaryOp::Shl, b.int(ty, 1), sign_bit.into());
+            let is_least = b.icmp(IntPredicate::Eq, dividend, least);
+            let is_minus_one = b.icmp(IntPredicate::Eq, divisor, b.signed(ty, -1));
+            let overflows = b.binary(BinaryOp::And, is_least, is_minus_one);
+            fails = b.binary(BinaryOp::Or, fails, overflows);
+        }
+        Ok([dividend, b.select(fails, b.int(ty, 1), divisor)])
+    }
+
     /// The result has the sign of the divisor, where `srem`'s has that of the dividend.
     fn signed_modulo(&mut self, instruction: &Instruction) -> Result<Value> {
-        let [dividend, divisor] = self.values(instruction)?;
+        let [dividend, divisor] = self.division_operands(instruction)?;
         let b = &mut self.b;
         let remainder = b.binary(BinaryOp::SRem, dividend, divisor);
         let signs = b.binary(BinaryOp::Xor, remainder, divisor);

@@ -1,14 +1,19 @@
 //! Vectors, arrays and structs, and the instructions that take a value of any type.
 
 use llspv_ir::limits::{COPIED_PARTS, VECTOR_LENGTH};
-use llspv_ir::{Error, Op, Operands, Result, Type, Value};
+use llspv_ir::{CastOp, Error, Op, Operands, Result, Type, Value};
 use llspv_spirv::{Instruction, Opcode};
 
 use super::BodyLifter;
-use crate::lift::leading;
+use crate::lift::stored_bools::{from_stored, stored_type, to_stored};
+use crate::lift::{exactly, leading};
 
 /// The component of `OpVectorShuffle` that is undefined.
 const UNDEFINED_LANE: u32 = u32::MAX;
+
+fn misfit() -> Error {
+    Error::invalid("the constituents of OpCompositeConstruct do not fit its type")
+}
 
 impl<'w> BodyLifter<'_, 'w> {
     /// `None` if the instruction has no plain form, as on a cooperative matrix.
@@ -29,8 +34,14 @@ impl<'w> BodyLifter<'_, 'w> {
                     return Ok(None);
                 }
                 self.check_path(whole, path)?;
-                path.iter().fold(whole, |whole, &index| self.b.extract(whole, index))
+                let part = path.iter().fold(whole, |whole, &index| self.b.extract(whole, index));
+                if ty == Type::BOOL && self.b.type_of(part) == Type::I8 && path.len() > 1 {
+                    self.b.cast(CastOp::Trunc, part, ty)
+                } else {
+                    from_stored(&mut self.b, part, ty)
+                }
             }
+            CompositeConstructReplicateEXT => self.replicate(instruction, ty)?,
             _ if ty.is_handle() => return Ok(None),
             CompositeInsert => self.insert(instruction)?,
             CompositeConstruct => self.construct(instruction, ty)?,
@@ -71,6 +82,10 @@ impl<'w> BodyLifter<'_, 'w> {
             enclosing.push(whole);
             whole = self.b.extract(whole, index);
         }
+        let (types, own) = (&self.b.module.types, self.b.type_of(part));
+        let is_stored_lane = own == Type::BOOL && !outer.is_empty() && self.b.type_of(whole).is_vector();
+        let held = if is_stored_lane { Type::I8 } else { stored_type(types, own) };
+        let part = self.b.cast(CastOp::ZExt, part, held);
         let innermost = self.b.insert(whole, part, last);
         Ok(enclosing
             .iter()
@@ -81,7 +96,6 @@ impl<'w> BodyLifter<'_, 'w> {
     /// A vector may be made of shorter vectors too.
     fn construct(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Value> {
         let module = self.b.module;
-        let misfit = || Error::invalid("the constituents of OpCompositeConstruct do not fit its type");
         let count = module.types.member_count(ty).ok_or_else(misfit)?;
         module.afford_expansion(module.types.lanes(ty).unwrap_or(0) as usize)?;
         let mut parts = Operands::new();
@@ -89,16 +103,31 @@ impl<'w> BodyLifter<'_, 'w> {
             match module.types.lanes(ty).and(module.types.lanes(self.b.type_of(value))) {
                 _ if parts.len() as u64 >= count => return Err(misfit()),
                 Some(lanes) => parts.extend((0..lanes).map(|lane| self.b.extract(value, lane))),
-                None => parts.push(value),
+                None => parts.push(to_stored(&mut self.b, value)),
             }
         }
+        self.assemble_parts(ty, parts)
+    }
+
+    fn replicate(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
+        let part = self.stored_value(exactly::<1>(instruction)?[0])?;
+        if ty.is_handle() {
+            return Ok(self.b.spirv(Opcode::CompositeConstruct, ty, &[part]));
+        }
+        let count = self.b.module.types.member_count(ty).ok_or_else(misfit)? as usize;
+        self.b.module.afford_expansion(count)?;
+        self.assemble_parts(ty, Operands::from_elem(part, count))
+    }
+
+    fn assemble_parts(&mut self, ty: Type, parts: Operands) -> Result<Value> {
+        let module = self.b.module;
         let fits = |(index, &part): (u64, &Value)| {
             module
                 .types
                 .member(ty, index)
                 .is_some_and(|member| module.types.agree(member, self.b.type_of(part)))
         };
-        if parts.len() as u64 != count || !(0..).zip(&parts).all(fits) {
+        if Some(parts.len() as u64) != module.types.member_count(ty) || !(0..).zip(&parts).all(fits) {
             return Err(misfit());
         }
         let constants: Option<Vec<_>> = parts.iter().map(|part| part.as_const()).collect();

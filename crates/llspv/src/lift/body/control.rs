@@ -104,6 +104,19 @@ impl BodyLifter<'_, '_> {
         let Some(hints) = self.loop_hints(words)? else { return Ok(()) };
         // `OpLoopControlINTEL` stands before the branch back to the header, unless it is in the header.
         let mut header = self.b.block();
+        if !self.is_in_block {
+            // The terminator has come already, and may be the branch back.
+            let back = self.b.body.successors(header).find(|&target| self.has_begun(target));
+            if let Some(branch) = self.b.body.terminator(header)
+                && (back == Some(header) || back.is_some() && instruction.opcode == Opcode::LoopControlINTEL)
+            {
+                let attachment = self.b.module.new_attachment("llvm.loop", hints);
+                if self.b.body.attachments(branch).iter().all(|old| old.kind != attachment.kind) {
+                    self.b.body.attach(branch, attachment);
+                }
+                return Ok(());
+            }
+        }
         let branch = self.source.instructions_at(instruction.offset).nth(1);
         if let Some(branch) = branch.filter(|_| instruction.opcode == Opcode::LoopControlINTEL) {
             let targets = match (branch.opcode, branch.operands) {

@@ -9,6 +9,7 @@ use llspv_spirv::{Instruction, MemoryAccess, Opcode, OperandKind, StorageClass};
 use super::BodyLifter;
 use crate::lift::decorations::alignment;
 use crate::lift::ids::Def;
+use crate::lift::stored_bools::{from_stored, stored_type};
 use crate::lift::{Held, exactly, leading};
 
 /// A memory operand with its parameters.
@@ -48,7 +49,7 @@ impl BodyLifter<'_, '_> {
             }
             VariableLengthArrayINTEL | UntypedVariableLengthArrayINTEL => {
                 let (element, count) = match *instruction.operands {
-                    [element, count] => (self.type_at(element)?, count),
+                    [element, count] => (self.stored_type_at(element)?, count),
                     _ => (self.pointee(ty)?, exactly::<1>(instruction)?[0]),
                 };
                 let count = self.value(count)?;
@@ -69,8 +70,12 @@ impl BodyLifter<'_, '_> {
             }
             Opcode::MaskedScatterINTEL => {
                 let [values, pointers, align, mask] = exactly(instruction)?;
-                let operands =
-                    [self.value(values)?, self.value(pointers)?, self.b.i32(align), self.value(mask)?];
+                let operands = [
+                    self.value(values)?,
+                    self.value(pointers)?,
+                    self.lane_alignment(align)?,
+                    self.value(mask)?,
+                ];
                 self.b.intrinsic(Intrinsic::MaskedScatter, Type::VOID, &operands);
             }
             _ => self.lifetime(instruction)?,
@@ -151,7 +156,7 @@ impl BodyLifter<'_, '_> {
     pub(super) fn store(&mut self, instruction: &Instruction) -> Result<()> {
         let ([pointer, value], mut rest) = leading(instruction)?;
         let (operands, memory) =
-            ([self.value(pointer)?, self.value(value)?], self.memory_operand(&mut rest)?);
+            ([self.value(pointer)?, self.stored_value(value)?], self.memory_operand(&mut rest)?);
         self.access(Op::Store(Access::plain(memory.align)), Type::VOID, &operands, memory).map(drop)
     }
 
@@ -159,17 +164,20 @@ impl BodyLifter<'_, '_> {
     pub(super) fn load(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
         let ([pointer], mut rest) = leading(instruction)?;
         let module = self.b.module;
+        let stored = stored_type(&module.types, ty);
         if let Def::Computed(address) = self.source.ids.get(pointer)
             && let Some(&held) = self.source.replaced.get(&address)
-            && module.types.pointee(module.constant(address).ty) == Some(ty)
+            && module.types.pointee(module.constant(address).ty) == Some(stored)
         {
-            return Ok(match held {
+            let value = match held {
                 Held::BuiltIn(built_in) => self.b.push(Op::BuiltIn(built_in), ty, &[]),
-                Held::Computed(constant) => self.computed_value(constant),
-            });
+                Held::Computed(constant) | Held::Initial(constant) => self.computed_value(constant),
+            };
+            return Ok(from_stored(&mut self.b, value, ty));
         }
         let (pointer, memory) = (self.value(pointer)?, self.memory_operand(&mut rest)?);
-        Ok(self.access(Op::Load(Access::plain(memory.align)), ty, &[pointer], memory)?.into())
+        let load = self.access(Op::Load(Access::plain(memory.align)), stored, &[pointer], memory)?;
+        Ok(from_stored(&mut self.b, load.into(), ty))
     }
 
     /// One memory operand is for both pointers; of two, the first is for the target.
@@ -206,12 +214,14 @@ impl BodyLifter<'_, '_> {
             return Err(Error::invalid("a variable in a function is not in the Function storage class"));
         }
         let (ty, initializer) = match (instruction.opcode, rest) {
-            (Opcode::UntypedVariableKHR, [ty, initializer @ ..]) => (self.type_at(*ty)?, initializer.first()),
+            (Opcode::UntypedVariableKHR, [ty, initializer @ ..]) => {
+                (self.stored_type_at(*ty)?, initializer.first())
+            }
             (_, initializer) => (self.pointee(pointer)?, initializer.first()),
         };
         let variable = self.allocate(ty, &[]);
         if let Some(&initializer) = initializer {
-            let value = self.value(initializer)?;
+            let value = self.stored_value(initializer)?;
             // The variable's decoration may yet lower its alignment.
             let is_decorated = self.source.ids.latest_decoration(instruction.result).is_some();
             self.b.store(variable, value, if is_decorated { Align::ONE } else { self.b.module.align_of(ty) });
@@ -230,7 +240,7 @@ impl BodyLifter<'_, '_> {
         let mut operands = self.value_list(if is_untyped { rest } else { instruction.operands })?;
         let base = *operands.first().ok_or_else(|| Error::invalid(format_args!("{opcode} has no base")))?;
         let base_type = self.b.type_of(base);
-        let source = if is_untyped { self.type_at(first)? } else { self.pointee(base_type)? };
+        let source = if is_untyped { self.stored_type_at(first)? } else { self.pointee(base_type)? };
         if matches!(
             opcode,
             AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR
@@ -290,8 +300,13 @@ impl BodyLifter<'_, '_> {
         if self.b.type_of(fill) != ty {
             fill = self.b.splat(fill, ty);
         }
-        let operands = [self.value(pointers)?, self.b.i32(align), self.value(mask)?, fill];
+        let operands = [self.value(pointers)?, self.lane_alignment(align)?, self.value(mask)?, fill];
         Ok(self.b.intrinsic(Intrinsic::MaskedGather, ty, &operands))
+    }
+
+    /// The alignment of a gather or a scatter, in which zero promises nothing.
+    fn lane_alignment(&self, bytes: u32) -> Result<Value> {
+        Ok(self.b.i32(alignment(bytes.max(1).into())?.bytes() as u32))
     }
 
     /// LLVM marks the lifetime of whole variables only.

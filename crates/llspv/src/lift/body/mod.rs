@@ -10,12 +10,15 @@ mod memory;
 mod results;
 mod values;
 
-use llspv_ir::{Block, Body, Builder, Const, Error, FuncId, Inst, Md, Module, Op, Pos, Result, Type, Value};
+use llspv_ir::{
+    Block, Body, Builder, Const, Error, FuncId, Inst, Intrinsic, Md, Module, Op, Pos, Result, Type, Value,
+};
 use llspv_spirv::{Class, Instruction, Instructions, Opcode};
 use rustc_hash::FxHashMap;
 
 use super::debug::Tracker;
 use super::environment::Environment;
+use super::fast_math::Defaults;
 use super::ids::Def;
 use super::scan::FunctionOutline;
 use super::{Source, continues};
@@ -57,6 +60,7 @@ pub fn lift_function<'w>(
     let mut lifter =
         BodyLifter::new(Builder::at_end(module, &mut body, prologue), source, scratch, Some(prologue));
     lifter.start = outline.start;
+    lifter.fast_math = source.fast_math.of(id);
     let mut tracker = Tracker::new(module, source, outline.id);
     while let Some(instruction) = instructions.next_sound() {
         lifter.b.pos = Pos::new(instruction.offset);
@@ -117,6 +121,7 @@ struct BodyLifter<'a, 'w> {
     begun: Vec<bool>,
     /// Whether some lifetime marker is not on a whole variable.
     has_partial_lifetimes: bool,
+    fast_math: Option<&'a Defaults>,
 }
 
 impl<'a, 'w> BodyLifter<'a, 'w> {
@@ -138,6 +143,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             loops: FxHashMap::default(),
             begun: Vec::new(),
             has_partial_lifetimes: false,
+            fast_math: None,
         }
     }
 
@@ -157,6 +163,9 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             }
             Label => self.begin_block(instruction.result),
             ExtInst | ExtInstWithForwardRefsKHR if self.is_non_semantic(instruction) => Ok(()),
+            // `llvm-spirv` puts these after the terminator of some blocks.
+            LoopMerge | LoopControlINTEL => self.loop_control(instruction),
+            SelectionMerge => Ok(()),
             _ if !self.is_in_block => Err(Error::invalid(format_args!("{opcode} is outside any block"))),
             _ if continues(opcode) => Ok(()),
             _ if opcode.has_result_type() => {
@@ -169,8 +178,11 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable => {
                 self.terminator(instruction)
             }
-            LoopMerge | LoopControlINTEL => self.loop_control(instruction),
-            SelectionMerge => Ok(()),
+            // LLVM has nowhere to send the message.
+            AbortKHR => {
+                self.b.intrinsic(Intrinsic::Trap, Type::VOID, &[]);
+                self.terminator(instruction)
+            }
             _ => self.builtin(instruction, Type::VOID).map(drop),
         }
     }
@@ -190,6 +202,8 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         use Opcode::*;
         let plain = match (instruction.opcode, instruction.opcode.class()) {
             (Undef, _) => Some(self.b.undef(ty)),
+            (PoisonKHR, _) => Some(self.b.module.poison(ty).into()),
+            (FreezeKHR, _) => Some(self.push_ids::<1>(Op::Freeze, ty, instruction)?),
             (Phi, _) => Some(self.phi(instruction, ty)?),
             (FunctionCall | FunctionPointerCallINTEL | AsmCallINTEL, _) => Some(self.call(instruction, ty)?),
             (ExtInst, _) => Some(self.opencl(instruction, ty)?),

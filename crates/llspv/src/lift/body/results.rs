@@ -1,10 +1,11 @@
 //! Gives an instruction's result its id, and turns its decorations into flags and metadata.
 
-use llspv_ir::{AddressSpace, BinaryOp, Error, Flags, Inst, Op, Result, Type, Types, Value};
-use llspv_spirv::{Decoration, FpFastMathMode, Instruction};
+use llspv_ir::{AddressSpace, BinaryOp, CastOp, Error, Flags, Inst, Op, Result, Type, Types, Value};
+use llspv_spirv::{Decoration, Instruction};
 
 use super::BodyLifter;
 use crate::lift::decorations::{alignment, is_mere_promise};
+use crate::lift::fast_math::{self, Defaults};
 use crate::lift::ids::Def;
 
 impl BodyLifter<'_, '_> {
@@ -14,19 +15,41 @@ impl BodyLifter<'_, '_> {
         &mut self,
         instruction: &Instruction,
         ty: Type,
-        value: Value,
+        mut value: Value,
         first_new: usize,
     ) -> Result<()> {
         if !fits(&self.b.module.types, self.b.type_of(value), ty) {
             let opcode = instruction.opcode;
             return Err(Error::invalid(format_args!("the operands of {opcode} do not fit its result type")));
         }
-        let new = value.as_inst().filter(|inst| inst.index() >= first_new);
-        if let Some(inst) = new.filter(|_| self.source.ids.latest_decoration(instruction.result).is_some()) {
-            self.decorate(instruction.result, inst)?;
+        let mut new = value.as_inst().filter(|inst| inst.index() >= first_new);
+        if let Some((inst, defaults)) = new.zip(self.fast_math) {
+            self.apply_defaults(inst, defaults);
+        }
+        if self.source.ids.latest_decoration(instruction.result).is_some() {
+            // A volatile copy of a pointer must not be the pointer itself.
+            if new.is_none()
+                && ty.has_pointers()
+                && self.source.decoration(instruction.result, Decoration::Volatile).is_some()
+            {
+                value = self.b.push(Op::Cast(CastOp::Bitcast), self.b.type_of(value), &[value]);
+                new = value.as_inst();
+            }
+            new.map_or(Ok(()), |inst| self.decorate(instruction.result, inst))?;
         }
         self.bind(instruction, value, new.is_some());
         Ok(())
+    }
+
+    fn apply_defaults(&mut self, inst: Inst, defaults: &Defaults) {
+        let instruction = self.b.body[inst];
+        let ty = match instruction.op {
+            Op::FCmp(_) => self.b.type_of(self.b.body.operands(inst)[0]),
+            Op::Binary(_) | Op::FNeg | Op::Intrinsic(_) | Op::OpenCl(_) => instruction.ty,
+            // What only passes a value on computes nothing that could be relaxed.
+            _ => return,
+        };
+        self.b.body[inst].flags |= defaults.get(&self.b.module.types.scalar(ty)).copied().unwrap_or_default();
     }
 
     pub(super) fn decorate(&mut self, id: u32, inst: Inst) -> Result<()> {
@@ -40,17 +63,11 @@ impl BodyLifter<'_, '_> {
             match decoration.kind {
                 Decoration::NoSignedWrap => instruction.flags.set(Flags::NO_SIGNED_WRAP, can_wrap),
                 Decoration::NoUnsignedWrap => instruction.flags.set(Flags::NO_UNSIGNED_WRAP, can_wrap),
+                // A decoration stands in place of the kernel's default.
                 Decoration::FPFastMathMode => {
-                    let is_float = instruction.ty.has_floats();
-                    let takes_flags = match instruction.op {
-                        Op::FCmp(_) => true,
-                        Op::Binary(_) | Op::FNeg | Op::Select | Op::Phi => is_float,
-                        Op::Call { .. } | Op::Intrinsic(_) | Op::OpenCl(_) => is_float,
-                        _ => false,
-                    };
-                    if takes_flags {
-                        instruction.flags |=
-                            fast_math_flags(FpFastMathMode::from_bits_retain(decoration.word()?));
+                    if fast_math::takes_flags(instruction) {
+                        instruction.flags =
+                            (instruction.flags - Flags::FAST) | fast_math::flags(decoration.word()?);
                     }
                 }
                 // On any pointer but a variable, these only promise something.
@@ -59,7 +76,6 @@ impl BodyLifter<'_, '_> {
                         *align = Some(alignment(self.source.number(module, &decoration)?)?);
                     }
                 }
-                Decoration::MaxByteOffset | Decoration::MaxByteOffsetId => {}
                 kind if is_mere_promise(kind) => {}
                 Decoration::ArgumentAttributeINTEL => self.attribute_argument(inst, decoration.operands)?,
                 Decoration::AliasScopeINTEL => self.attach_scopes(inst, "alias.scope", decoration.word()?)?,
@@ -86,17 +102,4 @@ impl BodyLifter<'_, '_> {
 pub fn fits(types: &Types, actual: Type, declared: Type) -> bool {
     types.agree(actual, declared)
         || (types.space(actual) == Some(AddressSpace::PRIVATE) && types.is_pointer(declared))
-}
-
-fn fast_math_flags(mode: FpFastMathMode) -> Flags {
-    let meanings = [
-        (FpFastMathMode::NOT_NAN, Flags::NO_NANS),
-        (FpFastMathMode::NOT_INF, Flags::NO_INFINITIES),
-        (FpFastMathMode::NSZ, Flags::NO_SIGNED_ZEROS),
-        (FpFastMathMode::ALLOW_RECIP, Flags::ALLOW_RECIPROCAL),
-        (FpFastMathMode::ALLOW_CONTRACT, Flags::ALLOW_CONTRACTION),
-        (FpFastMathMode::ALLOW_REASSOC, Flags::ALLOW_REASSOCIATION),
-        (FpFastMathMode::FAST, Flags::FAST),
-    ];
-    meanings.into_iter().filter(|&(bit, _)| mode.contains(bit)).map(|(_, flags)| flags).collect()
 }

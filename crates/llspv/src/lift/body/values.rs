@@ -5,6 +5,7 @@ use llspv_spirv::{Instruction, Opcode};
 
 use super::BodyLifter;
 use crate::lift::ids::Def;
+use crate::lift::stored_bools::{stored_type, to_stored};
 use crate::lift::{Held, exactly};
 
 impl BodyLifter<'_, '_> {
@@ -14,6 +15,18 @@ impl BodyLifter<'_, '_> {
             Def::Type(ty) => Ok(ty),
             def => Err(def.misused(id, "a type")),
         }
+    }
+
+    /// The type of what is in memory.
+    pub(super) fn stored_type_at(&self, id: u32) -> Result<Type> {
+        Ok(stored_type(&self.b.module.types, self.type_at(id)?))
+    }
+
+    /// A value as memory or an aggregate holds it.
+    #[inline]
+    pub(super) fn stored_value(&mut self, id: u32) -> Result<Value> {
+        let value = self.value(id)?;
+        Ok(to_stored(&mut self.b, value))
     }
 
     #[inline(always)]
@@ -77,6 +90,11 @@ impl BodyLifter<'_, '_> {
     #[cold]
     fn unusual_value(&mut self, id: u32, def: Def) -> Result<Value> {
         if let Def::Computed(constant) = def {
+            if let Some(Held::Initial(_)) = self.source.replaced.get(&constant) {
+                let message =
+                    format!("LLVM has no variable that starts with a sampler, so %{id} can only be loaded");
+                return Err(Error::unsupported(message).with_hint("put the variable in UniformConstant"));
+            }
             return Ok(self.computed_value(constant));
         }
         let Def::Local(offset) = def else { return Err(def.misused(id, "a value")) };
@@ -159,7 +177,7 @@ fn compute(
             let copy = b.push(Op::Alloca { ty: held, align: Some(align) }, ty, &[]);
             let value = match contents {
                 Held::BuiltIn(built_in) => b.push(Op::BuiltIn(built_in), held, &[]),
-                Held::Computed(value) => compute(b, source, made, value),
+                Held::Computed(value) | Held::Initial(value) => compute(b, source, made, value),
             };
             b.store(copy, value, align);
             copy
