@@ -82,6 +82,22 @@ pub(crate) fn bitcast_op(module: &Module, from: Type, to: Type) -> CastOp {
     }
 }
 
+/// The first of two casts, with its type, and the second, for a `bitcast` between pointers and bytes that are
+/// not cut into the same lanes: from `<8 x b8>` to `ptr`, say.
+#[inline]
+pub(crate) fn regrouping_casts(module: &Module, from: Type, to: Type) -> Option<(CastOp, Type, CastOp)> {
+    let types = &module.types;
+    if from.has_pointers() == to.has_pointers() || types.lanes(from) == types.lanes(to) {
+        return None;
+    }
+    let pointers = if from.has_pointers() { from } else { to };
+    let addresses = types.shaped_like(pointers, types.int(module.bits_of(types.scalar(pointers)) as u32));
+    Some(match from.has_pointers() {
+        true => (CastOp::PtrToInt, addresses, CastOp::Bitcast),
+        false => (CastOp::Bitcast, addresses, CastOp::IntToPtr),
+    })
+}
+
 pub(crate) fn calling_convention(number: u64) -> CallingConvention {
     match number {
         75 => CallingConvention::Function,

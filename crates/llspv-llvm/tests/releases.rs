@@ -159,3 +159,14 @@ fn declarations_of_one_name_become_one() {
     assert_has(&written, &["define internal void @same.1()", "call void @same()", "call void @same(i32 1)"]);
     assert_eq!(written.matches("declare").count(), 1);
 }
+
+#[test]
+fn the_new_forms_of_llvm_23_are_read() {
+    for input in [&include_bytes!("fixtures/forms.ll")[..], include_bytes!("fixtures/forms-23.bc")] {
+        let module = read(input).unwrap();
+        let (_, body) = module.bodies().next().unwrap();
+        let names: Vec<_> = body.insts().map(|inst| body[inst].op.name()).collect();
+        assert_eq!(names, ["bitcast", "inttoptr", "atomicrmw", "ret"]);
+        assert!(body.insts().any(|inst| body[inst].flags == llspv_ir::Flags::ELEMENTWISE));
+    }
+}

@@ -1,4 +1,4 @@
-; Conversions keep their rounding mode; the rest are plain operations.
+; Named rounding modes are kept. A division states its own where an extension lets it.
 ; RUN:
 ; EXPECT: 0x4f1e3779 0x4f1e377a 0x40400000 1 0x40000000 0x3eaaaaaa
 ; RUN: --spirv-ext=+SPV_INTEL_rounded_divide_sqrt

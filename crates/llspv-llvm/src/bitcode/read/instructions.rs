@@ -82,7 +82,14 @@ impl BodyReader<'_> {
     #[inline]
     fn cast(&mut self, fields: &mut Fields) -> Result<Decoded> {
         let (from, to) = (self.typed_operand(fields)?, self.tables.ty(fields.next()?)?);
-        let op = cast_op(self.module, fields.next()?, from, to)?;
+        let number = fields.next()?;
+        if number == CastOp::Bitcast as u64
+            && let Some((first, between, second)) = results::regrouping_casts(self.module, from, to)
+        {
+            self.operands[0] = self.add(Op::Cast(first), between, NO_FLAGS).into();
+            return Ok((Op::Cast(second), to, NO_FLAGS));
+        }
+        let op = cast_op(self.module, number, from, to)?;
         let has_flags = matches!(op, CastOp::FpTrunc | CastOp::FpExt);
         Ok((Op::Cast(op), to, if has_flags { fast_math_flags(fields.or_zero()) } else { NO_FLAGS }))
     }

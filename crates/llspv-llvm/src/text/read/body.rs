@@ -64,6 +64,14 @@ impl<'a> Locals<'a> {
         name
     }
 
+    /// Adds an instruction on the operands read so far, before the one being read.
+    pub(super) fn add_unnamed(&mut self, op: Op, ty: Type, pos: Pos) -> Inst {
+        let inst = self.body.add_inst(op, ty, &self.operands);
+        self.body[inst].pos = pos;
+        self.block.push(inst);
+        inst
+    }
+
     fn first_awaited(&self) -> Option<Pos> {
         self.numbered
             .iter()

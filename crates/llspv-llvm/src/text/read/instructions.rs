@@ -169,7 +169,14 @@ impl Parser<'_> {
             }
             Op::Cast(_) => {
                 self.expect_word("to")?;
-                stated = Some(self.ty()?);
+                let (pos, to) = (self.pos(), self.ty()?);
+                if op == Op::Cast(CastOp::Bitcast)
+                    && let Some((first, between, second)) = results::regrouping_casts(&self.module, first, to)
+                {
+                    self.locals.operands[0] = self.locals.add_unnamed(Op::Cast(first), between, pos).into();
+                    return Ok(Parsed::new(Op::Cast(second), to, Flags::empty()));
+                }
+                stated = Some(to);
             }
             _ => {
                 while self.more() {

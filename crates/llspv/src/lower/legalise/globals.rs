@@ -15,6 +15,11 @@ pub fn remove_special(module: &mut Module) -> Result<()> {
         if global.removed || !name.starts_with(b"llvm.") {
             continue;
         }
+        if global.kind == GlobalKind::Alias {
+            // It still has uses to resolve. Its name is LLVM's to give, and so is not exported.
+            module.globals[id].linkage = Linkage::Internal;
+            continue;
+        }
         let function_of = |&entry: &Const| module.as_function(module.strip_casts(module.element(entry, 1)?));
         let entries = global.initializer.map_or(&[][..], |list| module.constant_parts(list));
         if (name == "llvm.global_ctors" || name == "llvm.global_dtors")

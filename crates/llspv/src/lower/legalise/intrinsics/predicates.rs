@@ -1,8 +1,8 @@
 //! What the loop vectoriser makes of conditions: intrinsics that make, search or obey a mask of lanes.
 //!
 //! ```text
-//! %q = masked.udiv(%x, %y, %mask)    =>    %safe = select %mask, %y, splat (1)
-//!                                          %q = udiv %x, %safe
+//! %q = masked.udiv(%x, %y, %mask)    =>    for each lane:  %safe = select %mask, %y, 1
+//!                                                          %q = udiv %x, %safe
 //! ```
 //!
 //! A disabled lane may hold poison, so it is passed over with `select`, and never with `and`.
@@ -10,7 +10,7 @@
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Op, Result, Type, Value};
 
 use super::super::context::Context;
-use super::super::vectors::lanes_of;
+use super::super::vectors::{from_lanes, lanes_of};
 use super::integer::keep_if;
 use super::width;
 
@@ -50,9 +50,17 @@ pub fn vector_length(b: &mut Builder, count: Value, lanes: Value) -> Value {
     at_most(b, count, b.as_int(lanes).unwrap_or(0) as u32)
 }
 
+/// Lane by lane, since LLVM 19, which drivers are built on, folds a vector division by a `select` to the wrong
+/// value when one choice is a constant with a zero in it.
 pub fn divide(b: &mut Builder, op: BinaryOp, dividend: Value, divisor: Value, mask: Value) -> Value {
-    let safe = b.select(mask, divisor, b.int(b.type_of(divisor), 1));
-    b.binary(op, dividend, safe)
+    let [dividends, divisors, enabled] = [dividend, divisor, mask].map(|vector| lanes_of(b, vector));
+    let one = b.int(b.type_of(divisors[0]), 1);
+    let divide_lane = |lane: usize| {
+        let safe = b.select(enabled[lane], divisors[lane], one);
+        b.binary(op, dividends[lane], safe)
+    };
+    let results: Vec<Value> = (0..enabled.len()).map(divide_lane).collect();
+    from_lanes(b, b.type_of(dividend), &results)
 }
 
 /// Gives the number of lanes if all are zero.

@@ -68,26 +68,27 @@ pub(super) fn constrained(cx: Context, b: &mut Builder, call: &Call, name: &str)
     Ok(Some(match op {
         // A remainder is exact.
         Op::Binary(BinaryOp::FRem) => plain(b, op),
-        Op::Intrinsic(Intrinsic::Rint | Intrinsic::NearbyInt) => plain(b, to_integer),
+        Op::Intrinsic(Intrinsic::Rint | Intrinsic::NearbyInt) => {
+            // Rusticl loses the sign of a `double` that becomes zero.
+            let whole = plain(b, to_integer);
+            b.intrinsic(Intrinsic::CopySign, call.ty, &[whole, call.values[0]])
+        }
         Op::Intrinsic(Intrinsic::LRint | Intrinsic::LlRint) => {
             let whole = b.push(to_integer, b.type_of(call.values[0]), &call.values);
             b.cast(CastOp::FpToSi, whole, call.ty)
         }
         _ if mode == Rounding::NearestEven && device_rounds_well_enough(b, call, op) => plain(b, op),
-        _ => lane_by_lane(b, call.ty, &call.values, |b, ty, operands| {
-            cx.afford(b.body.inst_count()).ok()?;
-            exactly(b, op, ty, operands, mode)
-        })
-        .ok_or_else(|| {
-            cx.afford(b.body.inst_count()).err().unwrap_or_else(|| {
-                Error::unsupported(format_args!(
-                    "`{}` cannot be computed in the rounding mode it names",
-                    call.name
-                ))
-                .with_hint("OpenCL's functions only round to nearest: use `round.tonearest` for this one")
-            })
-        })?,
+        _ => {
+            cx.afford(cx.module.types.lanes(call.ty).unwrap_or(1) as usize * soft_float::INSTRUCTIONS)?;
+            lane_by_lane(b, call.ty, &call.values, |b, ty, operands| exactly(b, op, ty, operands, mode))
+                .ok_or_else(|| cannot_round(call.name))?
+        }
     }))
+}
+
+fn cannot_round(name: &str) -> Error {
+    Error::unsupported(format_args!("`{name}` cannot be computed in the rounding mode it names"))
+        .with_hint("OpenCL's functions only round to nearest: use `round.tonearest` for this one")
 }
 
 /// The operation and its decoration, if SPIR-V has them.
@@ -111,7 +112,8 @@ fn stated_in_spirv(
         _ if !matches!(to, Type::FLOAT | Type::DOUBLE) => return None,
         Op::Cast(CastOp::SiToFp) if from_native => Op::Spirv(Opcode::ConvertSToF),
         Op::Cast(CastOp::UiToFp) if from_native => Op::Spirv(Opcode::ConvertUToF),
-        Op::Cast(CastOp::FpTrunc) => Op::Spirv(Opcode::FConvert),
+        // Rusticl narrows a float to the nearest, whatever mode is stated.
+        Op::Cast(CastOp::FpTrunc) if mode == FpRoundingMode::Rte => Op::Spirv(Opcode::FConvert),
         Op::Binary(BinaryOp::FDiv) | Op::Intrinsic(Intrinsic::Sqrt)
             if cx.allows(Extension::IntelRoundedDivideSqrt) =>
         {
@@ -204,6 +206,10 @@ fn exactly(b: &mut Builder, op: Op, ty: Type, operands: &[Value], mode: Rounding
     };
     let special_result = match (op, &stand_ins[..]) {
         (Op::Intrinsic(Intrinsic::Ldexp), _) => first,
+        (Op::Intrinsic(Intrinsic::Sqrt), &[x]) => {
+            let has_no_root = b.fcmp(FloatPredicate::Olt, x, b.null(ty));
+            b.select(has_no_root, b.float(ty, f64::NAN), x)
+        }
         (_, &[x, y, z]) => {
             let product = b.binary(FMul, x, y);
             b.binary(FAdd, product, z)

@@ -6,11 +6,14 @@
 //! lost on the way set the lowest bit that is kept (the sticky bit), which is always at least two places below
 //! the last place of the result, and so decides a rounding just as they would.
 
-use llspv_ir::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, UDiv, Xor};
+use llspv_ir::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, Xor};
 use llspv_ir::IntPredicate::{Eq, Ne, Slt, Uge, Ugt, Ule};
 use llspv_ir::{Builder, Intrinsic, Type, Value};
 
 use super::super::control::repeat;
+
+/// About how many instructions one operation on scalars takes.
+pub const INSTRUCTIONS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounding {
@@ -205,7 +208,7 @@ impl Format {
             (next, b.icmp_int(Ne, next[1], 0))
         });
         let restored = b.binary(Mul, root, root);
-        let exponent = b.binary_int(llspv_ir::BinaryOp::AShr, even, 1);
+        let exponent = b.binary_int(AShr, even, 1);
         Number { negative: x.negative, exponent, significand: with_sticky(b, root, restored, square) }
     }
 }
