@@ -11,6 +11,8 @@ use llspv_testing::device::{self, Driver};
 use llspv_testing::tools;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 
+type MakeKernel = fn() -> kernel::Kernel;
+
 fn main() {
     device::serve_if_asked();
     let mut trials = vec![
@@ -22,7 +24,7 @@ fn main() {
         ),
         tools::trial("wrong operands are an error", [], names::wrong_operands_are_an_error),
     ];
-    let kernels: [(&str, fn() -> kernel::Kernel); 6] = [
+    let kernels: [(&str, MakeKernel); 6] = [
         ("float", || rounding::kernel::<Single>("float", "f32")),
         ("double", || rounding::kernel::<Double>("double", "f64")),
         ("half", || rounding::kernel::<Half>("half", "f16")),
