@@ -17,5 +17,6 @@ mod results;
 mod text;
 
 pub use bitcode::{is_bitcode, read_bitcode, write_bitcode};
+pub use intrinsics::recognise_imported_intrinsics;
 pub use release::Release;
 pub use text::{print_block, print_instruction, print_type, read_text, write_text};

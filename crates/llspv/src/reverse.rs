@@ -13,6 +13,7 @@ use crate::{Environment, LlvmFormat, ToLlvm};
 pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
     let timings = &options.timings;
     let mut module = timings.time("lift", || lift(words, options, threads))?;
+    llspv_llvm::recognise_imported_intrinsics(&mut module)?;
     timings.time("verify", || llspv_ir::verify(&mut module))?;
     timings.time("mark volatile", || volatile::mark_accesses(&mut module))?;
     timings.time("freeze", || undefined_values::freeze(&mut module))?;

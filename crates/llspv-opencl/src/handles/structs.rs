@@ -204,6 +204,16 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
         return;
     }
     drop_pointer_attributes(module);
+    let is_null_image = |module: &Module, constant| {
+        module.is_null(constant)
+            && matches!(Handle::of(module, module.constant(constant).ty), Some(Handle::Image(_)))
+    };
+    // LLVM's target type for an image has no zero.
+    if (0..module.constant_count()).any(|index| is_null_image(module, index.into())) {
+        module.map_constants(|module, it| {
+            is_null_image(module, it).then(|| module.undef(module.constant(it).ty))
+        });
+    }
     let is_spir = options.environment == Environment::Spir20;
     let is_storage = |module: &Module, ty| Handle::of(module, ty) == Some(Handle::PipeStorage);
     let has_storage = module.types.ids().any(|ty| is_storage(module, ty));

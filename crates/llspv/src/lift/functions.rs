@@ -43,6 +43,13 @@ impl<'w> Lifter<'w> {
         if kernel_name.is_some() || !has_body {
             (name, linkage) = (kernel_name.unwrap_or(name), Linkage::External);
         }
+        if has_body && !linkage.is_local() && self.module.strings[name].starts_with(b"llvm.") {
+            let name = &self.module.strings[name];
+            return Err(Error::unsupported(format_args!("LLVM keeps the name {name:?} for an intrinsic")));
+        }
+        if kernel_name.is_some() && result != Type::VOID {
+            return Err(Error::invalid("an entry point returns a value"));
+        }
         let mut attributes = Attributes { function: self.function_flags(control)?, ..Attributes::default() };
         let (mut decorations, mut param_decorations) = (Vec::new(), Vec::new());
         attributes.result = self.value_attributes(instruction.result, result, |it| decorations.push(it))?;
@@ -57,6 +64,8 @@ impl<'w> Lifter<'w> {
                 .params
                 .push(self.value_attributes(parameter.result, ty, |it| param_decorations.push((index, it)))?);
         }
+        let may_return_struct = result == Type::VOID && kernel_name.is_none();
+        settle_passing(&self.module, &mut attributes, may_return_struct)?;
 
         // An import is the same function as an export or another import of its name.
         let earlier =
@@ -159,12 +168,43 @@ pub fn is_filler(opcode: Opcode) -> bool {
 }
 
 /// A call's attributes, with the one that an `ArgumentAttributeINTEL` gives an argument, if it fits its type.
-pub fn with_argument_attribute(module: &Module, attrs: Attrs, index: usize, ty: Type, word: u32) -> Attrs {
-    let Some(flags) = parameter_flag(word) else { return attrs };
-    module.edit_attributes(attrs, |attributes| {
-        let argument = attributes.param_mut(index);
-        *argument = fitted(&module.types, ValueAttributes { flags: argument.flags | flags, ..*argument }, ty);
-    })
+pub fn with_argument_attribute(
+    module: &Module,
+    (attrs, result): (Attrs, Type),
+    (index, ty): (usize, Type),
+    word: u32,
+) -> Result<Attrs> {
+    let Some(flags) = parameter_flag(word) else { return Ok(attrs) };
+    let mut attributes = module.attributes(attrs).clone();
+    let argument = attributes.param_mut(index);
+    *argument = fitted(&module.types, ValueAttributes { flags: argument.flags | flags, ..*argument }, ty);
+    settle_passing(module, &mut attributes, result == Type::VOID)?;
+    Ok(module.intern_attributes(attributes))
+}
+
+/// Holds `byval` and `sret` to LLVM's rules. `sret` only describes a pointer, so it goes where LLVM has no place
+/// for it: beside a result, after the second parameter or a second time.
+fn settle_passing(module: &Module, attributes: &mut Attributes, mut may_return_struct: bool) -> Result<()> {
+    /// What LLVM can copy for a call.
+    const LARGEST: u64 = u32::MAX as u64;
+    for (index, param) in attributes.params.iter_mut().enumerate() {
+        let Some(pointee) = param.pointee else { continue };
+        let is_sized =
+            pointee.is_storable() && module.types.as_struct(pointee).is_none_or(|it| !it.is_opaque());
+        let can_be_passed = is_sized && module.size_of(pointee) <= LARGEST;
+        if param.flags.contains(ValueFlags::BY_VALUE) {
+            if !can_be_passed {
+                return Err(Error::invalid(format_args!(
+                    "`{}` cannot be passed by value",
+                    module.show(pointee)
+                )));
+            }
+            param.flags -= ValueFlags::STRUCT_RETURN;
+        } else if !(can_be_passed && index < 2 && std::mem::take(&mut may_return_struct)) {
+            (param.flags, param.pointee) = (param.flags - ValueFlags::STRUCT_RETURN, None);
+        }
+    }
+    Ok(())
 }
 
 /// LLVM refuses an attribute on a type that it means nothing for, such as `nocapture` on an image.

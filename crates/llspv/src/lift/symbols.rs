@@ -43,6 +43,16 @@ impl Lifter<'_> {
         })
     }
 
+    /// LLVM gives variables such as `llvm.used` a meaning, and a form that they must have.
+    pub(super) fn unreserved(&self, name: Symbol) -> Symbol {
+        let text = &self.module.strings[name];
+        if text.starts_with(b"llvm.") {
+            self.module.strings.intern([&b"spirv."[..], text].concat())
+        } else {
+            name
+        }
+    }
+
     /// Reserves a name that other modules see.
     pub(super) fn claim_name(&mut self, name: Symbol, address: Const) -> Result<()> {
         match self.tables.symbols.external.insert(name, address) {

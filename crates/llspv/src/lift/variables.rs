@@ -26,6 +26,7 @@ impl<'w> Lifter<'w> {
             Error::invalid("a variable's type is not a pointer to data in its storage class")
         })?;
         let (name, mut linkage) = self.name_and_linkage(id)?;
+        let name = self.unreserved(name);
         let mut held = self.built_in(id, name)?.map(Held::BuiltIn);
         if let Some(&initializer) = initializer {
             let is_constant =
@@ -79,6 +80,7 @@ impl<'w> Lifter<'w> {
             && initializer.is_none()
             && !is_constant
             && !is_local_memory
+            && !ty.is_handle()
         {
             linkage = Linkage::Common;
         }

@@ -9,7 +9,7 @@
 
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Op, Operands, Result, Type, Value};
 use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{BuiltIn, GroupOperation, OperandKind, Scope, SourceLanguage};
+use llspv_spirv::{BuiltIn, Class, GroupOperation, OperandKind, Scope, SourceLanguage};
 
 use crate::values::{BuilderExt, TypesExt};
 
@@ -86,14 +86,21 @@ impl GroupCall {
         }
     }
 
-    /// Only `cl_khr_subgroup_extended_types` has `sub_group_broadcast` for vectors. A module from OpenCL C called
-    /// that very builtin, and so is for a device that has it.
-    fn takes_vector(&self, b: &Builder, ty: Type) -> bool {
+    /// Whether there are builtins for bytes and shorts, and for broadcasting vectors. The non-uniform ones come
+    /// with those, and the others only with `cl_khr_subgroup_extended_types`, which PoCL lacks. A module from
+    /// OpenCL C called those very builtins, and so is for a device that has them.
+    fn has_extended_types(&self, b: &Builder) -> bool {
         let is_from_opencl_c = matches!(b.module.spirv.source, Some((SourceLanguage::OpenCL_C, _)));
+        self.is_sub_group
+            && (self.opcode.class() != Class::Group
+                || self.opcode == GroupNonUniformRotateKHR
+                || is_from_opencl_c)
+    }
+
+    fn takes_vector(&self, b: &Builder, ty: Type) -> bool {
         b.module.types.is_opencl_number(ty)
-            && self.is_sub_group
-            && (self.opcode == GroupNonUniformBroadcast
-                || (self.opcode == GroupBroadcast && is_from_opencl_c))
+            && matches!(self.opcode, GroupBroadcast | GroupNonUniformBroadcast)
+            && self.has_extended_types(b)
     }
 
     /// The type for which there is a builtin that can do the work of one for `ty`.
@@ -101,7 +108,7 @@ impl GroupCall {
         match b.module.types.int_bits(ty) {
             _ if ty.is_vector() => ty,
             Some(1) if self.opcode.short_name().contains("Logical") => ty,
-            Some(8 | 16) if self.is_sub_group => ty,
+            Some(8 | 16) if self.has_extended_types(b) => ty,
             Some(..=32) => Type::I32,
             Some(..=64) => Type::I64,
             _ => ty,

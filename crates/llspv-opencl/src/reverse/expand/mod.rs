@@ -7,6 +7,7 @@
 
 mod groups;
 mod narrow_atomics;
+mod rounding;
 mod scopes;
 
 use llspv_ir::{BinaryOp, Body, Builder, Edit, Flags, Inst, Intrinsic, Module, Op, Result, Type, Value};
@@ -15,6 +16,9 @@ use llspv_spirv::{Class, Opcode};
 use crate::values::TypesExt;
 
 pub(super) fn run(module: &Module, body: &mut Body) -> Result<()> {
+    if body.has_decorations() && body.any(|inst| rounding::mode_of(body, inst).is_some()) {
+        body.rewrite(module, rounding::compute)?;
+    }
     let is_candidate = |op| {
         let Op::Spirv(opcode) = op else { return false };
         matches!(opcode, Opcode::Image | Opcode::BitCount | Opcode::Dot)

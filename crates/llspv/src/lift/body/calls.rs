@@ -1,6 +1,6 @@
 //! Calls, and the instructions that stay builtins, whose operands the grammar explains.
 
-use llspv_ir::{Attrs, CallingConvention, Error, Inst, Intrinsic, Op, Operands, Result, Type, Value};
+use llspv_ir::{Attrs, CallingConvention, Error, FuncId, Inst, Intrinsic, Op, Operands, Result, Type, Value};
 use llspv_spirv::{Category, Class, ExtInstSet, Instruction, Opcode, OpenClStd, OperandKind, walk_operands};
 use smallvec::SmallVec;
 
@@ -14,6 +14,9 @@ impl BodyLifter<'_, '_> {
         let ([callee], _) = leading(instruction)?;
         let (operands, module) = (self.value_list(instruction.operands)?, self.b.module);
         let function = operands[0].as_const().and_then(|address| module.as_function(address));
+        if let Some(function) = function {
+            self.check_call(function, ty, &operands[1..])?;
+        }
         let (convention, attributes) = match (function.map(|id| &module.functions[id]), instruction.opcode) {
             (Some(function), _) => (function.convention, function.attributes),
             (None, Opcode::FunctionPointerCallINTEL) => (CallingConvention::Function, Attrs::NONE),
@@ -21,6 +24,28 @@ impl BodyLifter<'_, '_> {
             (None, _) => return Err(self.source.ids.get(callee).misused(callee, "a function")),
         };
         Ok(self.b.push(Op::Call { convention, attributes }, ty, &operands))
+    }
+
+    /// Imports of one name are one function here, so pointers and structs need not be of the very same type.
+    fn check_call(&self, callee: FuncId, result: Type, arguments: &[Value]) -> Result<()> {
+        let (module, signature) = (self.b.module, self.b.module.signature(callee));
+        let fits = |declared: Type, actual: Type| {
+            let both = |is: fn(Type) -> bool| is(declared) && is(actual);
+            declared == actual
+                || both(Type::is_struct)
+                || (both(Type::has_pointers) && !declared.is_vector() && !actual.is_vector())
+        };
+        let mut pairs = signature.params.iter().zip(arguments);
+        if signature.params.len() == arguments.len()
+            && fits(signature.result, result)
+            && pairs.all(|(&param, &argument)| fits(param, self.b.type_of(argument)))
+        {
+            return Ok(());
+        }
+        Err(Error::invalid(format_args!(
+            "a call does not fit the type of {:?}",
+            module.function_name(callee)
+        )))
     }
 
     /// Takes the operands of `ArgumentAttributeINTEL`: an argument's number, and its attribute.
@@ -31,7 +56,8 @@ impl BodyLifter<'_, '_> {
         };
         let argument = *self.b.body.operands(call)[1..].get(index as usize).ok_or_else(misplaced)?;
         let ty = self.b.type_of(argument);
-        let attributes = with_argument_attribute(self.b.module, attributes, index as usize, ty, word);
+        let old = (attributes, self.b.body[call].ty);
+        let attributes = with_argument_attribute(self.b.module, old, (index as usize, ty), word)?;
         self.b.body[call].op = Op::Call { convention, attributes };
         Ok(())
     }

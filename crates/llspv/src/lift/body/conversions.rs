@@ -22,6 +22,7 @@ impl BodyLifter<'_, '_> {
         let value = self.value(operand)?;
         let b = &mut self.b;
         let op = match instruction.opcode {
+            _ if b.type_of(value).is_handle() && instruction.opcode != ConvertPtrToU => return Ok(None),
             UConvert => return Ok(Some(b.zext_or_trunc(value, ty))),
             SConvert => return Ok(Some(b.sext_or_trunc(value, ty))),
             FConvert => return Ok(Some(self.convert_float(value, ty))),

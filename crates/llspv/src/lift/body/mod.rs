@@ -244,6 +244,10 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
     #[inline]
     fn push_ids<const N: usize>(&mut self, op: Op, ty: Type, instruction: &Instruction) -> Result<Value> {
         let operands = self.values::<N>(instruction)?;
+        // The IR allows this for front ends whose handles are pointers.
+        if matches!(op, Op::ICmp(_)) && self.b.type_of(operands[0]).is_handle() {
+            return Err(Error::invalid(format_args!("{} cannot compare handles", instruction.opcode)));
+        }
         Ok(self.b.push(op, ty, &operands))
     }
 }

@@ -1,9 +1,10 @@
 //! SPIR-V has no `freeze`, and its consumers reason about undefined values as LLVM does. So the value to
 //! be frozen is made well defined instead: all that goes into it loses its undefined constants, the flags
-//! that make poison, and shifts by too much.
+//! that make poison, shifts by too much, and floats that their integer cannot hold.
 
 use llspv_ir::{
-    BinaryOp, Body, Const, ConstKind, Edit, Flags, Inst, IntPredicate, Module, Op, Result, TiVec, Type, Value,
+    BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, FloatPredicate, Inst, IntPredicate,
+    Module, Op, Result, TiVec, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -44,10 +45,30 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
                     b.select(fits, amount, b.null(ty))
                 };
             }
+            (Op::Cast(cast @ (CastOp::FpToSi | CastOp::FpToUi)), &[float]) => {
+                b.body.operands_mut(inst)[0] = in_range(b, float, b.body[inst].ty, cast == CastOp::FpToSi);
+            }
             _ => {}
         }
         Ok(Edit::Keep)
     })
+}
+
+/// `float` where the integer type can hold it, and otherwise some number that it can.
+fn in_range(b: &mut Builder, float: Value, integer: Type, is_signed: bool) -> Value {
+    const GREATEST_HALF: f64 = 65504.0;
+    let (types, ty) = (&b.module.types, b.type_of(float));
+    let end = f64::from(types.int_bits(integer).unwrap_or(1) - u32::from(is_signed)).exp2();
+    let least = match types.scalar(ty) {
+        _ if !is_signed => 0.0,
+        Type::HALF => -end.min(GREATEST_HALF),
+        _ => -end,
+    };
+    let (least, end) = (b.float(ty, least), b.float(ty, end));
+    let is_above = b.fcmp(FloatPredicate::Ogt, float, least);
+    let is_below = b.fcmp(FloatPredicate::Olt, float, end);
+    let fits = b.binary(BinaryOp::And, is_above, is_below);
+    b.select(fits, float, least)
 }
 
 /// Marks each `freeze`, and each instruction that feeds one without passing through memory or a call.
