@@ -8,7 +8,7 @@ use llspv_llvm::Release;
 use llspv_opencl::{BuiltinFormat, SpellOptions};
 
 use crate::lift::{lift, remove_repeated_attachments};
-use crate::{Environment, LlvmFormat, ToLlvm};
+use crate::{Environment, LlvmFormat, ToLlvm, called_kernels};
 
 pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Vec<u8>> {
     let timings = &options.timings;
@@ -18,6 +18,10 @@ pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Ve
     timings.time("mark volatile", || volatile::mark_accesses(&mut module))?;
     timings.time("freeze", || undefined_values::freeze(&mut module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
+    if options.environment == Environment::Spir20 {
+        // A block of SPIR 2.0 calls the kernel that was enqueued.
+        called_kernels::separate(&mut module, ["__clang_ocl_kern_imp_", ""])?;
+    }
     if options.preserve_aux_data {
         remove_repeated_attachments(&mut module);
     }

@@ -97,8 +97,10 @@ fn check(name: &str, list: &str, llvm: &str) -> Result<(), Box<dyn std::error::E
         }
         _ => {}
     }
+    // For OpenCL C, the rounding is computed and needs no extension.
+    let is_computed = name == "SPV_INTEL_rounded_divide_sqrt";
     let back = ToLlvm::new()
-        .environment(Environment::OpenCl20)
+        .environment(if is_computed { Environment::SpirvFriendly } else { Environment::OpenCl20 })
         .llvm_version("22".parse()?)
         .preserve_aux_data(is_auxiliary);
     let again = llspv::to_spirv(&llspv::to_llvm(&spirv, &back)?, &allowed)?;

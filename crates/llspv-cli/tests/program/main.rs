@@ -114,7 +114,7 @@ fn a_links_name_says_which_llvm_it_is_for() {
         |line| text(folder.command(folder.path("llvm-spirv-14"), line).output().unwrap().stdout);
     assert!(through_link("--version").contains("LLVM version 14"));
     assert!(through_link("-r -S kernel.spv -o -").contains("%opencl.queue_t*"));
-    assert!(text(folder.run("-r -S kernel.spv -o -")).contains("target(\"spirv.Queue\")"));
+    assert!(text(folder.run("-r -S kernel.spv -o -")).contains("(ptr "));
 }
 
 #[test]

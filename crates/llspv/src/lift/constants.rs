@@ -1,7 +1,9 @@
 //! Lifts constants. A specialisation constant becomes an ordinary one, unless the options keep it.
 
-use llspv_ir::{CastOp, Const, ConstKind, Error, Flags, InlineAsm, Op, Result, Type, TypeKind};
-use llspv_spirv::{Category, Decoration, Instruction, Opcode, walk_operands};
+use llspv_ir::{
+    CastOp, Const, ConstKind, Decorated, Error, Flags, InlineAsm, Literal, Op, Result, Type, TypeKind,
+};
+use llspv_spirv::{Category, Decoration, FpRoundingMode, Instruction, Opcode, walk_operands};
 use smallvec::SmallVec;
 
 use super::ids::Def;
@@ -221,8 +223,15 @@ impl<'w> Lifter<'w> {
             let operands: Result<SmallVec<[_; 4]>> =
                 scratch.operands(inst).iter().map(|&it| constant_of(&folded, it)).collect();
             let llspv_ir::Instruction { op, flags, ty, .. } = scratch[inst];
-            if matches!(op, Op::Spirv(_)) && !scratch.decorations(inst).is_empty() {
-                return Err(Error::unsupported("a constant conversion with a rounding mode or saturation"));
+            let changes_result = |it: &Decorated| {
+                it.kind == Decoration::FPRoundingMode
+                    && it.operands[..] != [Literal::Word(FpRoundingMode::Rte as u32)]
+            };
+            let decorations = scratch.decorations(inst);
+            if (matches!(op, Op::Spirv(_)) && !decorations.is_empty())
+                || decorations.iter().any(changes_result)
+            {
+                return Err(Error::unsupported("a constant operation with a rounding mode or saturation"));
             }
             let constant = fold::fold(&self.module, op, flags, ty, &operands?);
             self.classify(constant)?;

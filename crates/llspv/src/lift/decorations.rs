@@ -63,7 +63,7 @@ impl<'w> Source<'w> {
         Ok(RawDecoration { kind, operands, pos: Pos::new(instruction.offset) })
     }
 
-    fn link(&mut self, id: u32, decoration: RawDecoration<'w>) {
+    pub(super) fn link(&mut self, id: u32, decoration: RawDecoration<'w>) {
         let links = &mut self.decorations.links;
         links.push((decoration, self.ids.latest_decoration(id)));
         self.ids.set_latest_decoration(id, links.len() - 1);

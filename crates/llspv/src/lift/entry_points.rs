@@ -37,12 +37,28 @@ impl<'w> Lifter<'w> {
                 && self.name_and_linkage(callee).map_err(|error| error.at(pos))?.0 == entry.name
             {
                 self.tables.symbols.wrapped.insert(kernel, callee);
+                self.pass_on_volatile(kernel, callee);
                 kernel = callee;
             }
             self.tables.symbols.kernel_names.entry(kernel).or_insert(entry.name);
             entry_points.push(entry);
         }
         Ok(entry_points)
+    }
+
+    /// The wrapper goes, but what it says of its parameters holds for the function that replaces it.
+    fn pass_on_volatile(&mut self, wrapper: u32, callee: u32) {
+        let [outer, inner] = [wrapper, callee].map(|id| {
+            let after_first = self.function_at(id).into_iter().flatten().skip(1);
+            after_first.take_while(|it| it.opcode == Opcode::FunctionParameter).map(|it| it.result)
+        });
+        for (outer, inner) in outer.zip(inner) {
+            if let [Some(volatile), None] =
+                [outer, inner].map(|id| self.source.decoration(id, Decoration::Volatile))
+            {
+                self.source.link(inner, volatile);
+            }
+        }
     }
 
     fn entry_point(&self, instruction: &Instruction) -> Result<EntryPoint> {

@@ -33,8 +33,7 @@ pub(super) fn settle(b: &mut Builder, inst: Inst) -> Edit {
     let scope = operands[0];
     if b.as_int(scope).is_some() {
         // There is nobody to wait for, but memory is still ordered.
-        b.spirv(Opcode::MemoryBarrier, Type::VOID, &operands[1..]);
-        return Edit::Remove;
+        return replacement(ty, b.spirv(Opcode::MemoryBarrier, ty, &operands[1..]));
     }
     if let Some(only) = only_scope(opcode) {
         b.body.operands_mut(inst)[0] = b.i32(only as u32);
