@@ -74,7 +74,7 @@ fn random_call(opcode: Opcode, random: &mut Rng) -> String {
 fn valid_or_refused() -> Result<()> {
     let tries = env::var("LLSPV_TRIES").map_or(Ok(60), |tries| tries.parse())?;
     let allowed = Extension::all().filter(|extension| extension.is_implemented()).collect();
-    let target = Target { max_version: Version::LATEST, allowed };
+    let target = Target::new(Version::LATEST, allowed);
     let options = ToSpirv::new().extensions(Extensions::none().with("+all")?);
     let (folder, mut random) = (tempfile::tempdir()?, Rng::with_seed(1));
     let mut lowered = BTreeSet::new();

@@ -175,11 +175,31 @@ impl Body {
         body
     }
 
-    /// Adds a parameter to a body that has no other instructions yet.
+    /// Adds a last parameter. Parameters come first among the instructions, so all others get new numbers.
     pub fn add_param(&mut self, ty: Type) -> Inst {
-        debug_assert_eq!(self.insts.len(), self.param_count);
+        let param = Inst::new(self.param_count);
         self.param_count += 1;
-        self.add_inst(Op::Param, ty, &[])
+        if self.add_inst(Op::Param, ty, &[]) == param {
+            return param;
+        }
+        self.insts.raw[param.index()..].rotate_right(1);
+        let renumbered = |inst: Inst| if inst < param { inst } else { Inst::new(inst.index() + 1) };
+        for operand in &mut self.operands {
+            *operand = operand.as_inst().map_or(*operand, |inst| renumbered(inst).into());
+        }
+        for inst in self.blocks.iter_mut().flatten() {
+            *inst = renumbered(*inst);
+        }
+        if let Some(notes) = &mut self.notes {
+            notes.attachments =
+                notes.attachments.drain().map(|(inst, list)| (renumbered(inst), list)).collect();
+            notes.decorations =
+                notes.decorations.drain().map(|(inst, list)| (renumbered(inst), list)).collect();
+            if param.index() < notes.inst_names.len() {
+                notes.inst_names.insert(param.index(), NameSpan::default());
+            }
+        }
+        param
     }
 
     /// Moves everything into a body with little spare room. This one keeps its buffers, for a reader to refill.
@@ -366,6 +386,16 @@ impl Body {
     pub fn callee(&self, module: &Module, inst: Inst) -> Option<FuncId> {
         match self[inst].op {
             Op::Call { .. } => module.as_function(self.operands(inst).first()?.as_const()?),
+            _ => None,
+        }
+    }
+
+    /// As [`callee`](Self::callee), for a call whose signature need not be the function's.
+    pub fn callee_through_casts(&self, module: &Module, inst: Inst) -> Option<FuncId> {
+        match self[inst].op {
+            Op::Call { .. } => {
+                module.as_function(module.strip_casts(self.operands(inst).first()?.as_const()?))
+            }
             _ => None,
         }
     }

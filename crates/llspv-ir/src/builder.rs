@@ -207,6 +207,15 @@ impl Builder<'_> {
         self.push(Op::Store(Access::plain(Some(align))), Type::VOID, &[pointer, value]);
     }
 
+    /// `value` after a trip through a volatile variable, across which no optimiser reasons.
+    pub fn hide_from_optimiser(&mut self, value: Value) -> Value {
+        let ty = self.type_of(value);
+        let align = self.module.align_of(ty);
+        let (variable, access) = (self.local(ty, align), Access::plain(Some(align)));
+        self.add(Op::Store(access), Flags::VOLATILE, Type::VOID, &[variable, value]);
+        self.add(Op::Load(access), Flags::VOLATILE, ty, &[variable]).into()
+    }
+
     /// Neither LLVM nor SPIR-V has a cast to or from a handle, so the bits go through a variable. The other type is a
     /// handle, a pointer or an integer of any width.
     pub fn reinterpret_handle(&mut self, value: Value, ty: Type) -> Value {
@@ -338,6 +347,26 @@ impl Module {
     /// What a `getelementptr` with these indices points to; `None` if they do not fit `source`.
     pub fn gep_pointee(&self, source: Type, indices: &[impl Into<Value> + Copy]) -> Option<Type> {
         self.indexed_type(source, indices.get(1..).unwrap_or_default())
+    }
+
+    /// The offset of a `getelementptr`: its constant part, and each other index with its stride.
+    pub fn offset_terms(&self, source: Type, indices: &[Value]) -> (u64, Vec<(Value, u64)>) {
+        let (mut fixed, mut varying, mut ty) = (0u64, Vec::new(), source);
+        for (position, &index) in indices.iter().enumerate() {
+            let known = index.as_const().and_then(|index| self.as_signed(index)).map(i64::cast_unsigned);
+            let outer = ty;
+            if position > 0 {
+                ty = self.types.member(outer, known.unwrap_or(0)).unwrap_or(outer);
+            }
+            let member =
+                known.filter(|_| position > 0).and_then(|it| self.member_offsets(outer).get(it as usize));
+            match (member, known) {
+                (Some(&offset), _) => fixed = fixed.wrapping_add(offset),
+                (None, Some(known)) => fixed = fixed.wrapping_add(known.wrapping_mul(self.size_of(ty))),
+                (None, None) => varying.push((index, self.size_of(ty))),
+            }
+        }
+        (fixed, varying)
     }
 
     /// The type of the part of `ty` that `indices` lead to; `None` if they do not fit it.

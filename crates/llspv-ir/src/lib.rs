@@ -28,6 +28,7 @@
 //! names them. What SPIR-V says through decorations and execution modes is held as such
 //! ([`Decorated`], [`Mode`]), whichever metadata convention it came in.
 
+pub mod analysis;
 mod attributes;
 mod bodies;
 mod body;

@@ -76,6 +76,8 @@ pub struct Function {
     pub decorations: Vec<Decorated>,
     /// The number of a parameter, and a decoration of it.
     pub param_decorations: Vec<(u32, Decorated)>,
+    /// It is a kernel of the source, for which an entry point of the same name stands.
+    pub is_wrapped_kernel: bool,
     /// A removed function has no body and is in no output, and nothing may refer to it.
     pub removed: bool,
     pub pos: Pos,
@@ -119,6 +121,10 @@ pub struct Global {
     pub initializer: Option<Const>,
     pub align: Option<Align>,
     pub unnamed_addr: bool,
+    /// The host may write it before a kernel runs, so its initialiser says nothing about what a load gives.
+    pub externally_initialized: bool,
+    /// It stays in the output though nothing uses it, as a member of `llvm.used` does.
+    pub is_retained: bool,
     pub section: Option<Symbol>,
     pub attributes: Attrs,
     pub attachments: Vec<Attachment>,
@@ -135,6 +141,11 @@ impl Global {
     /// The type of the value that it holds.
     pub fn ty(&self) -> Type {
         self.ty
+    }
+
+    /// What every load of it gives, if that is known.
+    pub fn fixed_value(&self) -> Option<Const> {
+        self.initializer.filter(|_| self.kind == GlobalKind::Constant && !self.externally_initialized)
     }
 
     pub fn space(&self) -> AddressSpace {
@@ -199,6 +210,7 @@ impl Module {
                 decorations: Vec::new(),
                 param_decorations: Vec::new(),
                 is_defined: false,
+                is_wrapped_kernel: false,
                 removed: false,
                 pos: Pos::UNKNOWN,
                 ty,
@@ -254,6 +266,8 @@ impl Module {
                 initializer: None,
                 align: None,
                 unnamed_addr: false,
+                externally_initialized: false,
+                is_retained: false,
                 section: None,
                 attributes: Attrs::NONE,
                 attachments: Vec::new(),

@@ -13,6 +13,7 @@ mod friendly;
 pub mod handles;
 pub mod mangle;
 mod metadata;
+mod names;
 mod reverse;
 mod small_floats;
 #[cfg(test)]

@@ -9,16 +9,40 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub max_version: Version,
+    /// The extensions that are used wherever they fit.
     pub allowed: Extensions,
+    /// The extensions that are used only where core instructions will not do.
+    pub last_resort: Extensions,
 }
 
 impl Default for Target {
     fn default() -> Self {
-        Self { max_version: Version::LATEST, allowed: Extensions::empty() }
+        Self::new(Version::LATEST, Extensions::empty())
     }
 }
 
 impl Target {
+    pub fn new(max_version: Version, allowed: Extensions) -> Self {
+        Self { max_version, allowed, last_resort: Extensions::empty() }
+    }
+
+    /// Whether a construct that has no other form may use the extension.
+    pub fn permits(&self, extension: Extension) -> bool {
+        self.allows(extension) || self.last_resort.contains(extension)
+    }
+
+    /// Makes an extension that is a last resort one to use wherever it fits.
+    pub fn resort_to(&mut self, extension: Extension) {
+        if self.last_resort.contains(extension) {
+            self.allowed.insert(extension);
+        }
+    }
+
+    /// The `supports` family asks whether to choose something over another form, so it leaves the last resorts out.
+    fn by_choice(&self) -> Requirements {
+        Requirements::new(Self::new(self.max_version, self.allowed))
+    }
+
     pub fn allows(&self, extension: Extension) -> bool {
         // The extension for halves builds on the one for floats, and a module declares both.
         self.allowed.contains(extension)
@@ -31,15 +55,15 @@ impl Target {
     }
 
     pub fn supports(&self, opcode: Opcode) -> bool {
-        Requirements::new(*self).opcode(opcode).is_ok()
+        self.by_choice().opcode(opcode).is_ok()
     }
 
     pub fn supports_capability(&self, capability: Capability) -> bool {
-        Requirements::new(*self).capability(capability).is_ok()
+        self.by_choice().capability(capability).is_ok()
     }
 
     pub fn supports_enumerant(&self, kind: OperandKind, word: u32) -> bool {
-        Requirements::new(*self).enumerant(kind, word).is_ok()
+        self.by_choice().enumerant(kind, word).is_ok()
     }
 }
 
@@ -92,7 +116,7 @@ impl Requirements {
     }
 
     pub fn extension(&mut self, extension: Extension) -> Result<(), Unmet> {
-        if !self.target.allows(extension) {
+        if !self.target.permits(extension) {
             return Err(Unmet::new("the module".into(), Lack { version: None, extension: Some(extension) }));
         }
         self.extensions.insert(extension);
@@ -115,8 +139,18 @@ impl Requirements {
         self.met.contains(capability_row(capability))
     }
 
-    /// The capabilities to declare, implied ones included, in numerical order.
+    /// The capabilities to declare, in numerical order. One that another implies is left out, since a driver may
+    /// have `SubgroupDispatch` and yet refuse the `DeviceEnqueue` that comes with it. `Kernel` and `Addresses` always
+    /// stay: they are how loaders tell a module for OpenCL from a shader.
     pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        let implied: Vec<Capability> =
+            self.enabled_capabilities().flat_map(|it| it.entry().capabilities()).copied().collect();
+        let marks_opencl = |capability| matches!(capability, Capability::Kernel | Capability::Addresses);
+        self.enabled_capabilities().filter(move |&it| marks_opencl(it) || !implied.contains(&it))
+    }
+
+    /// The capabilities that are declared or implied.
+    pub fn enabled_capabilities(&self) -> impl Iterator<Item = Capability> {
         let rows = OperandKind::Capability.table().entries.range().filter(|&row| self.met.contains(row));
         rows.filter_map(|row| Capability::from_word(ENTRIES[row].value()))
     }
@@ -193,7 +227,10 @@ impl Requirements {
             (None, Some(version)) if self.target.has_version(version) => {
                 self.version = self.version.max(version)
             }
-            (None, _) => return Err(Lack { version, extension: offered.min_by_key(preference) }),
+            (None, _) => match offered.clone().filter(|&it| self.target.permits(it)).min_by_key(preference) {
+                Some(extension) => self.extensions.insert(extension),
+                None => return Err(Lack { version, extension: offered.min_by_key(preference) }),
+            },
         }
         Ok(())
     }

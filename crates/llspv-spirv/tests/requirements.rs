@@ -6,7 +6,7 @@ use llspv_spirv::{
 };
 
 fn requirements(max_version: Version, allowed: Extensions) -> Requirements {
-    Requirements::new(Target { max_version, allowed })
+    Requirements::new(Target::new(max_version, allowed))
 }
 
 #[test]

@@ -11,12 +11,10 @@ pub fn separate(module: &mut Module, affixes: [&str; 2]) -> Result<()> {
     }
     let mut calls: Vec<(FuncId, Inst, FuncId)> = Vec::new();
     for (caller, body) in module.bodies() {
-        for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })) {
-            let callee =
-                body.operands(call)[0].as_const().and_then(|it| module.as_function(module.strip_casts(it)));
-            calls.extend(
-                callee.filter(|&id| module.functions[id].is_kernel()).map(|kernel| (caller, call, kernel)),
-            );
+        for call in body.insts() {
+            let kernel =
+                body.callee_through_casts(module, call).filter(|&id| module.functions[id].is_kernel());
+            calls.extend(kernel.map(|kernel| (caller, call, kernel)));
         }
     }
     let mut inner_of: FxHashMap<FuncId, FuncId> = FxHashMap::default();
@@ -36,24 +34,30 @@ pub fn separate(module: &mut Module, affixes: [&str; 2]) -> Result<()> {
 }
 
 /// The function to call in place of `kernel`.
-fn separate_body(module: &mut Module, kernel: FuncId, [prefix, suffix]: [&str; 2]) -> FuncId {
+fn separate_body(module: &mut Module, kernel: FuncId, affixes: [&str; 2]) -> FuncId {
     if module.functions[kernel].is_declaration() {
         module.functions[kernel].convention = CallingConvention::Function;
         module.functions[kernel].modes.clear();
         return kernel;
     }
-    let name =
-        module.strings.intern([prefix.as_bytes(), module.function_name(kernel), suffix.as_bytes()].concat());
-    let inner = module.add_function(name, module.functions[kernel].ty(), module.functions[kernel].attributes);
-    module.functions[inner].pos = module.functions[kernel].pos;
-    let (mut wrapper, debug) = (forwarding_body(module, inner), module.strings.intern("dbg"));
-    let body = module.body_mut(kernel).map(std::mem::take).unwrap_or_default();
-    body.params().for_each(|param| wrapper.set_name(param, body.name(param)));
+    let inner = move_body(module, kernel, affixes);
+    let wrapper = forwarding_body(module, inner);
     module.set_body(kernel, wrapper);
+    inner
+}
+
+/// Gives the body of a function, with its debug information, to a new internal one. The caller must give the old
+/// function another.
+pub fn move_body(module: &mut Module, old: FuncId, [prefix, suffix]: [&str; 2]) -> FuncId {
+    let name =
+        module.strings.intern([prefix.as_bytes(), module.function_name(old), suffix.as_bytes()].concat());
+    let inner = module.add_function(name, module.functions[old].ty(), module.functions[old].attributes);
+    let body = module.body_mut(old).map(std::mem::take).unwrap_or_default();
     module.set_body(inner, body);
-    let subprogram = module.functions[kernel].attachments.extract_if(.., |it| it.kind == debug).collect();
+    let (debug, pos) = (module.strings.intern("dbg"), module.functions[old].pos);
+    let subprogram = module.functions[old].attachments.extract_if(.., |it| it.kind == debug).collect();
     let function = &mut module.functions[inner];
-    (function.linkage, function.attachments) = (Linkage::Internal, subprogram);
+    (function.linkage, function.attachments, function.pos) = (Linkage::Internal, subprogram, pos);
     inner
 }
 
@@ -61,6 +65,9 @@ fn separate_body(module: &mut Module, kernel: FuncId, [prefix, suffix]: [&str; 2
 pub fn forwarding_body(module: &Module, callee: FuncId) -> Body {
     let signature = module.signature(callee);
     let mut body = Body::new(&signature.params);
+    if let Some(inner) = module.body(callee) {
+        inner.params().for_each(|param| body.set_name(param, inner.name(param)));
+    }
     let arguments: Operands = body.params().map(Into::into).collect();
     let mut b = Builder::new(module, &mut body);
     b.pos = module.functions[callee].pos;

@@ -45,6 +45,7 @@ INTEL_tensor_float32_conversion | %r = call float @__spirv_RoundFToTF32INTEL(flo
 INTEL_ternary_bitwise_function | %r = call i32 @__spirv_BitwiseFunctionINTEL(i32 %i, i32 %i, i32 %i, i32 96) | declare i32 @__spirv_BitwiseFunctionINTEL(i32, i32, i32, i32)
 INTEL_unstructured_loop_controls | br label %loop ; loop: ; br label %loop, !llvm.loop !0 ; never: | !0 = distinct !{!0, !1} ; !1 = !{!"llvm.loop.unroll.disable"}
 INTEL_variable_length_array | %r = alloca i32, i32 %i |
+KHR_abort | call void @llvm.trap() | declare void @llvm.trap()
 KHR_bfloat16 | %r = fptrunc float %f to bfloat |
 KHR_bit_instructions | %r = call i32 @llvm.bitreverse.i32(i32 %i) | declare i32 @llvm.bitreverse.i32(i32)
 KHR_cooperative_matrix | %r = alloca target("spirv.CooperativeMatrixKHR", i32, 3, 8, 8, 2) |
@@ -60,6 +61,17 @@ KHR_subgroup_rotate | %r = call i32 @_Z16sub_group_rotateii(i32 %i, i32 1) | dec
 KHR_uniform_group_instructions | %r = call i32 @_Z21work_group_reduce_muli(i32 %i) | declare i32 @_Z21work_group_reduce_muli(i32)
 KHR_untyped_pointers | store i32 %i, ptr addrspace(1) %p |
 "#;
+
+const USED_BY_WILDCARD: [&str; 8] = [
+    "optnone",
+    "atomic_float_add",
+    "atomic_float_min_max",
+    "bit_instructions",
+    "expect_assume",
+    "linkonce_odr",
+    "no_integer_wrap",
+    "non_semantic_info",
+];
 
 /// Each sample's extension, the `--spirv-ext` list for it, and its module.
 fn samples() -> impl Iterator<Item = (String, String, String)> {
@@ -96,6 +108,13 @@ fn check(name: &str, list: &str, llvm: &str) -> Result<(), Box<dyn std::error::E
             return Err(error.into());
         }
         _ => {}
+    }
+    // `+all` takes whatever the name does, and uses an extension that some driver refuses only where it must.
+    let wildcard =
+        llspv::to_spirv(llvm.as_bytes(), &allowed.clone().extensions(Extensions::none().with("+all")?))?;
+    let is_optional = llspv::to_spirv(llvm.as_bytes(), &forbidden).is_ok();
+    if is_optional && declares(&wildcard)? && !USED_BY_WILDCARD.iter().any(|part| name.contains(part)) {
+        return Err("`+all` uses it where core instructions would do".into());
     }
     // For OpenCL C, the rounding is computed and needs no extension.
     let is_computed = name == "SPV_INTEL_rounded_divide_sqrt";

@@ -8,7 +8,7 @@ use crate::{Body, CastOp, Class, Classes, FuncId, Inst, Module, Op, Type, Value,
 
 /// Kinds of evidence, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-enum Rank {
+pub(super) enum Rank {
     Access,
     Indexing,
     Allocation,
@@ -62,6 +62,18 @@ impl Inference {
     /// The pointee for `inst`, or for the pointer in it if it is a slot.
     pub fn pointee(&mut self, inst: Inst) -> Option<Type> {
         self.solution(Class(inst.index() as u32))
+    }
+
+    /// The best evidence for what a pointer of the surveyed body points to.
+    pub fn evidence(&mut self, module: &Module, body: &Body, pointer: Value) -> Option<(Rank, Type)> {
+        match pointer.as_inst().filter(|_| !is_slot(module, body, pointer)) {
+            Some(inst) => self.classes.best(Class(inst.index() as u32)),
+            None => {
+                let pointee =
+                    module.types.pointee(body.type_of(module, pointer)).filter(|&ty| ty != Type::I8)?;
+                pointee.is_storable().then_some((Rank::Allocation, pointee))
+            }
+        }
     }
 
     fn solution(&mut self, class: Class) -> Option<Type> {

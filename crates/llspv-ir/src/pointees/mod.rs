@@ -7,12 +7,14 @@
 mod casts;
 mod constants;
 mod define;
+mod imports;
 mod infer;
 mod needs;
 
 use constants::TypedConstants;
 use infer::Inference;
 
+use crate::analysis::CallGraph;
 use crate::{Body, Const, FuncId, GlobalKind, Module, Result, TiVec, Type};
 
 pub fn assign(module: &mut Module) -> Result<()> {
@@ -41,16 +43,20 @@ impl Assignment {
 /// Settles signatures and initialisers.
 fn assign_outside_bodies(module: &mut Module) {
     let mut inference = Inference::default();
-    let order = if module.typed_pointers {
-        module.live_functions().map(|(id, _)| id).collect()
-    } else {
-        callees_first(module)
-    };
+    let mut order: Vec<FuncId> = module.functions.ids().collect();
+    if !module.typed_pointers {
+        // A pointer learns its type from the function that it is passed to.
+        order = CallGraph::new(module).components().flatten().collect();
+    }
+    order.retain(|&id| !module.functions[id].removed);
     for id in order {
         let ty = inference.signature(module, id);
         if ty != module.functions[id].ty() {
             module.retype_function(id, ty, module.function_space(id));
         }
+    }
+    if !module.typed_pointers {
+        imports::infer_from_calls(module, &mut inference);
     }
     let mut constants = TypedConstants::default();
     for id in module.globals.ids() {
@@ -60,29 +66,6 @@ fn assign_outside_bodies(module: &mut Module) {
         module.globals[id].initializer =
             global.initializer.map(|value| constants.with_type(module, value, ty));
     }
-}
-
-/// The functions in an order that lets a pointer learn its type from the function that it is passed to.
-fn callees_first(module: &Module) -> Vec<FuncId> {
-    let callees = |id: FuncId| {
-        let takes_pointers =
-            module.types.parts(module.functions[id].ty()).any(|ty| module.types.is_pointer(ty));
-        let body = module.body(id).into_iter().filter(move |_| takes_pointers);
-        (id, body.flat_map(|body| body.insts().filter_map(|inst| body.callee(module, inst))))
-    };
-    let mut is_seen = vec![false; module.functions.len()];
-    let mut is_new = |id: &FuncId| !std::mem::replace(&mut is_seen[id.index()], true);
-    let (mut order, mut path) = (Vec::new(), Vec::new());
-    for (root, _) in module.live_functions() {
-        path.extend(is_new(&root).then(|| callees(root)));
-        while let Some((_, rest)) = path.last_mut() {
-            match rest.find(&mut is_new) {
-                Some(callee) => path.push(callees(callee)),
-                None => order.extend(path.pop().map(|(id, _)| id)),
-            }
-        }
-    }
-    order
 }
 
 /// Works on one body at a time and keeps scratch space between them.

@@ -164,9 +164,6 @@ pub(super) fn lower_read(call: &mut Call, infix: &str) -> Option<Value> {
     let mut operands = Operands::from_slice(&[handle, coordinate]);
     push_image_operands(call, &mut operands, mask, infix == "ui", &values);
     let Some(sampler) = sampler else { return call.spirv(Opcode::ImageRead, call.ty, &operands) };
-    if !rest.is_empty() {
-        call.require(Capability::ImageMipmap);
-    }
     operands[0] =
         call.b.spirv(Opcode::SampledImage, Handle::SampledImage(image).ty(module), &[handle, sampler]);
     let texel = call.spirv(

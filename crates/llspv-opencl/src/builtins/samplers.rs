@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use llspv_ir::{BinaryOp, Body, Const, Flags, GlobalKind, IntPredicate, Module, Op, Type, Value};
+use llspv_ir::{BinaryOp, Body, Const, Flags, IntPredicate, Module, Op, Type, Value};
 use llspv_spirv::Opcode;
 
 use super::table::Row;
@@ -82,7 +82,7 @@ pub(crate) fn known_int(module: &Module, body: &Body, value: Value) -> Option<u6
     let Some(load) = value.as_inst() else { return module.as_int(value.as_const()?) };
     let (Op::Load(_), &[pointer]) = (body[load].op, body.operands(load)) else { return None };
     let global = &module.globals[module.as_global(module.strip_casts(pointer.as_const()?))?];
-    module.as_int(global.initializer.filter(|_| global.kind == GlobalKind::Constant)?)
+    module.as_int(global.fixed_value()?)
 }
 
 pub(super) fn spell(operation: &mut Operation, row: &Row) -> Option<Value> {

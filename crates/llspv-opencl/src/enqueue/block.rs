@@ -8,7 +8,7 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::Names;
+use crate::names::Names;
 
 /// The least alignment of a literal, and the bytes in its header.
 const HEADER: Align = Align::EIGHT;

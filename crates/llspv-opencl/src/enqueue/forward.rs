@@ -1,16 +1,16 @@
 //! Turns calls that take a block into `OpEnqueueKernel` and the kernel queries, and calls of a block into
 //! direct calls.
 
-use bstr::ByteSlice;
+use llspv_ir::analysis::CallGraph;
 use llspv_ir::{Body, Edit, FuncId, Inst, Module, Result};
 use llspv_spirv::{Extension, SourceLanguage, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::addresses;
 use super::block::EntryPoints;
 use super::calls::{Callee, Callees, sort_operands};
 use super::operands::Writer;
 use super::sites::{Site, Survey};
+use super::{addresses, is_block_function};
 use crate::values::BuilderExt;
 
 /// How `OpEnqueueKernel` takes ND Range and Local Size.
@@ -30,12 +30,8 @@ pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> 
     let declarations = module.live_functions().filter(|(_, function)| function.is_declaration());
     let callees: Callees =
         declarations.filter_map(|(id, _)| Some((id, Callee::named(module.function_name(id))?))).collect();
-    let invoke_name = bstr::Finder::new("_block_invoke");
-    let mut block_functions: FxHashSet<FuncId> = module
-        .bodies()
-        .map(|(id, _)| id)
-        .filter(|&id| invoke_name.find(module.function_name(id).as_bytes()).is_some())
-        .collect();
+    let mut block_functions: FxHashSet<FuncId> =
+        module.bodies().map(|(id, _)| id).filter(|&id| is_block_function(module, id)).collect();
     if callees.is_empty() && block_functions.is_empty() {
         return Ok(());
     }
@@ -58,7 +54,14 @@ pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> 
             replace_calls(module, body, &callees, &ready, form)
         })?;
     }
-    addresses::remove(module, &block_functions, target.allows(Extension::IntelFunctionPointers))
+    // An indirect call that is left may be of a block.
+    let has_indirect_call = || {
+        let calls = CallGraph::new(module);
+        module.functions.ids().any(|id| calls.has_indirect_call(id))
+    };
+    let keep_callable = target.allows(Extension::IntelFunctionPointers)
+        || (target.permits(Extension::IntelFunctionPointers) && has_indirect_call());
+    addresses::remove(module, &block_functions, keep_callable)
 }
 
 fn replace_calls(

@@ -1,5 +1,6 @@
 //! Turns `OpEnqueueKernel` and the kernel queries back into the calls that a front end writes.
 
+use llspv_ir::analysis::{Place, PointerTracer};
 use llspv_ir::{
     AddressSpace, Align, Attributes, Body, Builder, CallingConvention, CastOp, Edit, Error, Flags, FuncId,
     Inst, Linkage, Module, Op, Operands, Result, Type, Value, ValueAttributes, ValueFlags,
@@ -7,13 +8,13 @@ use llspv_ir::{
 use llspv_spirv::Opcode;
 use rustc_hash::FxHashMap;
 
-use super::Names;
 use super::block::{add_wrapper, copy};
 use super::calls::{Arguments, Generation, LocalSizes, QUERIES, clang_name, ill_formed, sort_operands};
 use super::operands::{size_array, size_value};
-use super::resolve::{Place, Resolver};
+use super::sites::function_at;
 use crate::handles::Handle;
 use crate::mangle::{Base, Dialect, Param, mangle};
+use crate::names::Names;
 use crate::values::BuilderExt;
 
 /// Whose calls to write.
@@ -66,12 +67,12 @@ struct Site {
 
 impl Speller {
     fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
-        let resolver = Resolver::new(module, body);
+        let pointers = PointerTracer::new(module, body);
         let mut sites = Vec::new();
         for (inst, opcode) in body.insts().filter_map(|inst| Some((inst, site_opcode(body[inst].op)?))) {
             sites.push((
                 inst,
-                survey(module, body, &resolver, inst, opcode).map_err(|error| error.at(body[inst].pos))?,
+                survey(module, body, &pointers, inst, opcode).map_err(|error| error.at(body[inst].pos))?,
             ));
         }
         if self.form == CallForm::Spir2 {
@@ -237,7 +238,13 @@ impl Speller {
     }
 }
 
-fn survey(module: &Module, body: &Body, resolver: &Resolver, inst: Inst, opcode: Opcode) -> Result<Site> {
+fn survey(
+    module: &Module,
+    body: &Body,
+    pointers: &PointerTracer,
+    inst: Inst,
+    opcode: Opcode,
+) -> Result<Site> {
     let arguments = sort_operands(module, body, body.operands(inst), opcode, Generation::Spirv)?;
     let LocalSizes::Each(sizes) = arguments.local_sizes else { return Err(ill_formed(opcode)) };
     let type_of = |value| body.type_of(module, value);
@@ -256,15 +263,15 @@ fn survey(module: &Module, body: &Body, resolver: &Resolver, inst: Inst, opcode:
             .is_none_or(|[count, wait, new]| is_number(count) && is_pointer(wait) && is_pointer(new))
         && sizes.iter().all(|&size| is_pointer(size) || is_number(size));
     let function =
-        arguments.kernel.and_then(|kernel| resolver.function(resolver.place(kernel))).filter(takes_literal);
+        arguments.kernel.and_then(|kernel| function_at(module, pointers.place(kernel))).filter(takes_literal);
     let function = function
         .filter(|_| is_sound)
         .ok_or_else(|| ill_formed(opcode).with_hint("`llspv --check` names the operand"))?;
     let stride = module.size_of(module.size_type());
     let is_element = |(index, &size): (u64, &Value)| {
-        let Place { base, offset } = resolver.place(sizes[0]);
+        let Place { base, offset } = pointers.place(sizes[0]);
         module.types.pointee(type_of(size)) == Some(module.size_type())
-            && resolver.place(size) == Place { base, offset: offset.wrapping_add(index * stride) }
+            && pointers.place(size) == Place { base, offset: offset.wrapping_add(index * stride) }
     };
     Ok(Site { function, sizes_are_an_array: (0..).zip(sizes).all(is_element) })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use llspv_ir::analysis::{Place, PointerTracer};
 use llspv_ir::{Align, Body, Error, FuncId, Inst, Module, Op, Result, Type, Value};
 use llspv_spirv::Opcode;
 use rustc_hash::FxHashSet;
@@ -9,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::block::{Captures, EntryPoints, Extent, realign};
 use super::calls::{Callee, Callees, Generation, sort_operands};
-use super::resolve::{Place, Resolver};
+use super::is_block_function;
 
 /// What is known of one call's block.
 pub struct Site {
@@ -69,7 +70,7 @@ struct Tracer<'a> {
     module: &'a Module,
     body: &'a Body,
     callees: &'a Callees,
-    resolver: Resolver<'a>,
+    pointers: PointerTracer<'a>,
 }
 
 impl Survey {
@@ -86,12 +87,7 @@ impl Survey {
                 Some(callee) if !callees.contains_key(&callee) => continue,
                 callee => callee.map(|callee| callees[&callee]),
             };
-            let tracer = tracer.get_or_insert_with(|| Tracer {
-                module,
-                body,
-                callees,
-                resolver: Resolver::new(module, body),
-            });
+            let tracer = tracer.get_or_insert_with(|| Tracer::new(module, body, callees));
             match known {
                 None => survey
                     .direct_calls
@@ -103,7 +99,7 @@ impl Survey {
                         let invokes = choice
                             .allocations
                             .iter()
-                            .filter_map(|&(literal, _)| tracer.resolver.function_in(literal));
+                            .filter_map(|&(literal, _)| function_in(module, &tracer.pointers, literal));
                         block_functions.extend(invokes.chain([choice.function]));
                     }
                     survey.sites.push((call, site));
@@ -115,14 +111,60 @@ impl Survey {
     }
 }
 
-impl Tracer<'_> {
+pub fn function_at(module: &Module, place: Place) -> Option<FuncId> {
+    module.as_function(place.base.as_const().filter(|_| place.offset == 0)?)
+}
+
+/// The function whose address comes first in a variable or a constant: a literal's invoke function.
+fn function_in(module: &Module, pointers: &PointerTracer, allocation: Value) -> Option<FuncId> {
+    pointers
+        .initial_members(allocation)
+        .into_iter()
+        .find_map(|member| function_at(module, pointers.place(member)))
+}
+
+impl<'a> Tracer<'a> {
+    fn new(module: &'a Module, body: &'a Body, callees: &'a Callees) -> Self {
+        let mut pointers = PointerTracer::new(module, body);
+        // The address of every literal escapes, but OpenCL C gives no way to change one once it is filled.
+        pointers.assume_no_other_writes(|pointers, variable| {
+            function_in(module, pointers, variable.into()).is_some_and(|id| is_block_function(module, id))
+        });
+        Self { module, body, callees, pointers }
+    }
+
+    /// The values that two pointers may have together, where the same phis and selects choose both.
+    fn pairs(&self, first: Value, second: Value) -> Vec<(Value, Value)> {
+        let (body, mut pairs, mut seen) = (self.body, Vec::new(), FxHashSet::default());
+        let choice = |value| {
+            let Place { base, offset } = self.pointers.place(value);
+            base.as_inst().filter(|_| offset == 0).map(|inst| (body[inst].op, body.operands(inst)))
+        };
+        let mut pending = vec![(first, second)];
+        while let Some(pair) = pending.pop() {
+            match choice(pair.0).zip(choice(pair.1)) {
+                _ if !seen.insert(pair) => {}
+                Some(((Op::Select, &[a, b, c]), (Op::Select, &[same, d, e]))) if a == same => {
+                    pending.extend([(b, d), (c, e)])
+                }
+                Some(((Op::Phi, a), (Op::Phi, b)))
+                    if a.iter().skip(1).step_by(2).eq(b.iter().skip(1).step_by(2)) =>
+                {
+                    pending.extend(a.iter().copied().zip(b.iter().copied()).step_by(2));
+                }
+                _ => pairs.push(pair),
+            }
+        }
+        pairs
+    }
+
     fn function(&self, pointer: Value) -> Option<FuncId> {
-        self.module.as_function(self.resolver.only_source(pointer)?.as_const()?)
+        self.module.as_function(self.pointers.only_source(pointer)?.as_const()?)
     }
 
     /// The arguments of the call of `wanted` that `value` is the result of.
     fn result_of(&self, value: Value, wanted: Callee) -> Option<&[Value]> {
-        let call = self.resolver.only_source(value)?.as_inst()?;
+        let call = self.pointers.only_source(value)?.as_inst()?;
         (self.callees.get(&self.body.callee(self.module, call)?) == Some(&wanted))
             .then(|| &self.body.operands(call)[1..])
     }
@@ -135,13 +177,13 @@ impl Tracer<'_> {
     }
 
     fn site(&self, call: Inst, opcode: Opcode, generation: Generation) -> Result<Site> {
-        let Self { module, body, resolver, .. } = self;
+        let Self { module, body, pointers, .. } = self;
         let arguments = sort_operands(module, body, &body.operands(call)[1..], opcode, generation)?;
         let untraceable = || {
             Error::unsupported("the block's function is not known where it is used, and SPIR-V must name it")
                 .with_hint("pass the block itself, or a variable of this function that is set once")
         };
-        let allocated = |pointer| resolver.allocated_type(resolver.only_source(pointer)?);
+        let allocated = |pointer| pointers.allocated_type(pointers.only_source(pointer)?);
         let range_type = arguments.range.and_then(|range| {
             let candidates = [allocated(range), module.types.pointee(body.type_of(module, range))];
             candidates
@@ -161,11 +203,11 @@ impl Tracer<'_> {
 
     /// Each function that `kernel` may be, with the literals that may come with it.
     fn choices(&self, kernel: Value, block: Value) -> Option<SmallVec<[Choice; 1]>> {
-        let resolver = &self.resolver;
+        let pointers = &self.pointers;
         let mut literals = BTreeMap::<FuncId, Vec<Place>>::new();
-        for (kernel, block) in resolver.pairs(kernel, block) {
-            for place in resolver.sources(kernel) {
-                literals.entry(resolver.function(place)?).or_default().extend(resolver.sources(block));
+        for (kernel, block) in self.pairs(kernel, block) {
+            for place in pointers.sources(kernel) {
+                literals.entry(function_at(self.module, place)?).or_default().extend(pointers.sources(block));
             }
         }
         let is_merged = literals.len() > 1;
@@ -179,7 +221,7 @@ impl Tracer<'_> {
             places.dedup();
             let allocations: Vec<_> = places
                 .iter()
-                .filter_map(|place| Some((place.base, resolver.allocated_type(place.base)?)))
+                .filter_map(|place| Some((place.base, pointers.allocated_type(place.base)?)))
                 .collect();
             let literal = match (&places[..], &allocations[..]) {
                 ([Place { offset: 0, .. }], &[(literal, _)]) => Some(literal).filter(is_in_reach),
@@ -198,10 +240,10 @@ impl Tracer<'_> {
             let align = Align::new(number(align)?.max(1))?;
             return Some((self.function(invoke)?, if is_empty { 0 } else { number(size)? }, align));
         }
-        let literal = self.resolver.only_source(block)?;
-        let ty = self.resolver.allocated_type(literal)?;
+        let literal = self.pointers.only_source(block)?;
+        let ty = self.pointers.allocated_type(literal)?;
         // The literal is packed, so only its members say how it is aligned.
         let align = self.module.types.parts(ty).map(|member| self.module.align_of(member)).max()?;
-        Some((self.resolver.function_in(literal)?, self.module.store_size_of(ty), align))
+        Some((function_in(self.module, &self.pointers, literal)?, self.module.store_size_of(ty), align))
     }
 }

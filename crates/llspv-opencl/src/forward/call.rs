@@ -1,12 +1,14 @@
 //! One call of a builtin, as a shape sees it.
 
-use llspv_ir::{Builder, Flags, FloatKind, Inst, Op, Type, Value};
-use llspv_spirv::{Capability, Extension, Opcode, OpenClStd, Target};
+use llspv_ir::{AddressSpace, BinaryOp, Builder, CastOp, Flags, FloatKind, Inst, Op, Type, Value};
+use llspv_spirv::{Capability, Extension, MemorySemantics, Opcode, OpenClStd, Target};
 
 use super::fallbacks;
 use crate::builtins::atomics::drop_idle_order;
+use crate::builtins::memory_model::ORDER_BITS;
 use crate::builtins::table::Class;
 use crate::mangle::Param;
+use crate::values::BuilderExt;
 use crate::values::{TypesExt, pass_annotations};
 
 pub(crate) struct Call<'a, 'b> {
@@ -21,6 +23,22 @@ pub(crate) struct Call<'a, 'b> {
     pub result: Option<Param<'a>>,
     pub target: &'a Target,
     pub(super) capabilities: &'a mut Vec<Capability>,
+}
+
+/// SPIR-V's semantics order only the kinds of memory that they name, and OpenCL C's order that of the object.
+fn name_ordered_memory(b: &mut Builder, opcode: Opcode, space: AddressSpace, operands: &mut [Value]) {
+    let memory = match space {
+        AddressSpace::GLOBAL => MemorySemantics::CROSS_WORKGROUP_MEMORY,
+        AddressSpace::LOCAL => MemorySemantics::WORKGROUP_MEMORY,
+        _ => MemorySemantics::CROSS_WORKGROUP_MEMORY | MemorySemantics::WORKGROUP_MEMORY,
+    };
+    let is_swap = matches!(opcode, Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak);
+    for semantics in operands.iter_mut().skip(2).take(1 + usize::from(is_swap)) {
+        let is_relaxed = b.as_int(*semantics).is_some_and(|word| word & u64::from(ORDER_BITS) == 0);
+        if !is_relaxed {
+            *semantics = b.fold(BinaryOp::Or, *semantics, b.int(b.type_of(*semantics), memory.bits().into()));
+        }
+    }
 }
 
 impl<'a> Call<'a, '_> {
@@ -75,8 +93,10 @@ impl<'a> Call<'a, '_> {
         if let (Op::Spirv(opcode), [pointer, ..]) = (op, &mut operands[..])
             && opcode.class() == llspv_spirv::Class::Atomic
         {
+            let space = self.b.space_of(*pointer);
             *pointer = self.before_generic(*pointer);
             drop_idle_order(self.b, opcode, &mut operands);
+            name_ordered_memory(self.b, opcode, space, &mut operands);
         }
         let inst = self.b.add(op, flags, ty, &operands);
         pass_annotations(self.b.body, self.inst, inst);
@@ -86,7 +106,6 @@ impl<'a> Call<'a, '_> {
     /// The global or local pointer that a generic one was just made from. Unless a module says that it is from
     /// OpenCL C 2.0, Intel's runtime has no atomics on generic pointers.
     fn before_generic(&mut self, pointer: Value) -> Value {
-        use llspv_ir::{AddressSpace, CastOp};
         let b = &mut *self.b;
         let before = |value: Value, op| {
             value

@@ -1,6 +1,7 @@
 //! Metadata, to and from execution modes, decorations and what a module says of its source.
 
 pub(crate) mod arguments;
+mod constructors;
 mod decorations;
 pub(crate) mod kernels;
 mod source;
@@ -13,8 +14,9 @@ use crate::{RecogniseOptions, SpellOptions};
 pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     source::recognise(module)?;
     kernels::recognise_listed_modes(module, &options.target)?;
+    constructors::recognise(module)?;
     for id in module.functions.ids() {
-        if options.target.allows(Extension::IntelVectorCompute)
+        if options.target.permits(Extension::IntelVectorCompute)
             && module.string_attribute(module.functions[id].attributes, "VCFunction").is_some()
         {
             let error = Error::unsupported(
@@ -35,6 +37,7 @@ pub(crate) fn spell(module: &mut Module, options: &SpellOptions) {
         module.live_functions().filter(|(_, function)| function.is_kernel()).map(|(id, _)| id).collect();
     source::spell(module, &kernels);
     arguments::spell(module, &kernels, options);
+    constructors::spell(module, &kernels);
     kernels::spell(module, &kernels, options.environment);
     decorations::spell(module);
 }

@@ -226,7 +226,7 @@ pub(crate) static EXTENSIONS: [(S, X, Support); 220] = [
     (S(49215, 31), X::IntelVariableLengthArray, Support::Implemented),
     (S(49246, 24), X::IntelVectorCompute, Support::Named),
     (S(49270, 21), X::Khr16bitStorage, Support::Foreign),
-    (S(49291, 20), X::Khr8bitStorage, Support::Foreign), (S(49311, 13), X::KhrAbort, Support::Foreign),
+    (S(49291, 20), X::Khr8bitStorage, Support::Foreign), (S(49311, 13), X::KhrAbort, Support::Implemented),
     (S(49324, 16), X::KhrBfloat16, Support::Implemented),
     (S(49340, 24), X::KhrBitInstructions, Support::Implemented),
     (S(49364, 34), X::KhrComputeShaderDerivatives, Support::Foreign),

@@ -59,7 +59,7 @@ impl Environment {
         let allowed = Extension::all().filter(|&extension| is_read(extension)).collect();
         Ok(Self {
             target,
-            used: Requirements::new(Target { max_version: Version::LATEST, allowed }),
+            used: Requirements::new(Target::new(Version::LATEST, allowed)),
             unimplemented: Vec::new(),
             is_kernel: false,
             graphics: None,

@@ -40,7 +40,7 @@ pub use spec_constants::{SpecConstant, spec_constants};
 use crate::ToLlvm;
 
 pub fn lift(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Module> {
-    let target = Target { max_version: options.max_version.0, allowed: options.extensions.allowed };
+    let target = Target::new(options.max_version.0, options.extensions.allowed);
     let (source, outline) = scan::scan(words, target)?;
     let mut module = Module::default();
     module.input_bytes = size_of_val(words);

@@ -40,7 +40,7 @@ impl fmt::Display for SpecConstant {
 
 /// The module's specialisation constants, in its order.
 pub fn spec_constants(words: &[u32]) -> Result<Vec<SpecConstant>> {
-    let (source, outline) = scan(words, Target { max_version: Version::LATEST, allowed: Extensions::all() })?;
+    let (source, outline) = scan(words, Target::new(Version::LATEST, Extensions::all()))?;
     Ok(find(&source, &outline).map(|(_, constant)| constant).collect())
 }
 

@@ -1,12 +1,14 @@
 //! From LLVM IR to SPIR-V.
 
 mod emit;
+mod last_resorts;
 mod legalise;
 mod target;
 
 use llspv_ir::pointees::Assignment;
 use llspv_ir::{Module, Result};
 use llspv_opencl::{EnqueueOperands, RecogniseOptions};
+use llspv_spirv::Extension;
 
 use crate::ToSpirv;
 pub use emit::Sections;
@@ -16,7 +18,7 @@ use legalise::LegaliseOptions;
 /// Gives the binary form.
 pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Sections> {
     let target = target::settle(&mut module, options)?;
-    let (timings, untyped_pointers) = (&options.timings, options.extensions.untyped_pointers);
+    let (timings, untyped_pointers) = (&options.timings, target.allows(Extension::KhrUntypedPointers));
     timings.time("verify", || llspv_ir::verify(&mut module))?;
     let enqueue_operands =
         if options.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
@@ -26,6 +28,7 @@ pub fn lower(mut module: Module, options: &ToSpirv) -> Result<Sections> {
         preserve_kernel_arg_types: options.kernel_arg_types_as_strings,
     };
     timings.time("recognise builtins", || llspv_opencl::recognise(&mut module, &recognise_options))?;
+    let target = last_resorts::choose(&module, target);
     timings.time("legalise", || {
         let (allowed_intrinsics, fmuladd_as_mad) = (&options.unknown_intrinsics, options.fmuladd_as_mad);
         legalise::run(

@@ -17,7 +17,7 @@ pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Target> {
     renumber_address_spaces(module, &options.address_spaces);
     let caps = [triple.max_version, options.triple.and_then(|given| given.max_version)];
     let max_version = caps.into_iter().flatten().fold(options.max_version.0, Ord::min);
-    Ok(Target { max_version, allowed: options.extensions.allowed })
+    Ok(options.extensions.target(max_version))
 }
 
 fn choose_triple(own: &str, given: Option<Triple>) -> Result<Triple> {

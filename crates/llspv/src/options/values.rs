@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use llspv_ir::AddressSpace;
-use llspv_spirv::{Extension, Support, Version};
+use llspv_spirv::{Extension, Support, Target, Version};
 
 /// Text that is no value of an option.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
@@ -57,19 +57,46 @@ impl Display for SpirvVersion {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Extensions {
     pub(crate) allowed: llspv_spirv::Extensions,
-    /// `+all` permits untyped pointers, but only naming them switches to them: some drivers crash on them.
-    pub(crate) untyped_pointers: bool,
+    /// Those of them that were allowed by name, and not only by `+all`.
+    named: llspv_spirv::Extensions,
 }
+
+/// What `+all` uses in place of core instructions: the extensions that Intel's CPU runtime and GPU compiler, PoCL and
+/// Rusticl all take. Each of the others makes one of them refuse a module.
+const TAKEN_BY_EVERY_DRIVER: [Extension; 9] = [
+    Extension::ExtOptnone,
+    Extension::ExtShaderAtomicFloatAdd,
+    Extension::ExtShaderAtomicFloatMinMax,
+    Extension::IntelOptnone,
+    Extension::KhrBitInstructions,
+    Extension::KhrExpectAssume,
+    Extension::KhrLinkonceOdr,
+    Extension::KhrNoIntegerWrapDecoration,
+    Extension::KhrNonSemanticInfo,
+];
 
 impl Extensions {
     /// No extension.
     pub fn none() -> Self {
-        Self { allowed: llspv_spirv::Extensions::empty(), untyped_pointers: false }
+        Self { allowed: llspv_spirv::Extensions::empty(), named: llspv_spirv::Extensions::empty() }
     }
 
     /// Every extension, for reading a module.
     pub fn all() -> Self {
-        Self { allowed: llspv_spirv::Extensions::all(), untyped_pointers: false }
+        Self { allowed: llspv_spirv::Extensions::all(), ..Self::none() }
+    }
+
+    /// What output may use. `+all` comes from callers that do not know the driver, so most of what it allows is only
+    /// a last resort.
+    pub(crate) fn target(&self, max_version: Version) -> Target {
+        let is_welcome = |extension: &Extension| {
+            self.named.contains(*extension) || TAKEN_BY_EVERY_DRIVER.contains(extension)
+        };
+        Target {
+            max_version,
+            allowed: self.allowed.iter().filter(is_welcome).collect(),
+            last_resort: self.allowed.iter().filter(|extension| !is_welcome(extension)).collect(),
+        }
     }
 
     /// These extensions, changed by a comma-separated list of `+NAME`, `-NAME`, `+all` and `-all`.
@@ -81,8 +108,14 @@ impl Extensions {
                 _ => return Err(ParseError(format!("`{entry}` must start with `+` or `-`"))),
             };
             match (Extension::from_name(name), is_allowed) {
-                (Some(extension), true) => self.allowed.insert(extension),
-                (Some(extension), false) => self.allowed.remove(extension),
+                (Some(extension), true) => {
+                    self.allowed.insert(extension);
+                    self.named.insert(extension);
+                }
+                (Some(extension), false) => {
+                    self.allowed.remove(extension);
+                    self.named.remove(extension);
+                }
                 (None, false) if name == "all" => self = Self::none(),
                 // The rest of the grammar's extensions are for graphics, and no OpenCL driver knows them.
                 (None, true) if name == "all" => {
@@ -93,9 +126,6 @@ impl Extensions {
                 (None, _) => {
                     return Err(ParseError(format!("`{name}` is no SPIR-V extension that llspv knows")));
                 }
-            }
-            if name == Extension::KhrUntypedPointers.name() {
-                self.untyped_pointers = is_allowed;
             }
         }
         Ok(self)
@@ -182,11 +212,11 @@ mod tests {
     }
 
     #[test]
-    fn only_naming_untyped_pointers_switches_to_them() {
-        let after = |list| Extensions::none().with(list).unwrap();
-        assert!(after("+all").allowed.contains(Extension::KhrUntypedPointers));
-        assert!(!after("+all").untyped_pointers);
-        assert!(after("+SPV_KHR_untyped_pointers,+all").untyped_pointers);
-        assert_eq!(after("+SPV_KHR_untyped_pointers,-all"), Extensions::none());
+    fn only_naming_an_extension_makes_it_more_than_a_last_resort() {
+        let after = |list| Extensions::none().with(list).unwrap().target(Version::LATEST);
+        assert!(after("+all").permits(Extension::KhrFma) && !after("+all").allows(Extension::KhrFma));
+        assert!(after("+SPV_KHR_fma,+all").allows(Extension::KhrFma));
+        assert!(!after("+SPV_KHR_fma,+all,-SPV_KHR_fma").permits(Extension::KhrFma));
+        assert_eq!(after("+SPV_KHR_fma,-all"), Target::default());
     }
 }

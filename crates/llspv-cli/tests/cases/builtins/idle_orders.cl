@@ -1,7 +1,8 @@
 // An order that an access cannot have loses that half: acq_rel (8) becomes acquire (2) or release (4).
+// The 768 on top of each names global and local memory.
 // CLANG: clang-22 -O2
-// CHECK: OpAtomicCompareExchange * %uint_8 %uint_2 %uint_5
-// CHECK: OpAtomicFlagClear * %uint_4
+// CHECK: OpAtomicCompareExchange * %uint_776 %uint_770 %uint_5
+// CHECK: OpAtomicFlagClear * %uint_772
 // EXPECT: 5 0
 kernel void test(global uint *in, global atomic_uint *out) {
   uint expected = 1;

@@ -5,7 +5,6 @@
 ; CHECK: OpName %out "out"
 ; CHECK: OpStore %out %uint_7 Aligned 4
 ; CHECK-NOT: Int64
-; CHECK-NOT: Linkage
 ; CHECK-NOT: OpExtInstImport
 ; EXPECT: 7
 target triple = "spir64-unknown-unknown"

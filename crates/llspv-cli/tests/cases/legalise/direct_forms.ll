@@ -1,5 +1,5 @@
 ; What an extension has an instruction or type for is kept if it is allowed, and spelt out if not.
-; RUN: --spirv-ext=+all,-SPV_KHR_untyped_pointers
+; RUN: --spirv-ext=+all,+SPV_INTEL_arbitrary_precision_integers,+SPV_EXT_long_vector,+SPV_KHR_fma,+SPV_EXT_arithmetic_fence,+SPV_INTEL_masked_gather_scatter
 ; CHECK: OpTypeInt 24 0
 ; CHECK: OpTypeVector %float 5
 ; CHECK: OpAssumeTrueKHR

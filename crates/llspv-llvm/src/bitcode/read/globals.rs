@@ -183,6 +183,7 @@ impl Reader<'_, '_> {
         let global = &mut self.module.globals[id];
         global.kind = if bits & 1 == 1 { GlobalKind::Constant } else { GlobalKind::Variable };
         global.unnamed_addr = later_field(fields, 5) == 1;
+        global.externally_initialized = later_field(fields, 6) != 0;
         (global.linkage, global.align) = (linkage(fields.next()?)?, alignment(fields.next()?));
         global.section = fields
             .next()?

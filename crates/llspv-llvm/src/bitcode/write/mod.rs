@@ -161,8 +161,23 @@ impl Writer<'_> {
         let (value, align) = (value.map_or(0, |value| value + 1), alignment_number(global.align));
         let section = global.section.map_or(0, |section| sections.of(section) + 1);
         let attributes = self.attributes(global.attributes);
-        let numbers =
-            [start, len, ty, bits, value, linkage, align, section, 0, 0, unnamed_addr, 0, 0, 0, attributes];
+        let numbers = [
+            start,
+            len,
+            ty,
+            bits,
+            value,
+            linkage,
+            align,
+            section,
+            0,
+            0,
+            unnamed_addr,
+            global.externally_initialized.into(),
+            0,
+            0,
+            attributes,
+        ];
         self.out.record(module::GLOBAL, &numbers);
     }
 }

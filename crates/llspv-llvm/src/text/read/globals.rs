@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         self.expect(b'=')?;
         let Prefix { linkage, unnamed_addr } = self.prefix()?;
         let space = self.address_space()?.unwrap_or_default();
-        self.eat_word("externally_initialized");
+        let externally_initialized = self.eat_word("externally_initialized");
         if self.word() == b"ifunc" {
             return Err(not_for_kernels("`ifunc`").at(self.pos()));
         }
@@ -145,6 +145,7 @@ impl<'a> Parser<'a> {
         (global.initializer, global.unnamed_addr, global.pos) = (initializer, unnamed_addr, pos);
         (global.align, global.section, global.attachments) =
             (suffix.align, suffix.section, suffix.attachments);
+        global.externally_initialized = externally_initialized;
         global.attributes = self.attributes.finish();
         Ok(())
     }

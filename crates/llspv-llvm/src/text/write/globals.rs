@@ -153,6 +153,7 @@ impl Printer<'_> {
         if global.space() != AddressSpace::PRIVATE {
             write!(f, "addrspace({}) ", global.space().0)?;
         }
+        write!(f, "{}", when(global.externally_initialized, "externally_initialized "))?;
         write!(f, "{} {ty}", if global.kind == GlobalKind::Constant { "constant" } else { "global" })?;
         if let Some(value) = global.initializer {
             write!(f, " {}", self.constant(value))?;

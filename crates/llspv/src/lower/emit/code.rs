@@ -14,10 +14,12 @@ bitflags! {
     /// What a function does that matters to the kernels that reach it.
     #[derive(Clone, Copy, PartialEq, Eq, Default)]
     pub struct Traits: u8 {
-        /// It has a product that must not be fused with a sum.
-        const STRICT_PRODUCT = 1;
-        /// It has a sum that must not be fused with a product.
-        const STRICT_SUM = 1 << 1;
+        const PRODUCT = 1;
+        const SUM = 1 << 1;
+        /// It has a product or a sum that must not be fused.
+        const STRICT = 1 << 3;
+        /// What must be assumed of code that is out of sight, and what makes a kernel forbid contraction.
+        const MAY_BE_WRONGLY_FUSED = Self::PRODUCT.bits() | Self::SUM.bits() | Self::STRICT.bits();
         const USES_VARIABLES = 1 << 2;
     }
 }

@@ -103,13 +103,25 @@ impl Uses {
 }
 
 impl Linker<'_> {
+    fn entry_points(&self) -> Vec<FuncId> {
+        let kernels = self.module.live_functions().filter(|(_, it)| it.is_kernel() && !it.is_declaration());
+        kernels.map(|(id, _)| id).collect()
+    }
+
+    /// These names come before all others. A kernel's exported function has the same, and a disassembler gives the
+    /// plain name to the first.
+    pub fn name_entry_points(&mut self) -> Result<()> {
+        for kernel in self.entry_points() {
+            let id = self.function_id(kernel);
+            self.name(id, self.module.functions[kernel].name)
+                .map_err(|error| self.module.blame(kernel, error))?;
+        }
+        Ok(())
+    }
+
     pub fn write_entry_points(&mut self) -> Result<()> {
         let module = self.module;
-        let kernels: Vec<FuncId> = module
-            .live_functions()
-            .filter(|(_, it)| it.is_kernel() && !it.is_declaration())
-            .map(|(id, _)| id)
-            .collect();
+        let kernels = self.entry_points();
         if kernels.is_empty() {
             return Ok(self.requirements.capability(Capability::Linkage)?);
         }
@@ -137,8 +149,8 @@ impl Linker<'_> {
         for mode in modes {
             self.write_mode(kernel, mode.kind, &mode.operands)?;
         }
-        // SPIR-V fuses a product and a sum unless told not to; LLVM only where it is told to.
-        let forbids_contraction = traits.contains(Traits::STRICT_PRODUCT | Traits::STRICT_SUM)
+        // SPIR-V fuses a product and a sum unless told not to; LLVM only where both allow it.
+        let forbids_contraction = traits.contains(Traits::MAY_BE_WRONGLY_FUSED)
             && self.module.named_md("opencl.enable.FP_CONTRACT").is_none();
         if forbids_contraction && !modes.iter().any(|mode| mode.kind == ExecutionMode::ContractionOff) {
             self.write_mode(kernel, ExecutionMode::ContractionOff, &[])?;

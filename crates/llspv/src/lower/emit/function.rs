@@ -109,10 +109,13 @@ impl FunctionWriter<'_> {
             Word::Enumerant(OperandKind::FunctionControl, self.function_control(attributes.function).bits());
         self.code
             .start(Opcode::Function, &[Word::Type(signature.result), own, control, Word::SignatureOf(id)]);
-        self.code.name(own, self.module.function_name(id));
+        let is_entry_point = function.is_kernel() && is_defined;
+        if !is_entry_point {
+            self.code.name(own, self.module.function_name(id));
+        }
         // An entry point cannot have linkage.
         let linkage = linkage_attributes(function.name, function.linkage, is_defined, &self.options.target);
-        if let Some(linkage) = linkage.filter(|_| !(function.is_kernel() && is_defined)) {
+        if let Some(linkage) = linkage.filter(|_| !is_entry_point) {
             self.code.decorate(own, Decoration::LinkageAttributes, &linkage);
         }
         let extension = attributes.result.flags & (ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND);
@@ -128,7 +131,7 @@ impl FunctionWriter<'_> {
             self.code.decorate(own, Decoration::ReferencedIndirectlyINTEL, &[]);
         }
         if !is_defined {
-            self.traits = Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
+            self.traits = Traits::MAY_BE_WRONGLY_FUSED;
         }
         Ok(())
     }
@@ -229,6 +232,10 @@ impl FunctionWriter<'_> {
                     loops.write(block, self);
                 }
                 self.instruction(inst).map_err(|error| error.at(body[inst].pos))?;
+                // In SPIR-V it ends its block, and in the IR an `unreachable` follows it.
+                if body[inst].op == Op::Spirv(Opcode::AbortKHR) {
+                    break;
+                }
             }
         }
         Ok(())

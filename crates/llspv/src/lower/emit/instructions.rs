@@ -102,6 +102,9 @@ impl FunctionWriter<'_> {
             }
             (Op::ShuffleVector, &[first, second, mask]) => self.shuffle(inst, first, second, mask),
             (Op::Call { .. }, &[callee, ref arguments @ ..]) => self.call(inst, callee, arguments)?,
+            (Op::Spirv(Opcode::AbortKHR), &[message]) => {
+                self.code.start(Opcode::AbortKHR, &[Word::Type(self.type_of(message)), self.word(message)])
+            }
             (Op::Spirv(opcode), _) => self.spirv(inst, opcode)?,
             (Op::OpenCl(instruction), _) => self.opencl(inst, instruction)?,
             (Op::BuiltIn(variable), _) => {
@@ -198,12 +201,11 @@ impl FunctionWriter<'_> {
 
     fn arithmetic_flags(&mut self, inst: Inst, op: BinaryOp) {
         let (flags, target) = (self.body[inst].flags, &self.options.target);
-        if !flags.contains(Flags::ALLOW_CONTRACTION) {
-            self.traits |= match op {
-                BinaryOp::FMul => Traits::STRICT_PRODUCT,
-                BinaryOp::FAdd | BinaryOp::FSub => Traits::STRICT_SUM,
-                _ => Traits::empty(),
-            };
+        if let BinaryOp::FMul | BinaryOp::FAdd | BinaryOp::FSub = op {
+            self.traits |= if op == BinaryOp::FMul { Traits::PRODUCT } else { Traits::SUM };
+            if !flags.contains(Flags::ALLOW_CONTRACTION) {
+                self.traits |= Traits::STRICT;
+            }
         }
         if flags.is_empty() {
             return;
@@ -261,7 +263,7 @@ impl FunctionWriter<'_> {
                 if is_asm { Opcode::AsmCallINTEL } else { Opcode::FunctionPointerCallINTEL },
                 self.body.operands(inst),
             );
-            self.traits |= Traits::STRICT_PRODUCT | Traits::STRICT_SUM;
+            self.traits |= Traits::MAY_BE_WRONGLY_FUSED;
         }
         self.decorate_with_alias_scopes(inst);
         Ok(())

@@ -297,7 +297,7 @@ impl<'m> Linker<'m> {
             Opcode::CompositeConstruct => Opcode::CompositeConstructContinuedINTEL,
             _ => return Err(too_long),
         };
-        if !self.options.target.supports(continued) {
+        if !self.options.target.permits(Extension::IntelLongComposites) {
             return Err(
                 too_long.with_hint(format_args!("pass --spirv-ext=+{}", Extension::IntelLongComposites))
             );

@@ -59,6 +59,7 @@ pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) ->
         || (pointees.for_bodies(), Default::default()),
         write,
         |written| {
+            linker.name_entry_points()?;
             linker.declare_globals()?;
             linker.begin_debug_info()?;
             for function in written {

@@ -81,7 +81,7 @@ fn to_size_type(b: &mut Builder, number: Value, signed: bool) -> Value {
 }
 
 fn byte_offset(b: &mut Builder, source: Type, indices: &[Value]) -> Value {
-    let (fixed, varying) = offset_terms(b.module, source, indices);
+    let (fixed, varying) = b.module.offset_terms(source, indices);
     let mut terms = Operands::new();
     for (index, stride) in varying {
         let index = to_size_type(b, index, true);
@@ -90,24 +90,4 @@ fn byte_offset(b: &mut Builder, source: Type, indices: &[Value]) -> Value {
     let fixed_term = b.int(b.module.size_type(), fixed);
     terms.extend((fixed != 0).then_some(fixed_term));
     terms.into_iter().reduce(|sum, term| b.binary(BinaryOp::Add, sum, term)).unwrap_or(fixed_term)
-}
-
-/// The offset of a `getelementptr`: its constant part, and each other index with its stride.
-pub fn offset_terms(module: &Module, source: Type, indices: &[Value]) -> (u64, Vec<(Value, u64)>) {
-    let (mut fixed, mut varying, mut ty) = (0u64, Vec::new(), source);
-    for (position, &index) in indices.iter().enumerate() {
-        let known = index.as_const().and_then(|index| module.as_signed(index)).map(i64::cast_unsigned);
-        let outer = ty;
-        if position > 0 {
-            ty = module.types.member(outer, known.unwrap_or(0)).unwrap_or(outer);
-        }
-        let member =
-            known.filter(|_| position > 0).and_then(|it| module.member_offsets(outer).get(it as usize));
-        match (member, known) {
-            (Some(&offset), _) => fixed = fixed.wrapping_add(offset),
-            (None, Some(known)) => fixed = fixed.wrapping_add(known.wrapping_mul(module.size_of(ty))),
-            (None, None) => varying.push((index, module.size_of(ty))),
-        }
-    }
-    (fixed, varying)
 }

@@ -117,9 +117,8 @@ impl Cell {
         let bits = b.module.bits_of(ty);
         let is_aligned = access.align.is_none_or(|align| 8 * align.bytes() >= bits);
         let kind = match (b.space_of(pointer), bits) {
-            (AddressSpace::CONSTANT, _) => Kind::Unshared,
+            (AddressSpace::CONSTANT | AddressSpace::PRIVATE, _) => Kind::Unshared,
             (_, 32 | 64) => Kind::Word(b.module.types.int(bits as u32)),
-            (AddressSpace::PRIVATE, _) => Kind::Unshared,
             (_, 8 | 16) if is_aligned => Kind::Part,
             _ => {
                 let what = if is_aligned { "an" } else { "an unaligned" };

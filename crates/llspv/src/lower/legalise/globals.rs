@@ -1,15 +1,14 @@
 //! Global variables: those that only LLVM reads, and those whose type cannot be in memory as it is.
 
-use llspv_ir::{AddressSpace, Const, Error, GlobalId, GlobalKind, Linkage, Module, Result, Type};
+use llspv_ir::{AddressSpace, Error, GlobalId, GlobalKind, Linkage, Module, Result, Type};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::context::Rules;
 use super::stored_form::stored_form;
 
-/// Removes `llvm.used` and its kin. A constructor that is a kernel is for the host to run, as C++ for OpenCL
-/// has it; nothing would run any other.
-pub fn remove_special(module: &mut Module) -> Result<()> {
+/// Removes `llvm.used` and its kin, which only LLVM reads. The variables that the two `used` lists name will stay.
+pub fn remove_special(module: &mut Module) {
     for id in module.globals.ids() {
         let (global, name) = (&module.globals[id], module.global_name(id));
         if global.removed || !name.starts_with(b"llvm.") {
@@ -20,23 +19,28 @@ pub fn remove_special(module: &mut Module) -> Result<()> {
             module.globals[id].linkage = Linkage::Internal;
             continue;
         }
-        let function_of = |&entry: &Const| module.as_function(module.strip_casts(module.element(entry, 1)?));
-        let entries = global.initializer.map_or(&[][..], |list| module.constant_parts(list));
-        if (name == "llvm.global_ctors" || name == "llvm.global_dtors")
-            && let Some(function) =
-                entries.iter().filter_map(function_of).find(|&id| !module.functions[id].is_kernel())
+        let list = global.initializer.filter(|_| name == "llvm.used" || name == "llvm.compiler.used");
+        let members = list.map_or(&[][..], |list| module.constant_parts(list));
+        for used in
+            members.iter().filter_map(|&it| module.as_global(module.strip_casts(it))).collect::<Vec<_>>()
         {
-            let message = format!(
-                "SPIR-V has no way to run `{}`, which is in `{name}`",
-                module.function_name(function)
-            );
-            return Err(Error::unsupported(message)
-                .with_hint("make it a kernel, and enqueue it")
-                .at(global.pos));
+            module.globals[used].is_retained = true;
         }
         module.globals[id].removed = true;
     }
-    Ok(())
+}
+
+/// SPIR-V cannot say that the host writes a variable. A driver must assume so of one that is exported and not constant.
+pub fn expose_externally_initialized(module: &mut Module) {
+    for id in module.globals.ids() {
+        let global = &mut module.globals[id];
+        if global.externally_initialized {
+            (global.kind, global.is_retained) = (GlobalKind::Variable, true);
+            if global.linkage.is_local() {
+                global.linkage = Linkage::External;
+            }
+        }
+    }
 }
 
 /// The definition of an `available_externally` variable is another module's, and a copy would miss its changes.

@@ -31,8 +31,9 @@ bitflags! {
         const LIFETIMES = 1 << 3;
         /// A call of an `llvm.*` function that no option allows.
         const NAMED_INTRINSICS = 1 << 4;
-        const TRAPS = 1 << 5;
-        /// Any intrinsic but a lifetime marker.
+                /// `stacksave` and `stackrestore`; and, of a whole body, an `alloca` that may be in a loop.
+const STACK = 1 << 5;
+/// Any intrinsic but a lifetime marker.
         const INTRINSICS = 1 << 6;
         /// `memset`, `memmove`, and `memcpy` of nothing.
         const MEMORY_INTRINSICS = 1 << 7;
@@ -216,7 +217,7 @@ impl Context<'_> {
             Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => {
                 Needs::LIFETIMES.only_if(!lifetimes::is_variable(self, body, operands[0]))
             }
-            Op::Intrinsic(Intrinsic::Trap | Intrinsic::UbsanTrap) => Needs::TRAPS | Needs::INTRINSICS,
+            Op::Intrinsic(Intrinsic::StackSave | Intrinsic::StackRestore) => Needs::STACK,
             Op::Intrinsic(_) => Needs::INTRINSICS,
             Op::OpenCl(_) => Needs::VECTORS.only_if(vectors::is_too_long_for_opencl(self, body, inst)),
             _ => Needs::empty(),

@@ -9,6 +9,7 @@ mod address_spaces;
 mod addresses;
 mod aggregates;
 mod aliases;
+mod arithmetic_fences;
 mod atomics;
 mod bfloats;
 mod bitcasts;
@@ -17,11 +18,14 @@ mod calls;
 mod constant_expressions;
 mod context;
 mod control;
+mod correct_rounding;
+mod exported_kernels;
 mod floats;
 mod freeze;
 mod function_addresses;
 mod globals;
 mod handle_casts;
+mod inline_functions;
 mod intrinsics;
 mod lane_indices;
 mod legal;
@@ -33,14 +37,18 @@ mod named_intrinsics;
 mod null_handles;
 mod odd_integers;
 mod placement;
+mod private_atomics;
 mod sampled_images;
 mod selects;
 mod signatures;
 mod split;
+mod stack;
 mod stored_form;
 mod structure;
+mod traps;
 mod type_facts;
 mod unused_functions;
+mod unused_globals;
 mod vectors;
 mod wide_arithmetic;
 mod wide_integers;
@@ -51,6 +59,7 @@ use llspv_spirv::Target;
 pub use address_spaces::is_legal as is_legal_space_cast;
 use context::{Context, Rules, Shared};
 use legal::Needs;
+pub use type_facts::{is_native_length, is_native_width};
 
 pub struct LegaliseOptions<'a> {
     pub target: Target,
@@ -63,10 +72,14 @@ pub struct LegaliseOptions<'a> {
 
 pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     unused_functions::remove(module);
-    globals::remove_special(module)?;
+    inline_functions::internalise(module, &options.target);
+    globals::remove_special(module);
+    globals::expose_externally_initialized(module);
     globals::import_shared(module);
     aliases::resolve(module)?;
     crate::called_kernels::separate(module, ["", ".body"])?;
+    traps::run(module, &options.target)?;
+    arithmetic_fences::run(module, &options.target)?;
     if options.target.allows(llspv_spirv::Extension::IntelFunctionPointers) {
         function_addresses::run(module)?;
     }
@@ -83,6 +96,8 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     )?;
     let rules = Rules::new(&shared);
     stored_form::forget_pointees(module, &rules);
+    unused_globals::remove(module, &options.target);
+    exported_kernels::run(module);
     if cfg!(debug_assertions) { legal::check(rules.on(module)) } else { Ok(()) }
 }
 
@@ -96,9 +111,10 @@ const PASSES: &[(Needs, Pass)] = &[
     (Needs::DEBUG_VALUES, Pass::Each(constant_expressions::simplify_debug_values)),
     (Needs::CONSTANT_EXPRESSIONS, Pass::Whole(constant_expressions::run)),
     (Needs::NAMED_INTRINSICS, Pass::Whole(named_intrinsics::run)),
+    // A named intrinsic may become an `alloca`.
+    (Needs::STACK.union(Needs::NAMED_INTRINSICS), Pass::Whole(stack::run)),
     (Needs::FREEZE, Pass::Whole(freeze::run)),
     (Needs::LIFETIMES, Pass::Whole(lifetimes::run)),
-    (Needs::TRAPS, Pass::Whole(intrinsics::return_at_traps)),
     (Needs::INTRINSICS, Pass::Each(intrinsics::lower)),
     (Needs::MEMORY_INTRINSICS, Pass::Each(memory_intrinsics::lower)),
     (Needs::ATOMICS, Pass::Each(atomics::lower)),
@@ -128,14 +144,19 @@ const ROUNDS: usize = 3;
 
 fn legalise_body(cx: Context, body: &mut Body) -> Result<()> {
     structure::run(body);
+    let target = &cx.rules.shared.options.target;
     meet_needs(cx, body)?;
+    private_atomics::run(cx.module, body)?;
+    correct_rounding::run(cx.module, target, body);
     if cx.rules.shared.has_sampled_images { sampled_images::join_where_used(cx.module, body) } else { Ok(()) }
 }
 
 fn meet_needs(cx: Context, body: &mut Body) -> Result<()> {
+    let mut of_blocks = if stack::has_late_alloca(body) { Needs::STACK } else { Needs::empty() };
     for _ in 0..ROUNDS {
         let of_block = |&block: &Block| cx.survey(body, body.blocks[block].iter().copied());
-        let needs: Needs = body.layout.iter().map(of_block).collect();
+        let needs = body.layout.iter().map(of_block).collect::<Needs>()
+            | std::mem::replace(&mut of_blocks, Needs::empty());
         if needs.is_empty() {
             return Ok(());
         }

@@ -4,7 +4,6 @@
 use llspv_ir::{AddressSpace, CastOp, Const, ConstKind, Error, Module, Op, Result, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
-use super::addresses::offset_terms;
 use super::context::{Context, Rules};
 use super::legal::{CONSTANT_ELEMENTS, Needs};
 use super::odd_integers::words_of;
@@ -88,7 +87,7 @@ impl Former<'_> {
         match op {
             Op::Gep { source } if !self.cx.facts(source).storable => {
                 let indices: Vec<Value> = parts.drain(1..).map(Value::from).collect();
-                let (offset, varying) = offset_terms(module, source, &indices);
+                let (offset, varying) = module.offset_terms(source, &indices);
                 if !varying.is_empty() {
                     return Err(uncomputable());
                 }

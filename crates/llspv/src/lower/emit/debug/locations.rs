@@ -76,7 +76,8 @@ impl Linker<'_> {
         if !self.debug_version().is_non_semantic() {
             return Ok(());
         }
-        if let Some(unit) = unit.filter(|_| self.module.functions[id].is_kernel())
+        let is_kernel = self.module.functions[id].is_kernel() || self.module.functions[id].is_wrapped_kernel;
+        if let Some(unit) = unit.filter(|_| is_kernel)
             && let Some(unit_node) = node.node(Field::Unit).and_then(|unit| self.module.debug_node(unit))
         {
             let producer = self.debug_string(unit_node.string(Field::Producer))?;

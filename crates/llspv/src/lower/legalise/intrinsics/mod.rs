@@ -10,8 +10,8 @@ mod predicates;
 mod vector;
 
 use llspv_ir::{
-    AddressSpace, BinaryOp, Body, Builder, CastOp, ConstKind, Edit, Error, Flags, Inst, Intrinsic, Op,
-    Result, Type, Value,
+    AddressSpace, BinaryOp, Builder, CastOp, ConstKind, Edit, Error, Flags, Inst, Intrinsic, Op, Result,
+    Type, Value,
 };
 use llspv_spirv::{Extension, Opcode, OpenClStd};
 
@@ -29,37 +29,30 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     let operands = b.operands(inst);
     let direct =
         |b: &mut Builder, opcode, operands: &[Value]| in_place_of(b, inst, Op::Spirv(opcode), ty, operands);
-    let has_fences = cx.allows(Extension::ExtArithmeticFence) || cx.allows(Extension::IntelArithmeticFence);
     let has_hints = cx.allows(Extension::KhrExpectAssume);
-    let has_stack = cx.allows(Extension::IntelVariableLengthArray);
     let misfit = || Error::invalid(format_args!("`llvm.{}` cannot take these operands", intrinsic.name()));
     let value = match intrinsic {
         Assume if has_hints => direct(b, Opcode::AssumeTrueKHR, &operands),
         Expect | ExpectWithProbability if has_hints && cx.is_legal(ty) => {
             direct(b, Opcode::ExpectKHR, &operands[..2])
         }
-        ArithmeticFence if has_fences => direct(b, Opcode::ArithmeticFenceEXT, &operands),
+        ArithmeticFence => direct(b, Opcode::ArithmeticFenceEXT, &operands),
         Fma if cx.allows(Extension::KhrFma) => direct(b, Opcode::FmaKHR, &operands),
         BitReverse if cx.allows(Extension::KhrBitInstructions) && is_native(b, ty) => {
             direct(b, Opcode::BitReverse, &operands)
-        }
-        StackSave if has_stack => {
-            b.spirv(Opcode::SaveMemoryINTEL, b.module.types.pointer(AddressSpace::PRIVATE), &[])
-        }
-        StackRestore if has_stack => {
-            let saved = b.point_to(operands[0], Type::I8);
-            direct(b, Opcode::RestoreMemoryINTEL, &[saved])
         }
         Prefetch if b.space_of(operands[0]) == AddressSpace::GLOBAL => {
             let bytes = [b.point_to(operands[0], Type::I8), b.int(b.module.size_type(), 1)];
             b.opencl(OpenClStd::Prefetch, ty, &bytes)
         }
-        // Without variable-length arrays, the stack never moves.
-        StackSave | InvariantStart => b.null(ty),
-        Trap | DebugTrap | UbsanTrap | DoNothing | SideEffect | Assume | NoAliasScopeDecl | StackRestore
-        | InvariantEnd | Prefetch => return Ok(Edit::Remove),
+        Trap | UbsanTrap | StackSave | StackRestore => {
+            return Err(Error::bug(format_args!("`llvm.{}` outlived its pass", intrinsic.name())));
+        }
+        InvariantStart => b.null(ty),
+        DebugTrap | DoNothing | SideEffect | Assume | NoAliasScopeDecl | InvariantEnd | Prefetch => {
+            return Ok(Edit::Remove);
+        }
         Expect | ExpectWithProbability | SsaCopy | LaunderInvariantGroup | StripInvariantGroup => operands[0],
-        ArithmeticFence => fence(b, operands[0]),
         IsConstant => b.int(ty, is_manifest(b, operands[0]).into()),
         PtrMask => mask_pointer(b, operands[0], operands[1]),
         MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | MaskedExpandLoad | MaskedCompressStore => {
@@ -110,24 +103,6 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     Ok(if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
 }
 
-/// SPIR-V has no trap, and `unreachable` alone would let a consumer delete the test that leads to it and
-/// run on. So a function that traps returns.
-pub fn return_at_traps(cx: Context, body: &mut Body) -> Result<()> {
-    let mut after_trap = false;
-    body.rewrite(cx.module, |b, inst| {
-        let op = b.body[inst].op;
-        if op == Op::Unreachable && std::mem::take(&mut after_trap) {
-            let result = Some(cx.result).filter(|&ty| ty != Type::VOID).map(|ty| b.undef(ty));
-            b.ret(result);
-            return Ok(Edit::Remove);
-        }
-        if !op.is_debug() {
-            after_trap = matches!(op, Op::Intrinsic(Intrinsic::Trap | Intrinsic::UbsanTrap));
-        }
-        Ok(Edit::Keep)
-    })
-}
-
 /// `op` on two values, where `op` is a binary operation or an intrinsic of the min, max or saturating kind.
 pub fn combine(b: &mut Builder, op: Op, left: Value, right: Value) -> Value {
     let ty = b.type_of(left);
@@ -157,14 +132,6 @@ fn with_width(b: &Builder, ty: Type, bits: u64) -> Type {
 /// The value of an integer constant, or of every lane of one.
 fn known(b: &Builder, value: Value) -> Option<u64> {
     b.module.as_int(b.module.as_splat(value.as_const()?)?)
-}
-
-/// Without its extension, a fence is kept by forbidding its operand to be rearranged with anything.
-fn fence(b: &mut Builder, value: Value) -> Value {
-    if let Some(inst) = value.as_inst() {
-        b.body[inst].flags -= Flags::ALLOW_REASSOCIATION | Flags::ALLOW_CONTRACTION;
-    }
-    value
 }
 
 fn is_manifest(b: &Builder, value: Value) -> bool {

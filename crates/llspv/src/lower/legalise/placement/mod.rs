@@ -8,8 +8,8 @@ mod flatten;
 mod trace;
 
 use llspv_ir::{
-    AddressSpace, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, GlobalId, GlobalKind, Inst, Module,
-    Op, Result, Value,
+    AddressSpace, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, Global, GlobalId, Inst, Module, Op,
+    Result, Value,
 };
 use llspv_spirv::{Extension, OpenClStd};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,10 +22,8 @@ const ADDRESS_SPACE_CAST: Op = Op::Cast(CastOp::AddrSpaceCast);
 const PRINTF: Op = Op::OpenCl(OpenClStd::Printf);
 
 pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
-    let misplaced: Vec<GlobalId> = (module.live_globals())
-        .filter(|(_, global)| matches!(global.space(), AddressSpace::PRIVATE | AddressSpace::GENERIC))
-        .map(|(id, _)| id)
-        .collect();
+    let misplaced: Vec<GlobalId> =
+        (module.live_globals()).filter(|(_, global)| is_misplaced(global)).map(|(id, _)| id).collect();
     let mut casts = (0..module.constant_count()).filter_map(|index| constant_cast(module, index.into()));
     let anywhere = !misplaced.is_empty() || casts.any(Cast::is_suspect);
     let concerned = module.functions_where(|body| {
@@ -61,15 +59,30 @@ pub fn run(module: &mut Module, rules: &Rules) -> Result<()> {
     if is_flat { flatten::run(module) } else { Ok(()) }
 }
 
+fn is_misplaced(global: &Global) -> bool {
+    match global.space() {
+        AddressSpace::PRIVATE | AddressSpace::GENERIC => true,
+        // A driver may fold any load from constant memory.
+        AddressSpace::CONSTANT => global.externally_initialized,
+        _ => false,
+    }
+}
+
 /// Moves each global to global memory, unless a copy in constant memory has taken all its uses. Its old
 /// address becomes a cast of the new.
 fn move_globals(module: &mut Module, misplaced: &[GlobalId], copies: &Copies) {
     let (used, mut moved) = (used_constants(module), FxHashMap::default());
+    // What a library exports must be where its importers look for it, and they cannot know how it is used here.
+    let is_library = !module.live_functions().any(|(_, function)| function.is_kernel());
     for &id in misplaced {
         let address = module.globals[id].address();
         let old_type = module.constant(address).ty;
         let new = match copies.0.get(&(id, AddressSpace::CONSTANT)) {
-            Some(&copy) if !used.contains(&address) => take_over(module, copy, id),
+            Some(&copy)
+                if !used.contains(&address) && (module.globals[id].linkage.is_local() || !is_library) =>
+            {
+                take_over(module, copy, id)
+            }
             _ => {
                 module.retype_global(id, module.globals[id].ty(), AddressSpace::GLOBAL);
                 address
@@ -155,8 +168,7 @@ fn read_from_constant_memory(
     copies: &mut Copies,
 ) -> Result<()> {
     use AddressSpace as Space;
-    let is_fixed =
-        |id| module.globals[id].kind == GlobalKind::Constant && module.globals[id].initializer.is_some();
+    let is_fixed = |id| module.globals[id].fixed_value().is_some();
     let is_table = |id| is_fixed(id) && module.globals[id].space() == Space::PRIVATE;
     let is_read = |body: &Body, inst: Inst, operand: usize| match body[inst].op {
         Op::Load(_) | Op::ICmp(_) | PRINTF => true,
@@ -189,7 +201,7 @@ fn check_formats(module: &mut Module, rules: &Rules, body: &Body) -> Result<()> 
         {
             continue;
         }
-        if !rules.allows(RELAXED) {
+        if !rules.shared.options.target.permits(RELAXED) {
             let error =
                 Error::unsupported("the format of this `printf` is not known to be in constant memory");
             return Err(error.with_hint(format_args!("pass --spirv-ext=+{RELAXED}")).at(body[inst].pos));

@@ -1,9 +1,8 @@
 //! Follows pointers back to where they come from, and computes them again in another address space.
 
-use llspv_ir::{
-    AddressSpace, Body, CastOp, Edit, GlobalId, Inst, Module, Op, Result, Type, TypeKind, Value, ValueKind,
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use llspv_ir::analysis::{Derivations, pointer_operands};
+use llspv_ir::{AddressSpace, Body, CastOp, Edit, GlobalId, Inst, Module, Op, Result, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
 
 /// Gives each operand that `wants` it a pointer into `space`, if it can only be derived from pointers into
 /// that space and from globals that are `movable`. Such a global stands there as `moved` of it.
@@ -27,7 +26,7 @@ pub fn redirect(
     let in_space = |ty| module.types.pointer_to(module.types.pointee(ty).unwrap_or(Type::I8), space);
     let mut twins: FxHashMap<Value, Inst> = FxHashMap::default();
     body.rewrite(module, |b, inst| {
-        if derived.contains_key(&inst.into()) && !is_root(b.body, inst.into()) {
+        if derived.contains(inst.into()) && !is_root(b.body, inst.into()) {
             let old = b.body[inst];
             let op = if matches!(old.op, Op::Cast(_)) { Op::Cast(CastOp::Bitcast) } else { old.op };
             let twin = b.add(op, old.flags, in_space(old.ty), &b.operands(inst));
@@ -53,9 +52,6 @@ pub fn redirect(
 /// An instruction, and the number of one of its operands.
 type Use = (Inst, usize);
 
-/// Values, each with those that are derived directly from it.
-type Derivations = FxHashMap<Value, Vec<Value>>;
-
 fn is_in(module: &Module, body: &Body, value: Value, space: AddressSpace) -> bool {
     matches!(module.types[body.type_of(module, value)], TypeKind::Pointer { space: own, .. } if own == space)
 }
@@ -76,14 +72,10 @@ fn traceable_uses(
         .filter(|&(inst, index)| wants(body, inst, index) && is_elsewhere(body.operands(inst)[index]))
         .collect();
     let derivations = sources(body, &uses, &is_root);
-    let is_foreign = |value: Value| match value.kind() {
-        _ if is_root(body, value) => false,
-        ValueKind::Inst(inst) => pointer_operands(body, inst).next().is_none(),
-        ValueKind::Const(constant) => !module.is_null(constant) && !module.is_undefined(constant),
-        ValueKind::Block(_) => true,
-    };
-    let (foreign, rooted) =
-        (derived_from(&derivations, is_foreign), derived_from(&derivations, |it| is_root(body, it)));
+    let is_null =
+        |value: Value| value.as_const().is_some_and(|it| module.is_null(it) || module.is_undefined(it));
+    let foreign = derivations.derived_from(|origin| !is_root(body, origin) && !is_null(origin));
+    let rooted = derivations.derived_from(|origin| is_root(body, origin));
     uses.retain(|&(inst, index)| {
         let is_comparison = matches!(body[inst].op, Op::ICmp(_));
         let together = if is_comparison { body.operands(inst) } else { &body.operands(inst)[index..=index] };
@@ -93,41 +85,12 @@ fn traceable_uses(
     uses
 }
 
-/// The operands from which a pointer is derived; none if it is not.
-fn pointer_operands(body: &Body, inst: Inst) -> impl Iterator<Item = usize> + use<> {
-    match body[inst].op {
-        Op::Gep { .. } | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) => (0..1).step_by(1),
-        Op::Select => (1..3).step_by(1),
-        Op::Phi => (0..body.operands(inst).len()).step_by(2),
-        _ => (0..0).step_by(1),
-    }
-}
-
 /// All that the operands of `uses` are derived from, back to the roots.
 fn sources(body: &Body, uses: &[Use], is_root: impl Fn(&Body, Value) -> bool) -> Derivations {
-    let mut pending: Vec<Value> = uses.iter().map(|&(inst, index)| body.operands(inst)[index]).collect();
-    let (mut derivations, mut seen) = (Derivations::default(), FxHashSet::default());
-    while let Some(value) = pending.pop() {
-        derivations.entry(value).or_default();
-        let Some(inst) = value.as_inst().filter(|_| !is_root(body, value) && seen.insert(value)) else {
-            continue;
-        };
-        for source in pointer_operands(body, inst).map(|index| body.operands(inst)[index]) {
-            derivations.entry(source).or_default().push(value);
-            pending.push(source);
-        }
-    }
-    derivations
-}
-
-/// The values that are `origin`s, and all that is derived from them.
-fn derived_from(derivations: &Derivations, origin: impl Fn(Value) -> bool) -> FxHashSet<Value> {
-    let mut pending: Vec<Value> = derivations.keys().copied().filter(|&value| origin(value)).collect();
-    let mut found = FxHashSet::default();
-    while let Some(value) = pending.pop() {
-        if found.insert(value) {
-            pending.extend(&derivations[&value]);
-        }
-    }
-    found
+    Derivations::trace(uses.iter().map(|&(inst, index)| body.operands(inst)[index]), |value| {
+        let derived = value.as_inst().filter(|_| !is_root(body, value));
+        derived
+            .into_iter()
+            .flat_map(|inst| pointer_operands(body, inst).map(move |index| body.operands(inst)[index]))
+    })
 }
