@@ -77,7 +77,6 @@ impl Run {
     fn drivers(&self) -> Result<Vec<Option<Driver>>> {
         let case = &self.case;
         if case.words.is_empty() && case.printed.is_empty() || !case.errors.is_empty() {
-            ensure!(self.on.is_none() || !case.errors.is_empty(), "ON needs an EXPECT or a STDOUT");
             ensure!(case.linker != Some(Linker::Driver), "LINK: driver needs an EXPECT or a STDOUT");
             return Ok(vec![None]);
         }
@@ -134,6 +133,8 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
             cases.extend(run.drivers()?.into_iter().map(on));
         }
     }
+    let has_on = runs.iter().any(|run| run.on.is_some());
+    ensure!(!has_on || cases.iter().any(|case| case.driver.is_some()), "ON needs an EXPECT or a STDOUT");
     Ok(cases)
 }
 

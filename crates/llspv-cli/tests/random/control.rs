@@ -1,5 +1,6 @@
 //! Statements that carry values of any type through branches, loops, calls and aggregates.
 
+use crate::features::Feature;
 use crate::program::{Program, Statement, Value, list};
 use crate::types::{BOOL, I32, Type};
 
@@ -38,6 +39,7 @@ fn switch(p: &mut Program) -> Value {
 
 /// A loop with two ways in, in which two values change places each time round.
 fn tangled_loop(p: &mut Program) -> Value {
+    p.uses.push(Feature::IrreducibleLoops);
     let ty = any_type(p);
     let ([x, y], side, trips) =
         ([(); 2].map(|()| p.operand(&ty)), p.operand(&BOOL), p.operand_in(&I32, 1..6));
@@ -62,8 +64,13 @@ fn tangled_loop(p: &mut Program) -> Value {
     Value::new(&ty, c)
 }
 
+fn is_empty(ty: &Type) -> bool {
+    ty.members().is_some_and(|members| members.iter().all(is_empty))
+}
+
 fn call(p: &mut Program) -> Value {
     let (ty, name) = (any_type(p), p.name());
+    p.uses.extend(is_empty(&ty).then_some(Feature::EmptyParameters));
     let arguments = [&BOOL, &ty, &ty].map(|ty| p.operand(ty));
     p.define(format!(
         "define spir_func {ty} @{name}(i1 %c, {ty} %x, {ty} %y) noinline {{

@@ -1,5 +1,6 @@
 //! Random, well-defined programs over all that the legaliser handles. Each runs on the host, compiled by
-//! clang for x86-64, and on each OpenCL driver, through llspv; every byte that they write must agree.
+//! clang for x86-64, and on each OpenCL driver, through llspv; every byte that they write must agree. A
+//! driver gets only the statements whose [features](features) it has.
 //!
 //! A few seeds run by default. `LLSPV_SEEDS` names others, and a filter picks the route and the driver:
 //!
@@ -9,6 +10,7 @@
 
 mod arithmetic;
 mod control;
+mod features;
 mod memory;
 mod odd_vectors;
 mod program;
@@ -69,7 +71,7 @@ fn parse_seeds(text: &str) -> Result<Range<u64>> {
 }
 
 fn compare(seeds: Range<u64>, route: Route, driver: Driver, scratch: &Path) -> Result<()> {
-    let batch = Batch::generate(seeds);
+    let batch = Batch::generate(seeds, driver);
     let host = on_host(&batch, scratch).context("on the host")?;
     let spirv = translate(&batch, route, scratch)?;
     let words = Launch::new(&spirv, batch.output_bytes().div_ceil(4)).run(driver, LLSPV)?.words;

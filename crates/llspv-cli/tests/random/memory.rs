@@ -1,6 +1,7 @@
 //! Statements on memory, in each address space: accesses of any type, layout, memory intrinsics, masks,
 //! atomics, and addresses that are constants.
 
+use crate::features::Feature;
 use crate::program::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, Program, Statement, Value, list};
 use crate::types::{BOOL, I32, I64, Type};
 
@@ -15,7 +16,10 @@ fn variable(p: &mut Program, value: &Value) -> Value {
         GLOBAL => p.global(GLOBAL, "global", value),
         space => {
             let pointer = match space {
-                LOCAL => p.global(LOCAL, "global", &Value::new(&value.ty, "undef")),
+                LOCAL => {
+                    p.uses.push(Feature::UnalignedLocalAccess);
+                    p.global(LOCAL, "global", &Value::new(&value.ty, "undef"))
+                }
                 _ => p.assign(&Type::Pointer(PRIVATE), format_args!("alloca {}, align 64", value.ty)),
             };
             p.store(value, &pointer);
@@ -152,6 +156,7 @@ fn atomic(p: &mut Program) -> Value {
     let cell = p.assign(&start.ty, format_args!("getelementptr {ty}, {start}, {index}"));
     let scope =
         p.pick(&["", "syncscope(\"workgroup\") ", "syncscope(\"device\") ", "syncscope(\"singlethread\") "]);
+    p.uses.extend(scope.is_empty().then_some(Feature::CrossDeviceScope));
     let (order, align) = (p.pick(&["monotonic", "acquire", "release", "acq_rel", "seq_cst"]), ty.bits() / 8);
     let integer = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat cmpxchg cmpxchg store";
     let operations = if ty.is_float() { "xchg fadd fsub fmaximum fminimum store" } else { integer };
@@ -211,6 +216,7 @@ fn constant_address(p: &mut Program) -> Value {
             Value::new(&Type::Pointer(GENERIC), format_args!("addrspacecast ({address} to ptr addrspace(4))"))
         }
         1 => {
+            p.uses.push(Feature::PointersInInitialisers);
             let holder = p.global(GLOBAL, "global", &address);
             p.assign(&address.ty, format_args!("load volatile {}, {holder}", address.ty))
         }

@@ -6,7 +6,9 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use fastrand::Rng;
+use llspv_testing::device::Driver;
 
+use crate::features::Feature;
 use crate::types::{Type, float_format, pick};
 use crate::{arithmetic, control, memory, vectors};
 
@@ -70,7 +72,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn generate(seeds: Range<u64>) -> Self {
+    pub fn generate(seeds: Range<u64>, driver: Driver) -> Self {
         let mut batch = Self { seeds: seeds.clone().collect(), ..Self::default() };
         for seed in seeds {
             let (rng, blocks) = (Rng::with_seed(seed), vec![("entry".to_owned(), String::new())]);
@@ -83,6 +85,8 @@ impl Batch {
                 results: Vec::new(),
                 log: String::new(),
                 sides: Vec::new(),
+                driver,
+                uses: Vec::new(),
             }
             .write();
         }
@@ -161,6 +165,9 @@ pub struct Program<'a> {
     log: String,
     /// The side that the lines being written are for, if not both.
     sides: Vec<Side>,
+    driver: Driver,
+    /// What the current statement needs of the driver.
+    pub uses: Vec<Feature>,
 }
 
 /// Writing text.
@@ -169,7 +176,7 @@ impl Program<'_> {
         let kinds =
             [arithmetic::STATEMENTS, vectors::STATEMENTS, memory::STATEMENTS, control::STATEMENTS].concat();
         for _ in 0..STATEMENTS {
-            let (start, result) = (self.batch.end, self.pick(&kinds)(&mut self));
+            let (start, result) = (self.batch.end, self.statement(&kinds));
             let code = std::mem::take(&mut self.log);
             self.output(&result);
             self.log.clear();
@@ -183,6 +190,27 @@ impl Program<'_> {
         self.define(format!(
             "define spir_func void @program{seed}(ptr addrspace(1) %out) noinline {{\n{body}}}"
         ));
+    }
+
+    /// Writes statements, and takes each back until the driver can run one.
+    fn statement(&mut self, kinds: &[Statement]) -> Value {
+        loop {
+            let (blocks, declarations) = (self.blocks.clone(), self.batch.declarations.clone());
+            let (definitions, end) = (self.batch.definitions.len(), self.batch.end);
+            let result = self.pick(kinds)(self);
+            let code = format!("{}{result}", self.log);
+            if self
+                .uses
+                .drain(..)
+                .chain(Feature::of_types_in(&code))
+                .all(|feature| feature.is_on(self.driver))
+            {
+                return result;
+            }
+            (self.blocks, self.batch.declarations, self.batch.end) = (blocks, declarations, end);
+            self.batch.definitions.truncate(definitions);
+            self.log.clear();
+        }
     }
 
     /// A new name, without its sigil.
@@ -312,12 +340,16 @@ impl Program<'_> {
 
     /// The value of `constant`, in a way that no compiler can see through.
     pub fn hidden(&mut self, constant: &Value) -> Value {
-        let global = self.global(GLOBAL, "global", constant);
+        let global = match Feature::ProgramScopeVariables.is_on(self.driver) {
+            true => self.global(GLOBAL, "global", constant),
+            false => self.global(CONSTANT, "constant", constant),
+        };
         self.load("load volatile", &constant.ty, &global)
     }
 
     /// The address of a new `global` or `constant`.
     pub fn global(&mut self, space: u32, kind: &str, value: &Value) -> Value {
+        self.uses.extend((space != CONSTANT && space != LOCAL).then_some(Feature::ProgramScopeVariables));
         let name = format!("@{}", self.name());
         self.define(format!("{name} = internal addrspace({space}) {kind} {value}, align 64"));
         let address = Value::new(&Type::Pointer(space), name);

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 use std::{fs, ptr};
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result};
 use opencl3::command_queue::{
     CL_QUEUE_ON_DEVICE, CL_QUEUE_ON_DEVICE_DEFAULT, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CommandQueue,
 };
@@ -63,12 +63,17 @@ fn device_queue(context: &Context) -> Result<CommandQueue> {
 }
 
 fn build(context: &Context, module: &[u8], options: &str) -> Result<Kernel> {
-    let program = if module.starts_with(b"BC") {
-        Program::create_and_build_from_binary(context, &[module], &format!("{options} -x spir"))
+    let (mut program, options) = if module.starts_with(b"BC") {
+        // SAFETY: the devices are the context's own.
+        (
+            unsafe { Program::create_from_binary(context, context.devices(), &[module]) }?,
+            format!("{options} -x spir"),
+        )
     } else {
-        Program::create_and_build_from_il(context, module, options)
+        (Program::create_from_il(context, module)?, options.to_owned())
     };
-    let program = program.map_err(|log| anyhow!("the driver cannot build the module: {log}"))?;
+    let built = program.build(context.devices(), &options);
+    built.with_context(|| format!("the driver cannot build the module: {}", log(context, &program)))?;
     Ok(Kernel::create(&program, "test")?)
 }
 
@@ -76,10 +81,8 @@ fn link(context: &Context, modules: &[PathBuf], options: &str) -> Result<Kernel>
     let mut parts = Vec::new();
     for module in modules {
         let mut part = Program::create_from_il(context, &fs::read(module)?)?;
-        part.compile(context.devices(), options, &[], &[]).with_context(|| {
-            let log = part.get_build_log(context.default_device()).unwrap_or_default();
-            format!("the driver cannot compile {}: {log}", module.display())
-        })?;
+        let compiled = part.compile(context.devices(), options, &[], &[]);
+        compiled.with_context(|| format!("the driver cannot compile {module:?}: {}", log(context, &part)))?;
         parts.push(part);
     }
     let handles: Vec<_> = parts.iter().map(Program::get).collect();
@@ -89,6 +92,10 @@ fn link(context: &Context, modules: &[PathBuf], options: &str) -> Result<Kernel>
         unsafe { link_program(context.get(), context.devices(), c"", &handles, None, ptr::null_mut()) };
     let linked = linked.map_err(ClError).context("the driver cannot link the modules")?;
     Ok(Kernel::new(create_kernel(linked, c"test").map_err(ClError)?))
+}
+
+fn log(context: &Context, program: &Program) -> String {
+    program.get_build_log(context.default_device()).unwrap_or_default()
 }
 
 fn input_words(count: usize) -> Vec<u32> {
