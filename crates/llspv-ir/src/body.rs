@@ -202,6 +202,11 @@ impl Body {
         param
     }
 
+    /// Keeps only the first `count` parameters. The others must have no users left when the pass ends.
+    pub fn truncate_params(&mut self, count: usize) {
+        self.param_count = self.param_count.min(count);
+    }
+
     /// Moves everything into a body with little spare room. This one keeps its buffers, for a reader to refill.
     pub fn take_compact(&mut self) -> Self {
         fn moved<T>(buffer: &mut Vec<T>, capacity: fn(usize) -> usize) -> Vec<T> {

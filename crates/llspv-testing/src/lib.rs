@@ -5,3 +5,4 @@
 
 pub mod device;
 pub mod tools;
+pub mod validator;

@@ -39,8 +39,10 @@ impl Operation<'_> {
         let (types, result) = (&self.module.types, self.result);
         let is_plain = |ty: Type| ty.is_storable() && !ty.is_struct();
         match (self.op, self.types) {
-            (Op::Load(_), &[pointer]) => types.is_pointer(pointer) && is_plain(result),
-            (Op::Store(_), &[pointer, value]) => {
+            (Op::Load(access), &[pointer]) => {
+                !access.is_atomic() && types.is_pointer(pointer) && is_plain(result)
+            }
+            (Op::Store(access), &[pointer, value]) if !access.is_atomic() => {
                 result == Type::VOID && types.is_pointer(pointer) && is_plain(value)
             }
             (Op::Alloca { ty, .. }, []) => types.is_pointer(result) && is_plain(ty),
@@ -84,6 +86,10 @@ impl Operation<'_> {
                 is_pointer(result)
                     && has_size(module, ty)
                     && self.types.iter().all(|&count| self.is_int(count))
+            }
+            (Op::Load(access), _) if access.is_atomic() && module.types.is_aggregate(result) => false,
+            (Op::Store(access), &[_, value]) if access.is_atomic() && module.types.is_aggregate(value) => {
+                false
             }
             (Op::Load(_), &[pointer]) => is_pointer(pointer) && has_size(module, result),
             (Op::Store(_), &[pointer, value]) => is_void && is_pointer(pointer) && has_size(module, value),

@@ -4,7 +4,9 @@ use llspv_ir::{AddressSpace, Builder, IntPredicate, Op, Operands, Ordering, Sync
 use llspv_spirv::Opcode::{self, *};
 use llspv_spirv::{MemorySemantics, Scope};
 
-use super::memory_model::{lower_order, lower_scope, ordering, spell_order, spell_scope, sync_scope};
+use super::memory_model::{
+    ORDER_BITS, lower_order, lower_scope, ordering, spell_order, spell_scope, sync_scope,
+};
 use super::table::{Class, Row};
 use crate::Environment;
 use crate::forward::Call;
@@ -43,7 +45,7 @@ fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values
     let fits = is_right_kind
         && result == result_type(opcode, ty)
         && b.is_pointer(pointer)
-        && b.space_of(pointer) != AddressSpace::CONSTANT
+        && !matches!(b.space_of(pointer), AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)
         && values.len() == value_count(opcode)
         && values.iter().all(|&value| b.type_of(value) == ty);
     fits.then_some(ty)
@@ -55,12 +57,29 @@ pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]
     values.is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
 }
 
-/// A swap that fails writes nothing, so it cannot release; and clearing a flag reads nothing, so it cannot acquire.
+/// SPIR-V forbids a swap a stronger order when it fails than when it succeeds.
+fn strengthen_success(b: &Builder, equal: &mut Value, unequal: Value) {
+    let mask = |value| b.as_int(value).map(|bits| MemorySemantics::from_bits_retain(bits as u32));
+    let (Some(success), Some(failure)) = (mask(*equal), mask(unequal)) else { return };
+    let order = MemorySemantics::from_bits_retain(ORDER_BITS);
+    let acquires = failure.intersects(MemorySemantics::ACQUIRE | MemorySemantics::ACQUIRE_RELEASE);
+    if failure.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT) {
+        *equal = b.i32(((success - order) | failure).bits());
+    } else if acquires && !success.intersects(order) {
+        *equal = b.i32((success | (failure - order) | MemorySemantics::ACQUIRE).bits());
+    }
+}
+
+/// A load, or a swap that fails, writes nothing, so it cannot release; and a store reads nothing, so it cannot acquire.
 /// Source code may ask for either, but SPIR-V forbids it.
 pub(crate) fn drop_idle_order(b: &Builder, opcode: Opcode, operands: &mut [Value]) {
     let (semantics, possible) = match (opcode, operands) {
-        (AtomicCompareExchange, [_, _, _, unequal, ..]) => (unequal, MemorySemantics::ACQUIRE),
-        (AtomicFlagClear, [_, _, semantics]) => (semantics, MemorySemantics::RELEASE),
+        (AtomicCompareExchange, [_, _, equal, unequal, ..]) => {
+            strengthen_success(b, equal, *unequal);
+            (unequal, MemorySemantics::ACQUIRE)
+        }
+        (AtomicLoad, [_, _, semantics]) => (semantics, MemorySemantics::ACQUIRE),
+        (AtomicFlagClear | AtomicStore, [_, _, semantics, ..]) => (semantics, MemorySemantics::RELEASE),
         _ => return,
     };
     let Some(bits) = b.as_int(*semantics) else { return };

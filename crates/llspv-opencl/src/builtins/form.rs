@@ -234,7 +234,11 @@ impl Slot {
             Self::Int | Self::UInt | Self::Size | Self::ClusterSize => types.is_int(ty),
             Self::Bool | Self::Predicate => ty == Type::BOOL || types.is_int(ty),
             Self::Out | Self::OutInts | Self::BlockTarget | Self::CopyTarget => {
-                types.is_pointer(ty) && types.space(ty) != Some(AddressSpace::CONSTANT)
+                types.is_pointer(ty)
+                    && !matches!(
+                        types.space(ty),
+                        Some(AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)
+                    )
             }
             Self::BlockSource | Self::CopySource | Self::List(_) | Self::ConstList(_) => types.is_pointer(ty),
             Self::Prefetched => types.is_pointer(ty) && types.space(ty) == Some(AddressSpace::GLOBAL),
@@ -317,6 +321,16 @@ impl Form {
     fn check_call(&self, call: &Call) -> Option<(Class, Type)> {
         (self.arguments().count() == call.args.len()).then_some(())?;
         let t = self.generic_type(call.b, call.ty, self.arguments().zip(call.args.iter().copied()))?;
+        // Legalisation can cut up a vector of another length only where each lane is computed alone.
+        let has_lanes =
+            |ty, counts: &[u32]| call.b.module.types.lanes(ty).is_none_or(|lanes| counts.contains(&lanes));
+        let mut types = call.args.iter().map(|&argument| call.b.type_of(argument)).chain([call.ty]);
+        if self.params.contains(&Slot::Lanes) && !types.all(|ty| has_lanes(ty, &[2, 4, 8, 16]))
+            || self.params.iter().any(|slot| matches!(slot, Slot::Out | Slot::OutInts))
+                && !has_lanes(t, &[2, 3, 4, 8, 16])
+        {
+            return None;
+        }
         Some((call.class(self.arguments().position(Slot::is_t).unwrap_or(0), t), t))
     }
 

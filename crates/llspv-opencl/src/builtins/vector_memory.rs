@@ -63,6 +63,9 @@ pub(super) fn lower_store(call: &mut Call, row: &Row, infix: &str, of_halves: bo
         (false, None) => row.operation(Class::Unsigned),
         (false, Some(_)) => row.operation(Class::Float),
     };
+    if op == Op::OpenCl(OpenClStd::VstoreHalfR) && !lanes.is_empty() {
+        return None;
+    }
     let rounding = rounding.map(|mode| call.b.i32(mode as u32));
     let operands: Operands = [data, offset, pointer].into_iter().chain(rounding).collect();
     call.emit(op, Type::VOID, &operands)

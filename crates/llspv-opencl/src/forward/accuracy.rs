@@ -31,11 +31,9 @@ impl Function {
                 fits.then(|| call.emit(Op::Binary(op), call.ty, &[left, right]))??
             }
             (Self::Library(OpenClStd::Sincos), &[angle, sine_at, cosine_at]) if call.ty == Type::VOID => {
-                let ty = call.b.type_of(angle);
-                (module.types.has_floats(ty) && call.b.is_pointer(sine_at) && call.b.is_pointer(cosine_at))
-                    .then_some(())?;
-                let cosine_at = call.b.point_to(cosine_at, ty);
-                let sine = call.emit(Op::OpenCl(OpenClStd::Sincos), ty, &[angle, cosine_at])?;
+                (call.b.is_pointer(sine_at) && call.b.is_pointer(cosine_at)).then_some(())?;
+                let (ty, args) = (call.b.type_of(angle), &[angle, cosine_at]);
+                let sine = friendly::Name::OpenCl(OpenClStd::Sincos).lower(&mut call.with(ty, args))?;
                 call.b.store_aligned(sine_at, sine);
                 sine
             }

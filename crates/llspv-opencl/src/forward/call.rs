@@ -41,9 +41,15 @@ fn name_ordered_memory(b: &mut Builder, opcode: Opcode, space: AddressSpace, ope
     }
 }
 
-impl<'a> Call<'a, '_> {
+impl<'a, 'b> Call<'a, 'b> {
     pub fn param(&self, index: usize) -> Option<Param<'a>> {
         self.params.get(index).copied()
+    }
+
+    /// The same call, with another result and other arguments.
+    pub fn with<'c>(&'c mut self, ty: Type, args: &'c [Value]) -> Call<'c, 'b> {
+        let Self { inst, params, result, target, .. } = *self;
+        Call { b: self.b, inst, ty, args, params, result, target, capabilities: self.capabilities }
     }
 
     pub fn is_unsigned(&self, index: usize) -> bool {

@@ -129,6 +129,10 @@ fn instruction(call: &mut Call, opcode: Opcode, suffixes: &str) -> Option<Value>
     if opcode.class() == Class::Conversion {
         let mut modifiers = Modifiers::split(suffixes).1;
         modifiers.saturates &= !matches!(opcode, SatConvertSToU | SatConvertUToS);
+        let rounds = matches!(opcode, ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | FConvert);
+        // The rest are exact, but for those whose rounding is fixed: the emitter refuses another for them.
+        let is_exact = !rounds && !matches!(opcode, ConvertFToBF16INTEL | RoundFToTF32INTEL);
+        modifiers.rounding.take_if(|_| is_exact);
         modifiers.decorate(call.b.body, result);
     }
     Some(if gives_booleans(opcode) { call.b.widen_bool(result, wanted) } else { result })

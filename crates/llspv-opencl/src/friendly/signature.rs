@@ -64,7 +64,9 @@ impl Signature<'_> {
     }
 
     pub fn is_writable(&self, pointer: Type) -> bool {
-        self.space(pointer).is_some_and(|space| space != AddressSpace::CONSTANT)
+        self.space(pointer).is_some_and(|space| {
+            !matches!(space, AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)
+        })
     }
 
     pub fn width(&self, ty: Type) -> u64 {

@@ -4,9 +4,9 @@
 //! A call with the wrong number of operands matches no rule here, and the emitter refuses it by the grammar.
 //! Pointees need no rules, since lowering gives each pointer the one that its instruction wants.
 
-use llspv_ir::{AddressSpace, Builder, Type, TypeKind, Value};
+use llspv_ir::{AddressSpace, Builder, FloatKind, Type, TypeKind, Value};
 use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{Class, GroupOperation, Operand, OperandKind, Scope, StorageClass};
+use llspv_spirv::{Class, GroupOperation, MemorySemantics, Operand, OperandKind, Scope, StorageClass};
 use smallvec::SmallVec;
 
 use super::signature::Signature;
@@ -15,6 +15,19 @@ use crate::builtins::memory_model::ORDER_BITS;
 use crate::builtins::{atomics, images};
 use crate::handles::Handle;
 use crate::values::TypesExt;
+
+const FOR_SHADERS: MemorySemantics = MemorySemantics::UNIFORM_MEMORY
+    .union(MemorySemantics::OUTPUT_MEMORY)
+    .union(MemorySemantics::MAKE_AVAILABLE)
+    .union(MemorySemantics::MAKE_VISIBLE)
+    .union(MemorySemantics::VOLATILE);
+
+/// `SPV_KHR_bfloat16` lets the type be moved, converted and used in dot and matrix products, and no more.
+fn takes_bfloat(opcode: Opcode) -> bool {
+    matches!(opcode, Dot | Select | CooperativeMatrixMulAddKHR)
+        || !matches!(opcode.class(), Class::Arithmetic | Class::RelationalAndLogical | Class::NonUniform)
+            && opcode != GroupNonUniformRotateKHR
+}
 
 pub(super) fn check_types(b: &Builder, opcode: Opcode, result: Type, values: &[Value]) -> bool {
     let operands: SmallVec<[Type; 8]> = values.iter().map(|&value| b.type_of(value)).collect();
@@ -30,11 +43,15 @@ pub(super) fn check_types(b: &Builder, opcode: Opcode, result: Type, values: &[V
                 is_word(|scope| scope == Scope::Subgroup as u64 || scope == Scope::Workgroup as u64)
             }
             OperandKind::IdScope => is_word(|scope| scope <= Scope::Invocation as u64),
-            OperandKind::IdMemorySemantics => is_word(|bits| (bits as u32 & ORDER_BITS).count_ones() <= 1),
+            OperandKind::IdMemorySemantics => is_word(|bits| {
+                (bits as u32 & ORDER_BITS).count_ones() <= 1 && bits as u32 & FOR_SHADERS.bits() == 0
+            }),
             _ => true,
         }
     };
+    let is_bfloat = |&ty: &Type| call.types.float_kind(ty) == Some(FloatKind::BFloat);
     opcode.operands().iter().zip(values).all(is_sound)
+        && (takes_bfloat(opcode) || !operands.iter().chain([&result]).any(is_bfloat))
         && match opcode.class() {
             Class::Arithmetic | Class::Bit => call.arithmetic(&operands),
             Class::RelationalAndLogical => call.relation(&operands),

@@ -1,11 +1,12 @@
 //! Decorations as metadata: `!spirv.Decorations` is a list of tuples, each a decoration and its operands.
 
 use llspv_ir::{
-    Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Literal, Md, Module,
-    Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
+    Align, Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Literal, Md,
+    Module, Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
 };
 use llspv_spirv::{Capability, Decoration, Extension, FunctionParameterAttribute, Target};
 
+use super::operands::check_decoration;
 use super::{literal_nodes, literals, word};
 use crate::values::BuilderExt;
 
@@ -41,7 +42,18 @@ fn read(module: &Module, items: &[Option<Md>]) -> Result<Decorated> {
         ))
     };
     let kind = number.and_then(Decoration::from_word).ok_or_else(unknown)?;
-    Ok(Decorated { kind, operands: literals(module, kind.entry(), &items[1..])? })
+    let decorated = Decorated { kind, operands: literals(module, kind.entry(), &items[1..])? };
+    check_decoration(module, &decorated).map(|()| decorated)
+}
+
+/// Takes the `Alignment` decorations out of a variable's list, and gives the greatest of them and its own.
+fn take_alignment(decorations: &mut Vec<Decorated>, own: Option<Align>) -> Option<Align> {
+    let stated =
+        decorations.extract_if(.., |it| it.kind == Decoration::Alignment).map(|it| match it.operands[..] {
+            [Literal::Word(bytes)] => Align::new(bytes.into()),
+            _ => None,
+        });
+    stated.fold(own, Option::max)
 }
 
 pub(super) fn recognise(module: &mut Module, target: &Target) -> Result<()> {
@@ -49,11 +61,8 @@ pub(super) fn recognise(module: &mut Module, target: &Target) -> Result<()> {
         let global = &module.globals[id];
         let mut decorations = read_list(module, module.attached(&global.attachments, LIST), target)
             .map_err(|error| error.at(global.pos))?;
-        decorations.retain(|decoration| match decoration.kind {
-            Decoration::Constant => global.kind != GlobalKind::Constant,
-            Decoration::Alignment => global.align.is_none(),
-            _ => true,
-        });
+        decorations.retain(|it| it.kind != Decoration::Constant || global.kind != GlobalKind::Constant);
+        module.globals[id].align = take_alignment(&mut decorations, global.align);
         module.globals[id].decorations.extend(decorations);
     }
     for id in module.functions.ids() {
@@ -128,8 +137,12 @@ fn recognise_instruction(
     for Attachment { kind, node } in b.body.attachments(inst).to_vec() {
         if kind == list {
             let has_flags = b.body[inst].flags.intersects(Flags::FAST);
-            let decorations = read_list(module, Some(node), target)?.into_iter();
+            let mut decorations = read_list(module, Some(node), target)?;
+            if let Op::Alloca { align, .. } = &mut b.body[inst].op {
+                *align = take_alignment(&mut decorations, *align);
+            }
             decorations
+                .into_iter()
                 .filter(|it| !has_flags || it.kind != Decoration::FPFastMathMode)
                 .for_each(|it| b.body.decorate(inst, it));
         } else if kind == operand_list && target.allows(Extension::IntelCacheControls) {

@@ -4,6 +4,7 @@ pub(crate) mod arguments;
 mod constructors;
 mod decorations;
 pub(crate) mod kernels;
+mod operands;
 mod source;
 
 use llspv_ir::{Error, Literal, Md, Metadata, Module, Result};
@@ -26,6 +27,8 @@ pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Resu
         }
         if module.functions[id].is_kernel() {
             kernels::recognise_modes(module, id, &options.target).map_err(|error| module.blame(id, error))?;
+            operands::check_modes(module, &module.functions[id].modes)
+                .map_err(|error| module.blame(id, error))?;
             arguments::recognise(module, id, options);
         }
     }

@@ -1,11 +1,13 @@
-//! Damaged copies of our test files end in output or an error, never in a panic or an error of kind `Bug`.
+//! Damaged copies of our test files end in valid output or an error, never in a panic or an error of kind `Bug`.
 //!
 //! `LLSPV_MUTATIONS` sets how many to try of each format, and `LLSPV_SEEDS` names a further folder of inputs.
 
 mod bitstream;
 mod damage;
 mod translate;
+mod validate;
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs, panic};
@@ -13,6 +15,29 @@ use std::{env, fs, panic};
 use bstr::ByteSlice;
 use fastrand::Rng;
 use llspv::{SpirvFormat, convert_spirv};
+use rustc_hash::FxBuildHasher;
+
+use validate::Validate;
+
+/// An input to damage.
+#[derive(Clone)]
+struct Seed {
+    /// Comes from the name of its file.
+    key: u64,
+    bytes: Vec<u8>,
+}
+
+impl Seed {
+    fn map(&self, make: impl FnOnce(&[u8], u64) -> Option<Vec<u8>>) -> Option<Self> {
+        Some(Self { key: self.key, bytes: make(&self.bytes, self.key)? })
+    }
+}
+
+/// Rendezvous hashing: a new test file changes only the rounds that now pick it.
+fn pick<'a>(rng: &mut Rng, seeds: &'a [Seed]) -> &'a [u8] {
+    let draw = rng.u64(..);
+    &seeds.iter().max_by_key(|seed| Rng::with_seed(seed.key ^ draw).u64(..)).unwrap().bytes
+}
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -20,59 +45,71 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     paths.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
-fn files(suffix: &str) -> impl Iterator<Item = Vec<u8>> {
+fn files(suffix: &str) -> impl Iterator<Item = Seed> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let folders = [crates].into_iter().chain(env::var_os("LLSPV_SEEDS").map(PathBuf::from));
     folders
         .flat_map(|folder| files_under(&folder))
         .filter(move |path| path.extension().is_some_and(|own| own == suffix))
-        .map(|path| fs::read(path).unwrap())
+        .map(|path| Seed { key: FxBuildHasher.hash_one(path.file_name()), bytes: fs::read(path).unwrap() })
 }
 
 /// Damage to a comment would be wasted.
-fn texts(suffix: &str) -> impl Iterator<Item = Vec<u8>> {
-    files(suffix)
-        .map(|text| bstr::concat(text.lines_with_terminator().filter(|line| !line.starts_with(b";"))))
+fn texts(suffix: &str) -> impl Iterator<Item = Seed> {
+    files(suffix).map(|Seed { key, bytes }| Seed {
+        key,
+        bytes: bstr::concat(bytes.lines_with_terminator().filter(|line| !line.starts_with(b";"))),
+    })
 }
 
-static SPIRV: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let llvm = texts("ll").chain(files("bc")).enumerate();
-    let translated = llvm.filter_map(|(index, llvm)| translate::forward(&llvm, index as u64));
+static SPIRV: LazyLock<Vec<Seed>> = LazyLock::new(|| {
+    let translated = texts("ll").chain(files("bc")).filter_map(|llvm| llvm.map(translate::forward));
     let modules = translated.chain(files("spvasm")).chain(files("spv"));
-    modules.filter_map(|spirv| convert_spirv(&spirv, SpirvFormat::Binary).ok()).collect()
+    modules.filter_map(|seed| converted(&seed, SpirvFormat::Binary)).collect()
 });
 
-fn spirv_as(format: SpirvFormat) -> Vec<Vec<u8>> {
-    SPIRV.iter().filter_map(|spirv| convert_spirv(spirv, format).ok()).collect()
+fn converted(seed: &Seed, format: SpirvFormat) -> Option<Seed> {
+    seed.map(|spirv, _| convert_spirv(spirv, format).ok())
+}
+
+fn spirv_as(format: SpirvFormat) -> impl Iterator<Item = Seed> {
+    SPIRV.iter().filter_map(move |seed| converted(seed, format))
 }
 
 type Translate = fn(&[u8], u64) -> Option<Vec<u8>>;
 
-fn survives(suffix: &str, mut seeds: Vec<Vec<u8>>, translate: Translate) {
+fn survives(suffix: &str, seeds: impl Iterator<Item = Seed>, translate: Translate, validate: Validate) {
     let count = env::var("LLSPV_MUTATIONS").map_or(400, |count| count.parse().unwrap());
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    seeds.retain(|seed| (100..100_000).contains(&seed.len()));
+    let seeds: Vec<Seed> = seeds.filter(|seed| (100..100_000).contains(&seed.bytes.len())).collect();
     let (mut survivors, mut findings) = (0, Vec::new());
     for round in 0..count {
         let rng = &mut Rng::with_seed(round);
-        let mut input = rng.choice(&seeds).unwrap().clone();
+        let mut input = pick(rng, &seeds).to_vec();
         for _ in 0..rng.choice([1, 1, 1, 3]).unwrap() {
-            let donor = if rng.bool() { &input } else { rng.choice(&seeds).unwrap() };
+            let donor = if rng.bool() { &input } else { pick(rng, &seeds) };
             input = damage::any(rng, &input, donor).unwrap_or(input);
         }
         let choices = rng.u16(..).into();
-        match panic::catch_unwind(|| translate(&input, choices)) {
-            Ok(output) => survivors += u64::from(output.is_some()),
-            Err(_) => {
-                let path = folder.join(format!("mutation-{round}-options-{choices}.{suffix}"));
-                fs::write(&path, input).unwrap();
-                eprintln!("the input was {}", path.display());
-                findings.push(path);
+        let path = folder.join(format!("mutation-{round}-options-{choices}.{suffix}"));
+        let output_path = path.with_added_extension("out");
+        let fault = match panic::catch_unwind(|| translate(&input, choices)) {
+            Ok(None) => continue,
+            Ok(Some(output)) => {
+                survivors += 1;
+                validate(&output, choices, &output_path)
             }
+            Err(_) => Some("a panic".to_owned()),
+        };
+        if let Some(fault) = fault {
+            fs::write(&path, input).unwrap();
+            findings.push(format!("{}: {fault}", path.display()));
+        } else if output_path.exists() {
+            fs::remove_file(output_path).unwrap();
         }
     }
     println!("{survivors} of {count} damaged .{suffix} inputs were translated");
-    assert!(findings.is_empty(), "{findings:#?}");
+    assert!(findings.is_empty(), "\n{}", findings.join("\n"));
     assert!(survivors > count / 50, "too little damage got past the reader");
 }
 
@@ -83,28 +120,28 @@ fn inspect_and_reverse(spirv: &[u8], choices: u64) -> Option<Vec<u8>> {
 
 #[test]
 fn llvm_text() {
-    survives("ll", texts("ll").collect(), translate::forward);
+    survives("ll", texts("ll"), translate::forward, validate::spirv);
 }
 
 #[test]
 fn bitcode() {
-    let written = (0..).zip(&*SPIRV).filter_map(|(index, spirv)| translate::reverse(spirv, index));
-    let written = written.filter(|llvm| llvm.starts_with(b"BC"));
-    survives("bc", written.chain(files("bc")).collect(), translate::forward);
+    let written = SPIRV.iter().filter_map(|spirv| spirv.map(translate::reverse));
+    let written = written.filter(|llvm| llvm.bytes.starts_with(b"BC"));
+    survives("bc", written.chain(files("bc")), translate::forward, validate::spirv);
 }
 
 #[test]
 fn spirv_binary() {
-    survives("spv", SPIRV.clone(), inspect_and_reverse);
+    survives("spv", SPIRV.iter().cloned(), inspect_and_reverse, validate::llvm);
 }
 
 #[test]
 fn spirv_assembly() {
-    let seeds = spirv_as(SpirvFormat::Assembly).into_iter().chain(texts("spvasm"));
-    survives("spvasm", seeds.collect(), translate::reverse);
+    let seeds = spirv_as(SpirvFormat::Assembly).chain(texts("spvasm"));
+    survives("spvasm", seeds, translate::reverse, validate::llvm);
 }
 
 #[test]
 fn spt() {
-    survives("spt", spirv_as(SpirvFormat::Spt), translate::reverse);
+    survives("spt", spirv_as(SpirvFormat::Spt), translate::reverse, validate::llvm);
 }

@@ -44,12 +44,17 @@ pub fn forward(llvm: &[u8], choices: u64) -> Option<Vec<u8>> {
     outcome(llspv::to_spirv(llvm, &options))
 }
 
+/// The release that [`reverse`] writes for.
+pub fn llvm_release(choices: u64) -> u32 {
+    let rng = &mut Rng::with_seed(!choices);
+    if rng.u32(..3) == 0 { 14 } else { rng.u32(15..=23) }
+}
+
 pub fn reverse(spirv: &[u8], choices: u64) -> Option<Vec<u8>> {
     use Environment::{OpenCl12, OpenCl20, Spir20, SpirvFriendly};
     let rng = &mut Rng::with_seed(choices);
-    let release = if rng.u32(..3) == 0 { 14 } else { rng.u32(15..=23) };
     let mut options = ToLlvm::new()
-        .llvm_version(release.to_string().parse().unwrap())
+        .llvm_version(llvm_release(choices).to_string().parse().unwrap())
         .environment(among(rng, [OpenCl20, OpenCl12, SpirvFriendly, Spir20]))
         .format(among(rng, [LlvmFormat::Bitcode, LlvmFormat::Text]))
         .preserve_aux_data(rng.bool())

@@ -2,7 +2,8 @@
 
 use llspv_ir::{Error, FloatKind, Inst, Metadata, Module, Result, Type, Value};
 use llspv_spirv::{
-    Capability, Category, Class, GroupOperation, Opcode, OpenClStd, Operand, OperandKind, Quantifier, Version,
+    Capability, Category, Class, GroupOperation, MemoryAccess, Opcode, OpenClStd, Operand, OperandKind,
+    Quantifier, Version,
 };
 use smallvec::SmallVec;
 
@@ -40,6 +41,11 @@ pub fn operand_words(
         } else {
             let number = value.as_const().and_then(|number| u32::try_from(module.as_int(number)?).ok());
             let number = number.ok_or_else(|| fault("must be a constant 32-bit integer"))?;
+            let is_alignment = matches!(words.last(), Some(&Word::Enumerant(OperandKind::MemoryAccess, mask))
+                if mask & MemoryAccess::ALIGNED.bits() != 0);
+            if is_alignment && !number.is_power_of_two() {
+                return Err(fault("is an alignment, and must be a power of two"));
+            }
             words.push(Word::Enumerant(kind, number));
             if matches!(kind.category(), Category::Value | Category::Mask) {
                 let mut parameters = SmallVec::<[Operand; 4]>::new();
@@ -47,6 +53,9 @@ pub fn operand_words(
                     let enumerant = kind
                         .enumerant(enumerant)
                         .ok_or_else(|| fault("has a value that SPIR-V does not define"))?;
+                    if enumerant.capabilities() == [Capability::VulkanMemoryModel] {
+                        return Err(fault("has a value that only Vulkan has"));
+                    }
                     parameters.extend_from_slice(enumerant.parameters());
                 }
                 expected.extend(parameters.into_iter().rev());
@@ -64,12 +73,13 @@ impl FunctionWriter<'_> {
         let module = self.module;
         // Among untyped pointers, an instruction that learns a type from its pointer still gets a typed one.
         let reads_pointee = matches!(opcode, Opcode::GroupAsyncCopy | Opcode::GroupWaitEvents)
+            || matches!(opcode, Opcode::AtomicFlagTestAndSet | Opcode::AtomicFlagClear | Opcode::CopyMemory)
             || matches!(opcode.class(), Class::DeviceSideEnqueue | Class::Pipe);
         let takes_function = opcode.class() == Class::DeviceSideEnqueue;
         let mut words =
             self.builtin_operands(inst, opcode.name(), opcode.operands(), reads_pointee, takes_function)?;
-        if opcode.class() == Class::Atomic && opcode != Opcode::AtomicLoad {
-            self.check_writable(self.body.operands(inst)[0])?;
+        if opcode.class() == Class::Atomic {
+            self.check_atomic(opcode, self.body.operands(inst)[0])?;
         }
         if opcode == Opcode::CooperativeMatrixLengthKHR {
             // The operand is a type, for which any value of it stands.
@@ -84,7 +94,7 @@ impl FunctionWriter<'_> {
         }
         let needs = self.capability_by_operands(inst, opcode, &words).map(Word::Needs);
         words.into_iter().chain(needs).for_each(|word| self.code.push(word));
-        if opcode == Opcode::GroupNonUniformBroadcast && self.body.operands(inst)[2].as_const().is_none() {
+        if opcode == Opcode::GroupNonUniformBroadcast && self.number(self.body.operands(inst)[2]).is_none() {
             self.code.push(Word::NeedsVersion(Version::V1_5));
         }
         Ok(())

@@ -7,6 +7,7 @@ use llspv_spirv::{Decoration, Opcode, OperandKind, first_word};
 use rustc_hash::FxHashSet;
 
 use super::debug::Mark;
+use super::decorations::may_repeat;
 use super::known_ids::KnownIds;
 use super::word::{Word, decorating_opcode, literals, string_bytes};
 
@@ -181,6 +182,8 @@ pub struct Assembler<'a> {
     cx: Context<'a>,
     /// The instruction that takes the words now pushed, and the index of its first.
     open: Option<(Opcode, usize)>,
+    /// The decorations so far, if one might come again.
+    decorated: Option<FxHashSet<(Word, Decoration, Option<Word>)>>,
 }
 
 impl<'a> Assembler<'a> {
@@ -192,7 +195,12 @@ impl<'a> Assembler<'a> {
         mut code: Code,
     ) -> Self {
         [&mut code.instructions, &mut code.names, &mut code.annotations].into_iter().for_each(Part::clear);
-        Self { code, cx: Context { strings, known, reported, pos: Pos::UNKNOWN }, open: None }
+        Self {
+            code,
+            cx: Context { strings, known, reported, pos: Pos::UNKNOWN },
+            open: None,
+            decorated: None,
+        }
     }
 
     pub fn finish(mut self) -> Code {
@@ -256,7 +264,17 @@ impl<'a> Assembler<'a> {
         part.close(Opcode::Name, start, cx);
     }
 
+    /// Metadata may state a decoration that a flag or an attribute makes too. The first then counts.
+    pub fn skip_repeated_decorations(&mut self) {
+        self.decorated = Some(FxHashSet::default());
+    }
+
     pub fn decorate(&mut self, target: Word, kind: Decoration, operands: &[Word]) {
+        if let Some(decorated) = &mut self.decorated
+            && !decorated.insert((target, kind, operands.first().copied().filter(|_| may_repeat(kind))))
+        {
+            return;
+        }
         let (part, cx) = (&mut self.code.annotations, &mut self.cx);
         let start = part.open();
         part.push(target, cx);

@@ -13,11 +13,12 @@ use llspv_spirv::{
 use super::EmitOptions;
 use super::code::{Assembler, Code, Reported, Traits};
 use super::debug::Marker;
+use super::decorations::Subject;
 use super::globals::linkage_attributes;
 use super::known_ids::KnownIds;
 use super::loops::LoopHints;
 use super::types::is_always_typed;
-use super::word::{Word, Words};
+use super::word::Word;
 
 /// What a thread keeps from one function to the next.
 #[derive(Default)]
@@ -53,9 +54,13 @@ pub fn write<'s>(
     let code = Assembler::new(&module.strings, known, reported, std::mem::take(buffers));
     let (traits, arrays, local_count) = Default::default();
     let mut writer = FunctionWriter { module, options, body, code, traits, arrays, ids, local_count };
-    writer.code.move_to(module.functions[id].pos);
+    let function = &module.functions[id];
+    if body.has_decorations() || !function.decorations.is_empty() || !function.param_decorations.is_empty() {
+        writer.code.skip_repeated_decorations();
+    }
+    writer.code.move_to(function.pos);
     writer.header(id)?;
-    let typed_params = writer.parameters(id);
+    let typed_params = writer.parameters(id)?;
     writer.blocks(id, &typed_params)?;
     writer.code.begin(Opcode::FunctionEnd);
     let FunctionWriter { code, traits, arrays, local_count, .. } = writer;
@@ -124,7 +129,7 @@ impl FunctionWriter<'_> {
             signature.result,
             ValueAttributes { flags: extension, ..Default::default() },
         );
-        function.decorations.iter().for_each(|decorated| self.code.decorate_with(own, decorated));
+        self.decorate_all(own, Subject::Function, &function.decorations)?;
         if self.module.string_attribute(function.attributes, "referenced-indirectly").is_some()
             && self.options.target.supports_capability(Capability::IndirectReferencesINTEL)
         {
@@ -152,10 +157,12 @@ impl FunctionWriter<'_> {
     }
 
     /// Gives back the parameters that are typed pointers among untyped ones, each with its own id.
-    fn parameters(&mut self, id: FuncId) -> Vec<(Inst, Word)> {
+    fn parameters(&mut self, id: FuncId) -> Result<Vec<(Inst, Word)>> {
         let function = &self.module.functions[id];
         let mut typed = Vec::new();
-        let mut words = Words::new();
+        let mut stated: Vec<_> = function.param_decorations.iter().collect();
+        stated.sort_by_key(|(index, _)| *index);
+        let mut stated = stated.into_iter().peekable();
         for param in self.body.params() {
             let ty = self.body[param].ty;
             let (type_word, word) =
@@ -168,16 +175,11 @@ impl FunctionWriter<'_> {
             self.code.start(Opcode::FunctionParameter, &[type_word, word]);
             self.code.name(word, self.body.name(param));
             self.value_attributes(word, ty, self.module.attributes(function.attributes).param(param.index()));
-            self.body
-                .decorations(param)
-                .iter()
-                .for_each(|decorated| self.code.decorate_with(word, decorated));
-            words.push(word);
+            let own = std::iter::from_fn(|| stated.next_if(|(index, _)| *index as usize == param.index()));
+            let list = self.body.decorations(param).iter().chain(own.map(|(_, decorated)| decorated));
+            self.decorate_all(word, Subject::Parameter(ty), list)?;
         }
-        for (index, decorated) in &function.param_decorations {
-            words.get(*index as usize).into_iter().for_each(|&word| self.code.decorate_with(word, decorated));
-        }
-        typed
+        Ok(typed)
     }
 
     fn value_attributes(&mut self, target: Word, ty: Type, attributes: ValueAttributes) {

@@ -5,9 +5,10 @@ use llspv_ir::{
 };
 use llspv_spirv::{BuiltIn, Decoration, Extension, LinkageType, Opcode, OperandKind, Target};
 
+use super::decorations::{self, Subject};
 use super::linker::{Id, Linker};
 use super::types::storage_class;
-use super::word::{Word, Words};
+use super::word::{Word, Words, literals};
 
 /// The operands of a symbol's `LinkageAttributes`, if other modules can see it.
 pub fn linkage_attributes(
@@ -96,6 +97,11 @@ impl Linker<'_> {
         let module = self.module;
         let global = &module.globals[id];
         let initializer = global.initializer.filter(|&value| !module.is_undefined(value));
+        let decorations = decorations::admitted(module, Subject::Global, &global.decorations)?;
+        // An id in a decoration must be defined before its target.
+        for decorated in &decorations {
+            self.resolved(&literals(decorated.kind.entry(), &decorated.operands))?;
+        }
         let variable = self.declare_variable(global.ty(), global.space(), initializer)?;
         self.name(variable, global.name)?;
         if let Some(linkage) = linkage_attributes(
@@ -112,7 +118,7 @@ impl Linker<'_> {
         if let Some(align) = global.align {
             self.decorate(variable, Decoration::Alignment, &[Word::Raw(align.bytes() as u32)])?;
         }
-        global.decorations.iter().try_for_each(|decorated| self.decorate_with(variable, decorated))?;
+        decorations.into_iter().try_for_each(|decorated| self.decorate_with(variable, decorated))?;
         Ok(variable)
     }
 

@@ -1,9 +1,7 @@
 //! Writes LLVM's own instructions, other than those on memory.
 
 use llspv_ir::{BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Intrinsic, Op, Result, Type, Value};
-use llspv_spirv::{
-    Capability, Decoration, Extension, FpFastMathMode, Opcode, OpenClStd, OperandKind, Version,
-};
+use llspv_spirv::{Capability, Decoration, Extension, FpFastMathMode, Opcode, OperandKind, Version};
 
 use super::code::Traits;
 use super::constants::literal_number;
@@ -134,13 +132,7 @@ impl FunctionWriter<'_> {
             self.code.name(self.word(inst), body.name(inst));
         }
         if body.has_decorations() && self.has_result(inst) {
-            for decorated in body.decorations(inst) {
-                self.code.decorate_with(self.word(inst), decorated);
-                let rounds = decorated.kind == Decoration::FPRoundingMode;
-                if rounds && matches!(op, Op::Binary(BinaryOp::FDiv) | Op::OpenCl(OpenClStd::Sqrt)) {
-                    self.code.push(Word::Needs(Capability::RoundedDivideSqrtINTEL));
-                }
-            }
+            self.decorate_result(inst)?;
         }
         Ok(())
     }

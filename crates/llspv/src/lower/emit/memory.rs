@@ -98,12 +98,17 @@ impl FunctionWriter<'_> {
         }
     }
 
-    /// A marker covers all of a variable by giving its size as 0. An array that is reached through a cast
-    /// has no such marker, and simply lives throughout.
+    /// Whether the instruction's own id is a variable's, and not that of a cast.
+    pub fn is_plain_variable(&self, inst: Inst) -> bool {
+        matches!((self.body[inst].op, self.count(inst)), (Op::Alloca { .. }, Count::One))
+    }
+
+    /// A marker covers all of a variable by giving its size as 0, and takes only a typed pointer. An untyped variable,
+    /// or an array that is reached through a cast, has none, and simply lives throughout.
     pub fn lifetime(&mut self, opcode: Opcode, pointer: Value) {
-        let is_variable =
-            |inst| matches!((self.body[inst].op, self.count(inst)), (Op::Alloca { .. }, Count::One));
-        if pointer.as_inst().is_some_and(is_variable) {
+        if !self.options.untyped_pointers
+            && pointer.as_inst().is_some_and(|inst| self.is_plain_variable(inst))
+        {
             self.code.start(opcode, &[self.word(pointer), Word::Raw(0)]);
         }
     }
@@ -117,6 +122,17 @@ impl FunctionWriter<'_> {
                 Err(Error::unsupported(message).with_hint("keep the data in global memory"))
             }
             _ => Ok(()),
+        }
+    }
+
+    pub fn check_atomic(&self, opcode: Opcode, pointer: Value) -> Result<()> {
+        match self.module.types.space(self.type_of(pointer)) {
+            Some(space @ (AddressSpace::INPUT | AddressSpace::CODE)) => {
+                let message = format_args!("SPIR-V has no atomics in address space {}", space.0);
+                Err(Error::unsupported(message).with_hint("use a plain access"))
+            }
+            _ if opcode == Opcode::AtomicLoad => Ok(()),
+            _ => self.check_writable(pointer),
         }
     }
 

@@ -4,13 +4,10 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use llspv_ir::{
-    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, NearHash, Result, Struct, Symbol,
-    TargetType, Type, TypeKind, ValueFlags, limits,
+    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, NearHash, Result, Struct, Symbol, Type,
+    TypeKind, ValueFlags, limits,
 };
-use llspv_spirv::{
-    AccessQualifier, Capability, Category, Class, Decoration, FpEncoding, Opcode, OperandKind, Quantifier,
-    StorageClass,
-};
+use llspv_spirv::{Capability, Decoration, FpEncoding, Opcode, OperandKind, StorageClass};
 use rustc_hash::FxHashSet;
 
 use super::linker::{Id, Linker, Resolved};
@@ -133,7 +130,7 @@ impl Linker<'_> {
     }
 
     /// Declares a type unless the same words have declared one.
-    fn unique(&mut self, opcode: Opcode, operands: &[Word]) -> Result<Id> {
+    pub fn unique(&mut self, opcode: Opcode, operands: &[Word]) -> Result<Id> {
         let key = Declaration(opcode, self.resolved(operands)?);
         if let Some(&id) = self.types.by_words.get(&key) {
             return Ok(id);
@@ -197,6 +194,9 @@ impl Linker<'_> {
         // Clang 5 types a block as a pointer to a function, though it is never called as one.
         let is_nominal = self.module.types.as_signature(pointee).is_some()
             && !self.options.target.supports_capability(Capability::FunctionPointersINTEL);
+        if self.module.types.as_signature(pointee).is_some() && !is_nominal {
+            self.requirements.capability(Capability::FunctionPointersINTEL)?;
+        }
         let pointee = self.ty(if is_nominal { Type::I8 } else { pointee })?;
         self.pointer_to(pointee, space)
     }
@@ -288,68 +288,5 @@ impl Linker<'_> {
             });
         }
         self.unique(Opcode::TypeFunction, &words)
-    }
-
-    /// `target("spirv.X", …)` is `OpTypeX`, and its parameters are that instruction's operands.
-    fn handle(&mut self, target: &TargetType) -> Result<Id> {
-        let module = self.module;
-        let name = module.strings[target.name].to_string();
-        let unknown = || {
-            Error::unsupported(format_args!(
-                "`target(\"{name}\", …)` is no SPIR-V type with these parameters"
-            ))
-        };
-        let opcode =
-            name.strip_prefix("spirv.").and_then(|short| Opcode::from_name(&format!("OpType{short}")));
-        let opcode =
-            opcode.filter(|opcode| opcode.has_result() && !opcode.has_result_type()).ok_or_else(unknown)?;
-        if matches!(opcode, Opcode::TypeSampledImage | Opcode::TypeVmeImageINTEL) {
-            let image =
-                module.types.target(module.strings.intern("spirv.Image"), &target.types, &target.ints);
-            return self.unique(opcode, &[Word::Type(image)]);
-        }
-        let (mut types, mut ints) = (target.types.iter(), target.ints.iter());
-        let mut words = Words::new();
-        for operand in opcode.operands() {
-            let word = match (operand.kind.category(), types.next()) {
-                (Category::Id, Some(&ty)) => Some(Word::Type(ty)),
-                (Category::Id, None) => ints.next().map(|&value| Word::Const(module.i32(value))),
-                (Category::Value, None)
-                    if ints
-                        .as_slice()
-                        .first()
-                        .is_some_and(|&value| operand.kind.enumerant(value).is_none()) =>
-                {
-                    return Err(unknown());
-                }
-                (_, None) => ints.next().map(|&value| Word::Enumerant(operand.kind, value)),
-                (_, Some(_)) => return Err(unknown()),
-            };
-            match word {
-                None if operand.quantifier == Quantifier::One => return Err(unknown()),
-                word => words.extend(word),
-            }
-        }
-        if types.len() + ints.len() != 0
-            || !matches!(opcode.class(), Class::TypeDeclaration | Class::Other | Class::Reserved)
-        {
-            return Err(unknown());
-        }
-        if opcode == Opcode::TypeImage {
-            let is_number =
-                |ty: Type| (ty.has_ints() || ty.has_floats()) && !ty.is_vector() && ty != Type::BOOL;
-            // After the dimensions come depth, arrayed, multisampled and sampled.
-            if !matches!((&*target.types, &*target.ints), (&[texel], [_, ..=2, ..=1, ..=1, ..=2, ..]) if texel == Type::VOID || is_number(texel))
-            {
-                return Err(unknown());
-            }
-            let is_read_write = target.ints.get(6) == Some(&(AccessQualifier::ReadWrite as u32));
-            words.push(Word::Needs(if is_read_write {
-                Capability::ImageReadWrite
-            } else {
-                Capability::ImageBasic
-            }));
-        }
-        self.unique(opcode, &words)
     }
 }

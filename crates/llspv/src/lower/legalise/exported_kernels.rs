@@ -12,6 +12,7 @@ use llspv_ir::{CallingConvention, FuncId, Linkage, Module, Op, Symbol};
 use llspv_spirv::Class;
 use rustc_hash::FxHashSet;
 
+use super::many_parameters::MOST_PARAMETERS;
 use crate::called_kernels::forwarding_body;
 
 pub fn run(module: &mut Module) {
@@ -22,6 +23,8 @@ pub fn run(module: &mut Module) {
         function.is_kernel()
             && function.linkage == Linkage::External
             && function.name != Symbol::EMPTY
+            // An import of it has the rest in a struct, and drivers want the pair to have one signature.
+            && module.signature(id).params.len() <= MOST_PARAMETERS
             && !enqueued.contains(&id)
     };
     for id in module.bodies().map(|(id, _)| id).filter(is_exported).collect::<Vec<_>>() {

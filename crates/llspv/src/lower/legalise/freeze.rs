@@ -9,6 +9,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
+use super::null_handles;
 
 const MAKES_POISON: Flags = Flags::NO_SIGNED_WRAP
     .union(Flags::NO_UNSIGNED_WRAP)
@@ -19,7 +20,7 @@ const MAKES_POISON: Flags = Flags::NO_SIGNED_WRAP
 
 pub fn run(cx: Context, body: &mut Body) -> Result<()> {
     let frozen = sources_of_freezes(body);
-    let mut defined = FxHashMap::default();
+    let mut definer = Definer::default();
     body.rewrite(cx.module, |b, inst| {
         if !frozen[inst] {
             return Ok(Edit::Keep);
@@ -29,7 +30,9 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
             b.body[inst].flags -= MAKES_POISON;
         }
         for operand in b.body.operands_mut(inst) {
-            *operand = operand.as_const().map_or(*operand, |it| define(cx.module, it, &mut defined).into());
+            if let Some(constant) = operand.as_const() {
+                *operand = definer.define(cx.module, constant)?.into();
+            }
         }
         match (b.body[inst].op, b.body.operands(inst)) {
             (Op::Freeze, &[value]) => return Ok(Edit::Replace(value)),
@@ -89,15 +92,28 @@ fn is_below(module: &Module, value: Value, limit: u64) -> bool {
     known.is_some_and(|known| known < limit)
 }
 
-/// `constant` with zero for all that is undefined in it. Some handles have no zero, so they stay.
-fn define(module: &Module, constant: Const, defined: &mut FxHashMap<Const, Const>) -> Const {
-    let ty: Type = module.constant(constant).ty;
-    match &module.constant(constant).kind {
-        ConstKind::Undef | ConstKind::Poison if !ty.is_handle() => module.null(ty),
-        ConstKind::Aggregate(parts) => defined.get(&constant).copied().unwrap_or_else(|| {
-            let parts: Vec<Const> = parts.iter().map(|&part| define(module, part, defined)).collect();
-            *defined.entry(constant).or_insert(module.aggregate(ty, parts))
-        }),
-        _ => constant,
+/// Gives constants zero for all that is undefined in them.
+#[derive(Default)]
+struct Definer {
+    aggregates: FxHashMap<Const, Const>,
+    zeros: FxHashMap<Type, Option<Const>>,
+}
+
+impl Definer {
+    fn define(&mut self, module: &Module, constant: Const) -> Result<Const> {
+        let ty = module.constant(constant).ty;
+        Ok(match &module.constant(constant).kind {
+            // No operation computes with a handle's bits.
+            ConstKind::Undef | ConstKind::Poison if !ty.is_handle() => {
+                null_handles::zero(module, ty, &mut self.zeros)?.unwrap_or_else(|| module.null(ty))
+            }
+            ConstKind::Aggregate(_) if let Some(&defined) = self.aggregates.get(&constant) => defined,
+            ConstKind::Aggregate(parts) => {
+                let parts =
+                    parts.iter().map(|&part| self.define(module, part)).collect::<Result<Vec<_>>>()?;
+                *self.aggregates.entry(constant).or_insert(module.aggregate(ty, parts))
+            }
+            _ => constant,
+        })
     }
 }

@@ -32,6 +32,7 @@ mod legal;
 mod lifetimes;
 mod loads_and_stores;
 mod long_instructions;
+mod many_parameters;
 mod memory_intrinsics;
 mod named_intrinsics;
 mod null_handles;
@@ -47,6 +48,7 @@ mod stored_form;
 mod structure;
 mod traps;
 mod type_facts;
+mod unnamed_kernels;
 mod unused_functions;
 mod unused_globals;
 mod vectors;
@@ -72,6 +74,7 @@ pub struct LegaliseOptions<'a> {
 
 pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     unused_functions::remove(module);
+    unnamed_kernels::name(module);
     inline_functions::internalise(module, &options.target);
     globals::remove_special(module);
     globals::expose_externally_initialized(module);
@@ -87,6 +90,7 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     let mut shared = Shared::new(module, options);
     let rules = Rules::new(&shared);
     placement::run(module, &rules)?;
+    many_parameters::run(module, options.target)?;
     signatures::run(module, &rules)?;
     globals::lay_out(module, &rules)?;
     shared.ordinary = module.types.ids().map(|ty| rules.on(module).is_ordinary(ty)).collect();

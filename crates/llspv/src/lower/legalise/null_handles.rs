@@ -2,16 +2,22 @@
 //! becomes a cast of the number, which later passes [take through a variable](super::handle_casts).
 
 use llspv_ir::{CastOp, Const, ConstKind, Flags, Module, Op, Result, Type};
-use llspv_opencl::handles::Handle;
 use rustc_hash::FxHashMap;
 
 pub fn lacks_null(module: &Module, ty: Type) -> bool {
-    use Handle::{Image, Pipe, PipeStorage, SampledImage, Sampler};
-    matches!(Handle::of(module, ty), Some(Image(_) | SampledImage(_) | Sampler | Pipe(_) | PipeStorage))
+    const WITH_NULL: [&str; 7] =
+        ["Event", "DeviceEvent", "ReserveId", "Queue", "CooperativeMatrixKHR", "Float", "Vector"];
+    let name =
+        module.types.as_target(ty).and_then(|target| module.strings[target.name].strip_prefix(b"spirv."));
+    name.is_some_and(|name| !WITH_NULL.iter().any(|known| known.as_bytes() == name))
+}
+
+fn is_opaque(module: &Module, ty: Type) -> bool {
+    module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
 }
 
 pub fn spell_out(module: &mut Module) -> Result<()> {
-    if !module.types.ids().any(|ty| lacks_null(module, ty)) {
+    if !module.types.ids().any(|ty| lacks_null(module, ty) || is_opaque(module, ty)) {
         return Ok(());
     }
     let (mut zeros, mut changes) = (FxHashMap::default(), FxHashMap::default());
@@ -28,7 +34,11 @@ pub fn spell_out(module: &mut Module) -> Result<()> {
 }
 
 /// `None` if `OpConstantNull` will do.
-fn zero(module: &Module, ty: Type, known: &mut FxHashMap<Type, Option<Const>>) -> Result<Option<Const>> {
+pub fn zero(module: &Module, ty: Type, known: &mut FxHashMap<Type, Option<Const>>) -> Result<Option<Const>> {
+    // It has no null either, and no bits to clear.
+    if is_opaque(module, ty) {
+        return Ok(Some(module.undef(ty)));
+    }
     if !module.types.is_aggregate(ty) {
         let cast =
             || module.expr(Op::Cast(CastOp::Bitcast), Flags::empty(), ty, &[module.null(module.size_type())]);

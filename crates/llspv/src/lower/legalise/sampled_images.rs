@@ -1,8 +1,9 @@
-//! SPIR-V wants an image joined to its sampler in the block that reads it, and an optimiser hoists that away.
+//! SPIR-V wants an image joined to its sampler in the block that reads it, and an optimiser hoists that away. So the
+//! `OpSampledImage` is repeated in each block that uses it. Only an image instruction may do so.
 
 use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type};
 use llspv_opencl::handles::Handle;
-use llspv_spirv::Opcode;
+use llspv_spirv::{Class, Opcode};
 
 const JOIN: Op = Op::Spirv(Opcode::SampledImage);
 
@@ -21,10 +22,20 @@ pub fn join_where_used(module: &Module, body: &mut Body) -> Result<()> {
                     .with_hint("choose the image and the sampler, and then join them"));
             }
             op if op.is_debug() => {}
-            _ => {
+            op => {
                 for (index, operand) in b.operands(inst).into_iter().enumerate() {
-                    let join = operand.as_inst().filter(|&made| b.body[made].op == JOIN);
-                    if let Some(join) = join.filter(|&join| homes.get(join) != Some(b.block())) {
+                    let Some(join) = operand.as_inst().filter(|&made| b.body[made].op == JOIN) else {
+                        continue;
+                    };
+                    if !matches!(op, Op::Spirv(opcode) if opcode.class() == Class::Image) {
+                        let message = format!(
+                            "SPIR-V cannot give a sampled image to `{}`, only to an image instruction",
+                            op.name()
+                        );
+                        return Err(Error::unsupported(message)
+                            .with_hint("pass the image and the sampler, and join them where they are read"));
+                    }
+                    if homes.get(join) != Some(b.block()) {
                         b.body.operands_mut(inst)[index] = b.push(JOIN, b.body[join].ty, &b.operands(join));
                     }
                 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::{Context, Rules};
 use super::legal::{CONSTANT_ELEMENTS, Needs};
+use super::many_parameters::MOST_PARAMETERS;
 use super::odd_integers::words_of;
 use super::type_facts::STRUCT_MEMBERS;
 
@@ -28,7 +29,16 @@ pub fn forget_pointees(module: &mut Module, rules: &Rules) {
     let forget = |module: &Module, ty| {
         let (cx, pointee) = (rules.on(module), module.types.pointee(ty)?);
         let is_fit = match module.types[pointee] {
-            TypeKind::Function(_) => module.types.parts(pointee).all(|part| cx.is_legal(part)),
+            TypeKind::Function(ref signature) => {
+                signature.params.len() <= MOST_PARAMETERS
+                    && module.types.parts(pointee).all(|part| cx.is_legal(part))
+            }
+            // Atomics and builtins need these, however the layout pads them.
+            TypeKind::Int(2..) | TypeKind::Float(_) | TypeKind::Vector { .. }
+                if !cx.facts(pointee).boolean =>
+            {
+                cx.is_legal(pointee)
+            }
             _ => cx.facts(pointee).storable,
         };
         module.types.space(ty).filter(|_| !is_fit).map(|space| module.types.pointer(space))
