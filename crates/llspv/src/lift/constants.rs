@@ -6,6 +6,7 @@ use llspv_ir::{
 use llspv_spirv::{Category, Decoration, FpRoundingMode, Instruction, Opcode, walk_operands};
 use smallvec::SmallVec;
 
+use super::assembly::check_constraints;
 use super::ids::Def;
 use super::stored_bools::stored_constant;
 use super::{Lifter, body, exactly, fold, leading, string, word_error};
@@ -245,6 +246,7 @@ impl<'w> Lifter<'w> {
         let signature = self.type_at(signature)?;
         let (text, rest) = string(&self.module, strings)?;
         let (constraints, _) = string(&self.module, rest)?;
+        check_constraints(&self.module.types, signature, &self.module.strings[constraints])?;
         let has_side_effects =
             self.source.decoration(instruction.result, Decoration::SideEffectsINTEL).is_some();
         let assembly = ConstKind::InlineAsm(Box::new(InlineAsm { text, constraints, has_side_effects }));

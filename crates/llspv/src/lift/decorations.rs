@@ -204,15 +204,26 @@ impl<'w> Lifter<'w> {
 
     /// The node for a domain, a scope or a list of scopes, as LLVM's `alias.scope` and `noalias` have them.
     pub(super) fn alias_declaration(&mut self, instruction: &Instruction) -> Result<Md> {
-        let mut items = Vec::new();
-        for &id in instruction.operands {
-            items.push(match self.resolve(id)? {
-                Def::Metadata(node) => node,
-                Def::String(name) => self.module.metadata.push(Metadata::String(name)),
-                def => return Err(def.misused(id, "an alias declaration or a name")),
+        use Opcode::{
+            AliasDomainDeclINTEL as Domain, AliasScopeDeclINTEL as Scope, AliasScopeListDeclINTEL as List,
+        };
+        let (opcode, mut items) = (instruction.opcode, Vec::new());
+        if opcode == Scope {
+            leading::<1>(instruction)?;
+        }
+        for (index, &id) in instruction.operands.iter().enumerate() {
+            let def = self.resolve(id)?;
+            items.push(match (opcode, index, def, self.source.alias_declarations.get(&id)) {
+                (Scope, 0, Def::Metadata(node), Some(Domain))
+                | (List, _, Def::Metadata(node), Some(Scope)) => node,
+                (Domain, 0, Def::String(name), _) | (Scope, 1, Def::String(name), _) => {
+                    self.module.metadata.push(Metadata::String(name))
+                }
+                _ => return Err(def.misused(id, &format!("what {opcode} takes there"))),
             });
         }
-        let is_list = instruction.opcode == Opcode::AliasScopeListDeclINTEL;
+        self.source.alias_declarations.insert(instruction.result, opcode);
+        let is_list = opcode == List;
         Ok(if is_list { self.module.new_md_tuple(items) } else { self.module.new_md_identity(items) })
     }
 }

@@ -6,6 +6,7 @@
 //! What has a plain LLVM form gets it here. Every other instruction becomes an [`Op::Spirv`](llspv_ir::Op::Spirv)
 //! by the grammar alone, for `llspv-opencl` to spell. Types of operands are left for the verifier to check.
 
+mod assembly;
 mod body;
 mod constants;
 mod debug;
@@ -80,6 +81,8 @@ struct Source<'w> {
     /// The encoding of each type of 8-bit or smaller floats, and of each value of such a type.
     small_floats: FxHashMap<u32, FpEncoding>,
     fast_math: fast_math::KernelDefaults,
+    /// The instruction that declared each alias domain, scope and list of scopes.
+    alias_declarations: FxHashMap<u32, Opcode>,
     debug: debug::DebugInfo,
 }
 

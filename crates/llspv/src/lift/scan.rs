@@ -49,6 +49,7 @@ pub fn scan(words: &[u32], target: Target) -> Result<(Source<'_>, Outline<'_>)> 
         computed: Default::default(),
         small_floats: Default::default(),
         fast_math: Default::default(),
+        alias_declarations: Default::default(),
         debug: Default::default(),
     };
     let mut scanner = Scanner { source, outline: Outline::default() };

@@ -1,7 +1,7 @@
 //! Gives an instruction's result its id, and turns its decorations into flags and metadata.
 
 use llspv_ir::{AddressSpace, BinaryOp, CastOp, Error, Flags, Inst, Op, Result, Type, Types, Value};
-use llspv_spirv::{Decoration, Instruction};
+use llspv_spirv::{Decoration, Instruction, Opcode};
 
 use super::BodyLifter;
 use crate::lift::decorations::{alignment, is_mere_promise};
@@ -88,7 +88,9 @@ impl BodyLifter<'_, '_> {
 
     pub(super) fn attach_scopes(&mut self, inst: Inst, kind: &str, id: u32) -> Result<()> {
         match self.source.ids.get(id) {
-            Def::Metadata(scopes) => {
+            Def::Metadata(scopes)
+                if self.source.alias_declarations.get(&id) == Some(&Opcode::AliasScopeListDeclINTEL) =>
+            {
                 self.b.body.attach(inst, self.b.module.new_attachment(kind, scopes));
                 Ok(())
             }
