@@ -1,10 +1,12 @@
 //! SPIR-V has no `freeze`, and its consumers reason about undefined values as LLVM does. So the value to
 //! be frozen is made well defined instead: all that goes into it loses its undefined constants, the flags
-//! that make poison, shifts by too much, and floats that their integer cannot hold.
+//! that make poison, shifts by too much, and floats that their integer cannot hold. What may
+//! come from an uninitialised variable is read back from a volatile one, and so has one value.
 
+use llspv_ir::analysis::Derivations;
 use llspv_ir::{
-    BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, FloatPredicate, Inst, IntPredicate,
-    Module, Op, Result, TiVec, Type, Value,
+    AddressSpace, BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, FloatPredicate, Inst,
+    IntPredicate, Module, Op, Result, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -19,10 +21,17 @@ const MAKES_POISON: Flags = Flags::NO_SIGNED_WRAP
     .union(Flags::NO_INFINITIES);
 
 pub fn run(cx: Context, body: &mut Body) -> Result<()> {
-    let frozen = sources_of_freezes(body);
+    let sources = sources_of_freezes(body);
+    let reads_variable = |value: Value| {
+        value.as_inst().is_some_and(|load| {
+            let space = || cx.module.types.space(body.type_of(cx.module, body.operands(load)[0]));
+            matches!(body[load].op, Op::Load(_)) && space() == Some(AddressSpace::PRIVATE)
+        })
+    };
+    let maybe_uninitialised = sources.derived_from(reads_variable);
     let mut definer = Definer::default();
     body.rewrite(cx.module, |b, inst| {
-        if !frozen[inst] {
+        if !sources.contains(inst.into()) || !only_computes(b.body[inst].op) {
             return Ok(Edit::Keep);
         }
         // `frem` is only legal with its promise, and has been surveyed.
@@ -35,7 +44,12 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
             }
         }
         match (b.body[inst].op, b.body.operands(inst)) {
-            (Op::Freeze, &[value]) => return Ok(Edit::Replace(value)),
+            (Op::Freeze, &[value]) => {
+                let ty = b.body[inst].ty;
+                let is_hidden =
+                    maybe_uninitialised.contains(&inst.into()) && (ty.has_ints() || ty.has_floats());
+                return Ok(Edit::Replace(if is_hidden { b.hide_from_optimiser(value) } else { value }));
+            }
             (Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr), &[_, amount]) => {
                 let ty = b.body[inst].ty;
                 let bits = u64::from(cx.module.types.int_bits(ty).unwrap_or(1));
@@ -74,17 +88,37 @@ fn in_range(b: &mut Builder, float: Value, integer: Type, is_signed: bool) -> Va
     b.select(fits, float, least)
 }
 
-/// Marks each `freeze`, and each instruction that feeds one without passing through memory or a call.
-fn sources_of_freezes(body: &Body) -> TiVec<Inst, bool> {
-    let mut marked: TiVec<Inst, bool> = vec![false; body.inst_count()].into();
-    let mut pending: Vec<Inst> = body.insts().filter(|&inst| body[inst].op == Op::Freeze).collect();
-    while let Some(inst) = pending.pop() {
-        let computes = body[inst].op.is_pure() || matches!(body[inst].op, Op::Intrinsic(_));
-        if computes && !std::mem::replace(&mut marked[inst], true) {
-            pending.extend(body.operands(inst).iter().filter_map(|operand| operand.as_inst()));
-        }
+fn only_computes(op: Op) -> bool {
+    op.is_pure() || matches!(op, Op::Intrinsic(_))
+}
+
+/// Each `freeze`, and each value that feeds one without passing through memory or a call.
+fn sources_of_freezes(body: &Body) -> Derivations {
+    let freezes = body.insts().filter(|&inst| body[inst].op == Op::Freeze).map(Value::from);
+    Derivations::trace(freezes, |value| {
+        let computed = value.as_inst().filter(|&inst| only_computes(body[inst].op));
+        computed.map_or(&[][..], |inst| body.operands(inst)).iter().copied()
+    })
+}
+
+/// A function may freeze its parameter, and a driver that inlines it would see what was passed. So in a module that
+/// freezes anything, no argument is an undefined constant.
+pub fn define_arguments(module: &mut Module) -> Result<()> {
+    if !module.bodies().any(|(_, body)| body.may_have(|op| op == Op::Freeze)) {
+        return Ok(());
     }
-    marked
+    let mut defined = FxHashMap::default();
+    module.for_each_body(|module, _, body| {
+        let is_inlinable =
+            |&call: &Inst| body.callee(module, call).is_some_and(|id| !module.functions[id].is_declaration());
+        for call in body.insts().filter(is_inlinable).collect::<Vec<_>>() {
+            for argument in &mut body.operands_mut(call)[1..] {
+                *argument =
+                    argument.as_const().map_or(*argument, |it| define(module, it, &mut defined).into());
+            }
+        }
+        Ok(())
+    })
 }
 
 fn is_below(module: &Module, value: Value, limit: u64) -> bool {

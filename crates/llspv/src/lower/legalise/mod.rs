@@ -81,6 +81,7 @@ pub fn run(module: &mut Module, options: &LegaliseOptions) -> Result<()> {
     globals::import_shared(module);
     aliases::resolve(module)?;
     crate::called_kernels::separate(module, ["", ".body"])?;
+    freeze::define_arguments(module)?;
     traps::run(module, &options.target)?;
     arithmetic_fences::run(module, &options.target)?;
     if options.target.allows(llspv_spirv::Extension::IntelFunctionPointers) {
