@@ -107,14 +107,15 @@ pub fn define_arguments(module: &mut Module) -> Result<()> {
     if !module.bodies().any(|(_, body)| body.may_have(|op| op == Op::Freeze)) {
         return Ok(());
     }
-    let mut defined = FxHashMap::default();
+    let mut definer = Definer::default();
     module.for_each_body(|module, _, body| {
         let is_inlinable =
             |&call: &Inst| body.callee(module, call).is_some_and(|id| !module.functions[id].is_declaration());
         for call in body.insts().filter(is_inlinable).collect::<Vec<_>>() {
             for argument in &mut body.operands_mut(call)[1..] {
-                *argument =
-                    argument.as_const().map_or(*argument, |it| define(module, it, &mut defined).into());
+                if let Some(constant) = argument.as_const() {
+                    *argument = definer.define(module, constant)?.into();
+                }
             }
         }
         Ok(())
