@@ -18,7 +18,6 @@ pub fn pointer_operands(body: &Body, inst: Inst) -> impl Iterator<Item = usize> 
 pub struct Derivations {
     /// Each value, with those that are derived directly from it.
     derived: FxHashMap<Value, Vec<Value>>,
-    /// The values that are derived from nothing.
     origins: Vec<Value>,
 }
 
@@ -49,6 +48,11 @@ impl Derivations {
 
     pub fn contains(&self, value: Value) -> bool {
         self.derived.contains_key(&value)
+    }
+
+    /// The values that are derived from nothing.
+    pub fn origins(&self) -> impl Iterator<Item = Value> {
+        self.origins.iter().copied()
     }
 
     /// The values that may come from an origin that passes `test`.

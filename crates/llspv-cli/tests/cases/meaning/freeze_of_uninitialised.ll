@@ -1,6 +1,5 @@
 ; A frozen value is one value, though it comes from a variable that was never written or from an undefined argument.
 ; Without that, a driver takes the branch on it for undefined behaviour.
-; CHECK: OpLoad %uint * Volatile
 ; CHECK: OpFunctionCall %void %either %uint_0
 ; EXPECT: 1 1
 target triple = "spir64"

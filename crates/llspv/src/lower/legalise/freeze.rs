@@ -1,14 +1,14 @@
 //! SPIR-V has no `freeze`, and its consumers reason about undefined values as LLVM does. So the value to
 //! be frozen is made well defined instead: all that goes into it loses its undefined constants, the flags
-//! that make poison, shifts by too much, and floats that their integer cannot hold. What may
-//! come from an uninitialised variable is read back from a volatile one, and so has one value.
+//! that make poison, shifts by too much, and floats that their integer cannot hold. The
+//! variables that it is loaded from start as zero.
 
-use llspv_ir::analysis::Derivations;
+use llspv_ir::analysis::{Derivations, PointerTracer};
 use llspv_ir::{
-    AddressSpace, BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, FloatPredicate, Inst,
-    IntPredicate, Module, Op, Result, Type, Value,
+    Align, BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, FloatPredicate, Inst,
+    IntPredicate, Intrinsic, Module, Op, Result, Type, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::null_handles;
@@ -22,15 +22,19 @@ const MAKES_POISON: Flags = Flags::NO_SIGNED_WRAP
 
 pub fn run(cx: Context, body: &mut Body) -> Result<()> {
     let sources = sources_of_freezes(body);
-    let reads_variable = |value: Value| {
-        value.as_inst().is_some_and(|load| {
-            let space = || cx.module.types.space(body.type_of(cx.module, body.operands(load)[0]));
-            matches!(body[load].op, Op::Load(_)) && space() == Some(AddressSpace::PRIVATE)
-        })
-    };
-    let maybe_uninitialised = sources.derived_from(reads_variable);
+    let variables = variables_behind(cx.module, body, &sources);
     let mut definer = Definer::default();
+    let mut fresh = None;
     body.rewrite(cx.module, |b, inst| {
+        if let Some(variable) = fresh.take() {
+            clear(b, variable);
+        }
+        fresh = match b.body[inst].op {
+            Op::Alloca { .. } => Some(inst.into()),
+            Op::Intrinsic(Intrinsic::LifetimeStart) => variables.starts.get(&inst).copied(),
+            _ => None,
+        }
+        .filter(|variable| variables.allocas.contains(variable));
         if !sources.contains(inst.into()) || !only_computes(b.body[inst].op) {
             return Ok(Edit::Keep);
         }
@@ -44,12 +48,7 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
             }
         }
         match (b.body[inst].op, b.body.operands(inst)) {
-            (Op::Freeze, &[value]) => {
-                let ty = b.body[inst].ty;
-                let is_hidden =
-                    maybe_uninitialised.contains(&inst.into()) && (ty.has_ints() || ty.has_floats());
-                return Ok(Edit::Replace(if is_hidden { b.hide_from_optimiser(value) } else { value }));
-            }
+            (Op::Freeze, &[value]) => return Ok(Edit::Replace(value)),
             (Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr), &[_, amount]) => {
                 let ty = b.body[inst].ty;
                 let bits = u64::from(cx.module.types.int_bits(ty).unwrap_or(1));
@@ -86,6 +85,38 @@ fn in_range(b: &mut Builder, float: Value, integer: Type, is_signed: bool) -> Va
     let is_below = b.fcmp(FloatPredicate::Olt, float, end);
     let fits = b.binary(BinaryOp::And, is_above, is_below);
     b.select(fits, float, least)
+}
+
+#[derive(Default)]
+struct Variables {
+    allocas: FxHashSet<Value>,
+    /// What each `lifetime.start` makes undefined again.
+    starts: FxHashMap<Inst, Value>,
+}
+
+/// The variables of a fixed size from which something that is frozen is loaded.
+fn variables_behind(module: &Module, body: &Body, sources: &Derivations) -> Variables {
+    let loads =
+        sources.origins().filter_map(Value::as_inst).filter(|&inst| matches!(body[inst].op, Op::Load(_)));
+    let addresses: Vec<Value> = loads.map(|load| body.operands(load)[0]).collect();
+    if addresses.is_empty() {
+        return Variables::default();
+    }
+    let pointers = PointerTracer::new(module, body);
+    let is_variable =
+        |&origin: &Value| origin.as_inst().is_some() && pointers.allocated_type(origin).is_some();
+    let starts = body.insts().filter(|&inst| body[inst].op == Op::Intrinsic(Intrinsic::LifetimeStart));
+    Variables {
+        allocas: pointers.derivations(addresses).origins().filter(is_variable).collect(),
+        starts: starts.map(|start| (start, pointers.place(body.operands(start)[0]).base)).collect(),
+    }
+}
+
+fn clear(b: &mut Builder, variable: Value) {
+    if let Some(Op::Alloca { ty, align }) = variable.as_inst().map(|alloca| b.body[alloca].op) {
+        let operands = [variable, b.int(Type::I8, 0), b.int(b.module.size_type(), b.module.size_of(ty))];
+        b.push(Op::MemSet(align.unwrap_or(Align::ONE)), Type::VOID, &operands);
+    }
 }
 
 fn only_computes(op: Op) -> bool {
