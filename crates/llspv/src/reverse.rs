@@ -1,5 +1,6 @@
 //! From SPIR-V to LLVM IR.
 
+mod parameters;
 mod undefined_values;
 mod volatile;
 
@@ -18,6 +19,7 @@ pub fn translate(words: &[u32], options: &ToLlvm, threads: Threads) -> Result<Ve
     timings.time("mark volatile", || volatile::mark_accesses(&mut module))?;
     timings.time("freeze", || undefined_values::freeze(&mut module))?;
     timings.time("spell builtins", || llspv_opencl::spell(&mut module, &spell_options(options)))?;
+    parameters::check(&module)?;
     if options.environment == Environment::Spir20 {
         // A block of SPIR 2.0 calls the kernel that was enqueued.
         called_kernels::separate(&mut module, ["__clang_ocl_kern_imp_", ""])?;

@@ -199,8 +199,13 @@ fn extreme(p: &mut Program) -> Value {
     p.tamed(result)
 }
 
+/// By its bits, since Rusticl takes `x + 0.0` for `x`.
 pub fn without_negative_zero(p: &mut Program, value: &Value) -> Value {
-    p.binary("fadd", value, &Value::all(&value.ty, "0.0"))
+    let bits = p.cast("bitcast", value, Type::Int(value.ty.bits()));
+    let (magnitude, zero) = (p.binary("shl", &bits, &Value::all(&bits.ty, 1)), Value::all(&bits.ty, 0));
+    let is_zero = p.compare("icmp eq", &magnitude, &zero);
+    let bits = p.select(&is_zero, &zero, &bits);
+    p.cast("bitcast", &bits, value.ty.lane().clone())
 }
 
 fn exponent(p: &mut Program) -> Value {
