@@ -8,6 +8,8 @@ use llspv_ir::{Body, Const, Decorated, Edit, FuncId, Inst, Module, Op, Result, V
 use llspv_spirv::{Decoration, OperandKind, Target};
 use rustc_hash::FxHashSet;
 
+use crate::metadata::operands::check_decoration;
+
 const INTRINSICS: [&str; 3] = ["llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation"];
 
 /// Annotations mean nothing to a driver, so a version that has no `UserSemantic` gets none.
@@ -56,8 +58,10 @@ impl Texts {
         self.globals.extend(parts.iter().filter_map(global));
         let Some(text) = parts.first().and_then(|&text| module.c_string_at(text)) else { return Vec::new() };
         let mut text = text.to_str_lossy().into_owned();
-        let is_allowed =
-            |it: &Decorated| self.target.supports_enumerant(OperandKind::Decoration, it.kind as u32);
+        let is_allowed = |it: &Decorated| {
+            self.target.supports_enumerant(OperandKind::Decoration, it.kind as u32)
+                && check_decoration(module, it).is_ok()
+        };
         if let Some(controls) = cache_controls(&text).filter(|controls| controls.iter().all(is_allowed)) {
             return controls;
         }

@@ -12,6 +12,7 @@ const OWN_FAULTS: &[&str] = &[
     "ConstantPipeStorage must appear in a block",
     "decorated with CacheControlLoadINTEL multiple times",
     "decorated with CacheControlStoreINTEL multiple times",
+    "Image Operand Lod can only be used with ExplicitLod",
     "with ScopeWorkgroup used without specifying LocalSize",
 ];
 

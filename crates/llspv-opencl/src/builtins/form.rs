@@ -321,13 +321,13 @@ impl Form {
     fn check_call(&self, call: &Call) -> Option<(Class, Type)> {
         (self.arguments().count() == call.args.len()).then_some(())?;
         let t = self.generic_type(call.b, call.ty, self.arguments().zip(call.args.iter().copied()))?;
-        // Legalisation can cut up a vector of another length only where each lane is computed alone.
+        // Legalisation can mend a type that OpenCL lacks only where each lane is computed alone, and none is stored.
         let has_lanes =
             |ty, counts: &[u32]| call.b.module.types.lanes(ty).is_none_or(|lanes| counts.contains(&lanes));
         let mut types = call.args.iter().map(|&argument| call.b.type_of(argument)).chain([call.ty]);
         if self.params.contains(&Slot::Lanes) && !types.all(|ty| has_lanes(ty, &[2, 4, 8, 16]))
             || self.params.iter().any(|slot| matches!(slot, Slot::Out | Slot::OutInts))
-                && !has_lanes(t, &[2, 3, 4, 8, 16])
+                && !call.b.module.types.is_opencl_number(t)
         {
             return None;
         }

@@ -51,7 +51,14 @@ pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]
     let lanes = |ty| types.lanes(ty).unwrap_or(1);
     let is_access = |image: self::Image, texel: Type, coordinate: Value, image_operands: &[Value]| {
         let coordinate = b.type_of(coordinate);
-        types.has_numbers(texel)
+        let extension = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
+        let stated = split_mask(b, image_operands).map_or(extension, |(mask, _)| mask & extension);
+        // `Sampled` is 1 or 2 in shaders, where it restricts what may be done to an image.
+        let is_stored =
+            image.sampled == 0 || image.sampled == 2 && matches!(image.dim, Dim::Dim2D | Dim::Dim3D);
+        (is_stored || !matches!(opcode, ImageRead | ImageWrite))
+            && (stated.is_empty() || stated != extension && types.has_ints(texel))
+            && types.has_numbers(texel)
             && [Type::VOID, types.scalar(texel)].contains(&image.sampled_type)
             && lanes(texel) <= 4
             && matches!(types.scalar(coordinate), Type::I32 | Type::FLOAT)
@@ -77,11 +84,14 @@ pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]
         (ImageQuerySize | ImageQuerySizeLod, Some(Handle::Image(image)), [_, level @ ..]) => {
             types.has_ints(result)
                 && lanes(result) == image.extents()
+                && (opcode == ImageQuerySizeLod || image.sampled != 1 || !has_levels(image))
                 && level.iter().all(|&level| b.type_of(level) == Type::I32 && has_levels(image))
         }
         (ImageQueryFormat | ImageQueryOrder, Some(Handle::Image(_)), _) => types.is_int(result),
         (ImageQueryLevels, Some(Handle::Image(image)), _) => types.is_int(result) && has_levels(image),
-        (ImageQuerySamples, Some(Handle::Image(image)), _) => types.is_int(result) && image.is_multisampled,
+        (ImageQuerySamples, Some(Handle::Image(image)), _) => {
+            types.is_int(result) && image.is_multisampled && image.dim == Dim::Dim2D
+        }
         (ConvertHandleToImageINTEL, _, &[bits]) => b.is_int(bits) && matches!(made, Some(Handle::Image(_))),
         (ConvertHandleToSamplerINTEL, _, &[bits]) => b.is_int(bits) && made == Some(Handle::Sampler),
         (ConvertHandleToSampledImageINTEL, _, &[bits]) => {

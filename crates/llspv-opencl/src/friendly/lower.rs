@@ -244,6 +244,8 @@ fn state_texel_sign(call: &Call, opcode: Opcode, suffixes: &str, operands: &mut 
     } else {
         (suffixes.starts_with("_Ru") || call.result.is_some_and(Param::is_unsigned), 2)
     };
+    let texel = if opcode == ImageWrite { call.b.type_of(*call.args.get(2)?) } else { call.ty };
+    let is_unsigned = is_unsigned && call.b.module.types.has_ints(texel);
     let (mask, values) = split_mask(call.b, call.args.get(mask_at..)?)?;
     operands.truncate(mask_at);
     push_image_operands(call, operands, mask, is_unsigned, values);

@@ -109,11 +109,19 @@ impl Signature<'_> {
             (SDotAccSat | UDotAccSat | SUDotAccSat, &[left, right, sum, ref format @ ..]) => {
                 sum == result && self.integer_dot(left, right, format)
             }
-            (CooperativeMatrixMulAddKHR, &[a, b, c, ..]) => {
-                [a, b, c, result].into_iter().all(|ty| self.is_matrix(ty))
-            }
+            (CooperativeMatrixMulAddKHR, &[a, b, c, ..]) => self.matrix_product([a, b, c, result]),
             _ => true,
         }
+    }
+
+    /// M by K times K by N, plus M by N. A matrix's parameters are its scope, rows, columns and use.
+    fn matrix_product(&self, matrices: [Type; 4]) -> bool {
+        let parameters =
+            |ty| self.types.as_target(ty).filter(|_| self.is_matrix(ty)).map_or(&[][..], |it| &it.ints);
+        let [&[scope, m, k, 0], b, c, result @ &[_, _, n, _]] = matrices.map(parameters) else {
+            return false;
+        };
+        b == [scope, k, n, 1] && c == [scope, m, n, 2] && result == c
     }
 
     fn integer_dot(&self, left: Type, right: Type, format: &[Type]) -> bool {

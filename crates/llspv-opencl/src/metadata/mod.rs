@@ -4,7 +4,7 @@ pub(crate) mod arguments;
 mod constructors;
 mod decorations;
 pub(crate) mod kernels;
-mod operands;
+pub(crate) mod operands;
 mod source;
 
 use llspv_ir::{Error, Literal, Md, Metadata, Module, Result};

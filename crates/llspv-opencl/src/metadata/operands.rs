@@ -29,7 +29,7 @@ fn out_of_range(what: &str, entry: &Entry) -> Error {
     Error::invalid(format_args!("the {what} {} has an operand that SPIR-V does not allow", entry.name()))
 }
 
-pub(super) fn check_decoration(module: &Module, Decorated { kind, operands }: &Decorated) -> Result<()> {
+pub(crate) fn check_decoration(module: &Module, Decorated { kind, operands }: &Decorated) -> Result<()> {
     let first = operands.first().and_then(|literal| number(module, literal)).unwrap_or(0);
     let is_in_range = match (kind, &operands[..]) {
         (Decoration::Alignment | Decoration::AlignmentId, _) => first.is_power_of_two(),
@@ -55,9 +55,10 @@ pub(super) fn check_modes(module: &Module, modes: &[Mode]) -> Result<()> {
     use ExecutionMode::*;
     let mut seen = FxHashSet::default();
     for Mode { kind, operands } in modes {
-        let is_empty_group = matches!(kind, LocalSize | LocalSizeId)
-            && operands.iter().any(|size| number(module, size) == Some(0));
-        if is_empty_group || !fit_grammar(module, kind.entry(), operands) {
+        let sizes = operands.iter().filter_map(|size| number(module, size));
+        let is_impossible_group = matches!(kind, LocalSize | LocalSizeId)
+            && !(1..=u32::MAX.into()).contains(&sizes.fold(1, u64::saturating_mul));
+        if is_impossible_group || !fit_grammar(module, kind.entry(), operands) {
             return Err(out_of_range("execution mode", kind.entry()));
         }
         let is_for_one_width = matches!(kind, DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve)

@@ -48,6 +48,11 @@ pub(super) fn recognise(module: &mut Module) -> Result<()> {
     );
     for item in items(module, "spirv.Capability") {
         let capability = word(module, Some(item)).and_then(Capability::from_word);
+        if matches!(capability, Some(Capability::VulkanMemoryModel)) {
+            return Err(Error::unsupported(
+                "`!spirv.Capability` asks for Vulkan's memory model, which no kernel has",
+            ));
+        }
         facts
             .capabilities
             .push(capability.ok_or_else(|| Error::invalid("`!spirv.Capability` has an unknown capability"))?);

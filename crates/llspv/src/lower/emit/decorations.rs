@@ -100,9 +100,10 @@ fn is_division_or_root(op: Op) -> bool {
     matches!(op, Op::Binary(BinaryOp::FDiv) | Op::Spirv(Opcode::FDiv) | Op::OpenCl(OpenClStd::Sqrt))
 }
 
-/// Whether a program means the same without it.
+/// Whether a program is still right without it.
 fn is_promise(kind: Decoration) -> bool {
-    matches!(kind, Restrict | Constant | NonWritable | NonReadable | Uniform | UniformId)
+    matches!(kind, FPFastMathMode | FPMaxErrorDecorationINTEL)
+        || matches!(kind, Restrict | Constant | NonWritable | NonReadable | Uniform | UniformId)
         || matches!(
             kind,
             Alignment | AlignmentId | MaxByteOffset | MaxByteOffsetId | NoSignedWrap | NoUnsignedWrap

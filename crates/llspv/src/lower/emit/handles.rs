@@ -61,6 +61,7 @@ fn is_sound(module: &Module, opcode: Opcode, target: &TargetType) -> bool {
         |ty| module.types.as_target(ty).is_some_and(|it| module.strings[it.name] == "spirv.Float");
     match (opcode, &*target.types, &*target.ints) {
         // After the dimensions come depth, arrayed, multisampled and sampled.
+        (TypeImage, _, [_, _, _, 1, 2, ..]) => false,
         (TypeImage, &[texel], [_, ..=2, ..=1, ..=1, ..=2, ..]) => texel == Type::VOID || is_number(texel),
         (TypeSampledImage, _, &[dim, _, _, _, ..=1, ..]) => dim != Dim::Buffer as u32,
         (TypeCooperativeMatrixKHR, &[element], &[scope, (1..), (1..), ..=2]) => {
