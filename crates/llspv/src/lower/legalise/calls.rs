@@ -111,9 +111,9 @@ fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
         b.cast(CastOp::AddrSpaceCast, value, ty)
     } else if is_integer(from) && is_integer(ty) {
         b.zext_or_trunc(value, ty)
-    } else if (is_address(from) && is_address(ty))
-        || (is_number(from) && is_number(ty) && module.bits_of(from) == module.bits_of(ty))
-    {
+    } else if is_address(from) && is_address(ty) {
+        b.cast(if is_integer(from) { CastOp::IntToPtr } else { CastOp::PtrToInt }, value, ty)
+    } else if is_number(from) && is_number(ty) && module.bits_of(from) == module.bits_of(ty) {
         reinterpret(b, value, ty)
     } else if [(from, ty), (ty, from)].iter().any(|&(a, b)| a.is_handle() && is_address(b)) {
         b.bitcast(value, ty)
