@@ -43,6 +43,15 @@ pub struct Arguments {
     /// Print where the time went
     #[arg(long)]
     pub time_passes: bool,
+    /// Print llspv's own IR to standard error after this pass, or after `all`
+    #[arg(long, value_name = "PASS", value_parser = passes, hide_short_help = true)]
+    pub print_after: Vec<Passes>,
+    /// Verify the IR after each pass
+    #[arg(long, hide_short_help = true)]
+    pub verify_each: bool,
+    /// Run only this pass and those that it needs, and write the IR as text
+    #[arg(long, value_name = "PASS", hide_short_help = true)]
+    pub run_pass: Option<llspv::PassName>,
 
     /// Translate SPIR-V to LLVM IR
     #[arg(short, group = "mode")]
@@ -177,6 +186,13 @@ pub enum BuiltinFormat {
     Global,
 }
 
+#[derive(Clone, Debug)]
+pub struct Passes(pub Vec<llspv::PassName>);
+
+fn passes(name: &str) -> Result<Passes, llspv::ParseError> {
+    Ok(Passes(if name == "all" { llspv::PassName::all().collect() } else { vec![name.parse()?] }))
+}
+
 /// The values in one `--spec-const`.
 #[derive(Clone, Debug)]
 pub struct SpecValues(pub Vec<SpecValue>);
@@ -252,6 +268,12 @@ impl Arguments {
             }
         }
         (arguments.inputs.len() == 1).then_some(arguments)
+    }
+
+    pub fn inspection(&self) -> llspv::Inspection {
+        let passes = self.print_after.iter().flat_map(|passes| passes.0.iter().copied());
+        let inspection = passes.fold(llspv::Inspection::new(), llspv::Inspection::print_after);
+        self.run_pass.into_iter().fold(inspection, llspv::Inspection::only_pass).verify_each(self.verify_each)
     }
 
     /// `start`, changed by each `--spirv-ext` in turn.

@@ -44,7 +44,12 @@ impl Failure {
 
 impl Job {
     /// `jobs` is the number of threads for one input.
-    pub fn new(arguments: &Arguments, jobs: Option<NonZeroUsize>, timings: &Timings) -> Self {
+    pub fn new(
+        arguments: &Arguments,
+        jobs: Option<NonZeroUsize>,
+        timings: &Timings,
+        inspection: &llspv::Inspection,
+    ) -> Self {
         let suffix = arguments.output.as_deref().and_then(Path::extension);
         let is_text = arguments.text || suffix.is_some_and(|suffix| suffix == "ll" || suffix == "spvasm");
         let format = match arguments {
@@ -56,7 +61,8 @@ impl Job {
         match arguments {
             Arguments { reverse: true, .. } => {
                 let format = if is_text { LlvmFormat::Text } else { LlvmFormat::Bitcode };
-                let options = to_llvm(arguments).format(format).timings(timings.clone());
+                let options =
+                    to_llvm(arguments).format(format).timings(timings.clone()).inspection(inspection.clone());
                 Self::ToLlvm(jobs.into_iter().fold(options, ToLlvm::jobs), format)
             }
             Arguments { check: true, .. } => Self::Check,
@@ -65,7 +71,10 @@ impl Job {
             Arguments { to_text: true, .. } => Self::Convert(format),
             Arguments { to_binary: true, .. } => Self::Convert(SpirvFormat::Binary),
             _ => {
-                let options = to_spirv(arguments).format(format).timings(timings.clone());
+                let options = to_spirv(arguments)
+                    .format(format)
+                    .timings(timings.clone())
+                    .inspection(inspection.clone());
                 Self::ToSpirv(jobs.into_iter().fold(options, ToSpirv::jobs), format)
             }
         }

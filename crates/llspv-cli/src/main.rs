@@ -24,11 +24,13 @@ use job::Job;
 fn main() -> ExitCode {
     let start = Instant::now();
     let (arguments, timings) = (Arguments::from_environment(), Timings::new());
+    let inspection = arguments.inspection();
     let result = match about_the_program(&arguments) {
         Some(text) => files::write(Path::new("-"), &text.into(), Content::Text)
             .map_err(|error| format!("error: {error}")),
-        None => work(&arguments, &timings),
+        None => work(&arguments, &timings, &inspection),
     };
+    let _ = write!(stderr(), "{}", inspection.take_printed());
     let times = arguments.time_passes.then(|| time_table(&timings, start.elapsed()));
     for message in result.as_ref().err().into_iter().chain(&times) {
         // With standard error closed there is nobody to tell; the status still says it.
@@ -37,11 +39,11 @@ fn main() -> ExitCode {
     if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn work(arguments: &Arguments, timings: &Timings) -> Result<(), String> {
+fn work(arguments: &Arguments, timings: &Timings, inspection: &llspv::Inspection) -> Result<(), String> {
     files::delay_signals_while_writing();
     // Several inputs share the threads among them.
     let jobs_per_input = if arguments.inputs.len() > 1 { Some(NonZeroUsize::MIN) } else { arguments.jobs };
-    let job = Job::new(arguments, jobs_per_input, timings);
+    let job = Job::new(arguments, jobs_per_input, timings, inspection);
     // Only a user who names the output may replace an input with it.
     let protected =
         if arguments.output.is_some() { Protected::default() } else { Protected::new(&arguments.inputs) };

@@ -1,6 +1,6 @@
 //! A module's bodies. They are apart from its functions, so that a pass can change them while it reads the rest.
 
-use crate::{Body, FuncId, IdMap, Module, Result};
+use crate::{Body, FuncId, IdMap, Module, Result, parallel};
 
 /// The bodies that were taken out of a module.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Module {
         self.functions.ids().try_for_each(|id| self.with_body(id, |module, body| pass(module, id, body)))
     }
 
-    /// As [`for_each_body`](Self::for_each_body), on the module's [`threads`](Self::threads). The pass sees no
+    /// As [`for_each_body`](Self::for_each_body), in [`parallel`]. The pass sees no
     /// other body. It must add no global, nor a function unless [`sort_functions`](Self::sort_functions) follows.
     pub fn for_each_body_in_parallel<Scratch>(
         &mut self,
@@ -85,14 +85,14 @@ impl Module {
             let work = |scratch: &mut Scratch, (id, body)| {
                 pass(scratch, module, id, body).map_err(|error| module.blame(id, error))
             };
-            module.threads.map(bodies, scratch, work).map(drop)
+            parallel::map(bodies, scratch, work).map(drop)
         })
     }
 
     /// The functions whose bodies pass `test`, in order.
     pub fn functions_where(&self, test: impl Fn(&Body) -> bool + Sync) -> Vec<FuncId> {
         let work = |(): &mut (), (id, body)| Ok(test(body).then_some(id));
-        let found = self.threads.map(self.bodies().collect(), || (), work).expect("the test cannot fail");
+        let found = parallel::map(self.bodies().collect(), || (), work).expect("the test cannot fail");
         found.into_iter().flatten().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Appends instructions to a block, working out their types.
 
-use llspv_spirv::{Opcode, OpenClStd};
+use llspv_grammar::{Opcode, OpenClStd};
 
 use crate::{
     Access, AddressSpace, Align, BinaryOp, Block, Body, CastOp, Flags, FloatPredicate, FuncId, Inst,

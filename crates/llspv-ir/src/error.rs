@@ -128,8 +128,8 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<llspv_spirv::Unmet> for Error {
-    fn from(unmet: llspv_spirv::Unmet) -> Self {
+impl From<llspv_grammar::Unmet> for Error {
+    fn from(unmet: llspv_grammar::Unmet) -> Self {
         Self::unsupported(&unmet).with_hint(unmet.hint())
     }
 }

@@ -1,7 +1,7 @@
 //! Operations, and the record that holds one instruction.
 
 use bitflags::bitflags;
-use llspv_spirv::{BuiltIn, Opcode, OpenClStd};
+use llspv_grammar::{BuiltIn, Opcode, OpenClStd};
 
 use crate::{Align, Attrs, Intrinsic, Md, Pos, Type};
 

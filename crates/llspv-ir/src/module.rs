@@ -11,7 +11,7 @@ use crate::tables::{Interner, define_id};
 use crate::{
     AddressSpace, Align, Attachment, Attributes, Attrs, Bodies, CallingConvention, Const, ConstKind,
     Constant, DataLayout, Decorated, Error, Md, Metadata, Mode, Pos, Signature, SpirvFacts, Strings, Symbol,
-    Table, Threads, Type, Types,
+    Table, Type, Types,
 };
 
 define_id! {
@@ -40,8 +40,6 @@ pub struct Module {
     pub globals: Table<GlobalId, Global>,
     pub spirv: SpirvFacts,
     pub origins: Origins,
-    /// How many threads passes over this module may use.
-    pub threads: Threads,
     /// The size of what the module was read from, to which some limits are in proportion.
     pub input_bytes: usize,
     pub(crate) bodies: Bodies,
@@ -172,7 +170,6 @@ impl Default for Module {
             globals: Table::default(),
             spirv: SpirvFacts::default(),
             origins: Origins::default(),
-            threads: Threads::ONE,
             input_bytes: 0,
             bodies: Bodies::default(),
             expanded_parts: AtomicUsize::new(0),

@@ -1,6 +1,6 @@
 //! What a module says in SPIR-V's terms. Front ends spell these as metadata, in several ways.
 
-use llspv_spirv::{Capability, Decoration, ExecutionMode, Extension, SourceLanguage};
+use llspv_grammar::{Capability, Decoration, ExecutionMode, Extension, SourceLanguage};
 use smallvec::SmallVec;
 
 use crate::{Const, Symbol, Type};

@@ -23,6 +23,11 @@ impl AddressSpace {
     pub const INPUT: Self = Self(7);
     pub const OUTPUT: Self = Self(8);
     pub const CODE: Self = Self(9);
+
+    /// Whether a generic pointer cannot reach it.
+    pub fn is_apart(self) -> bool {
+        matches!(self, Self::CONSTANT | Self::INPUT)
+    }
 }
 
 crate::instruction::keywords!(FloatKind {
@@ -373,6 +378,15 @@ impl Types {
             _ => (None, &[]),
         };
         first.into_iter().chain(rest.iter().copied())
+    }
+
+    /// Whether one SPIR-V instruction casts between two pointer types of different address spaces.
+    pub fn has_spirv_cast(&self, from: Type, to: Type) -> bool {
+        let spaces = [from, to].map(|ty| self.space(ty).unwrap_or_default());
+        spaces[0] != spaces[1]
+            && spaces.contains(&AddressSpace::GENERIC)
+            && !spaces.iter().any(|space| space.is_apart())
+            && !to.is_vector()
     }
 
     /// Whether two types are the same but for the pointee of a pointer, or of a vector's pointers. A

@@ -4,7 +4,7 @@ mod common;
 
 use common::*;
 use fastrand::Rng;
-use llspv_ir::{ErrorKind, Threads, limits};
+use llspv_ir::{ErrorKind, limits};
 use llspv_llvm::{
     Release, is_bitcode, print_block, print_instruction, read_bitcode, read_text, write_bitcode, write_text,
 };
@@ -93,8 +93,7 @@ fn files_as_people_save_them_read_the_same() {
 
 /// Takes input as far as it goes, and says whether that was all the way.
 fn survives(input: &[u8], release: u32) -> bool {
-    let Ok(module) = (if is_bitcode(input) { read_bitcode(input, Threads::ONE) } else { read_text(input) })
-    else {
+    let Ok(module) = (if is_bitcode(input) { read_bitcode(input) } else { read_text(input) }) else {
         return false;
     };
     let is_faulty = read(input).is_err();

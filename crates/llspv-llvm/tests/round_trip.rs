@@ -7,8 +7,8 @@ use std::num::NonZeroUsize;
 use common::*;
 use fastrand::Rng;
 use llspv_ir::{
-    AddressSpace, Attrs, BinaryOp, Body, Builder, Const, FloatKind, IntPredicate, Module, Threads, Type,
-    TypeKind, Value,
+    AddressSpace, Attrs, BinaryOp, Body, Builder, Const, FloatKind, IntPredicate, Module, Type, TypeKind,
+    Value,
 };
 use llspv_llvm::{Release, read_bitcode, write_bitcode};
 

@@ -4,8 +4,8 @@
 //! and expressions are calls of `llvm.var.annotation`, `llvm.ptr.annotation` and `llvm.annotation`.
 
 use bstr::ByteSlice;
+use llspv_grammar::{Decoration, OperandKind, Profile};
 use llspv_ir::{Body, Const, Decorated, Edit, FuncId, Inst, Module, Op, Result, Value};
-use llspv_spirv::{Decoration, OperandKind, Target};
 use rustc_hash::FxHashSet;
 
 use crate::metadata::operands::check_decoration;
@@ -13,8 +13,8 @@ use crate::metadata::operands::check_decoration;
 const INTRINSICS: [&str; 3] = ["llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation"];
 
 /// Annotations mean nothing to a driver, so a version that has no `UserSemantic` gets none.
-pub fn recognise(module: &mut Module, target: Target) -> Result<()> {
-    let mut texts = Texts { target, globals: Vec::new() };
+pub fn recognise(module: &mut Module, profile: Profile) -> Result<()> {
+    let mut texts = Texts { profile, globals: Vec::new() };
     let list = module
         .live_globals()
         .map(|(id, _)| id)
@@ -46,7 +46,7 @@ pub fn recognise(module: &mut Module, target: Target) -> Result<()> {
 }
 
 struct Texts {
-    target: Target,
+    profile: Profile,
     /// The globals that annotations point to.
     globals: Vec<llspv_ir::GlobalId>,
 }
@@ -59,7 +59,7 @@ impl Texts {
         let Some(text) = parts.first().and_then(|&text| module.c_string_at(text)) else { return Vec::new() };
         let mut text = text.to_str_lossy().into_owned();
         let is_allowed = |it: &Decorated| {
-            self.target.supports_enumerant(OperandKind::Decoration, it.kind as u32)
+            self.profile.supports_enumerant(OperandKind::Decoration, it.kind as u32)
                 && check_decoration(module, it).is_ok()
         };
         if let Some(controls) = cache_controls(&text).filter(|controls| controls.iter().all(is_allowed)) {

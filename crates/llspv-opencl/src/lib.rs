@@ -20,15 +20,15 @@ mod small_floats;
 mod tests;
 mod values;
 
+use llspv_grammar::Profile;
 use llspv_ir::{Module, Result};
-use llspv_spirv::Target;
 
 use enqueue::CallForm;
 pub use enqueue::EnqueueOperands;
 
 #[derive(Clone, Debug, Default)]
 pub struct RecogniseOptions {
-    pub target: Target,
+    pub profile: Profile,
     pub enqueue_operands: EnqueueOperands,
     /// Keep `kernel_arg_type` and `kernel_arg_type_qual` as `OpString`s, which [`spell`] reads.
     pub preserve_kernel_arg_types: bool,
@@ -66,7 +66,7 @@ pub enum BuiltinFormat {
 
 /// Brings a verified module from any front end to the canonical form.
 pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
-    annotations::recognise(module, options.target)?;
+    annotations::recognise(module, options.profile)?;
     metadata::kernels::mark_listed(module);
     metadata::arguments::afford(module)?;
     handles::structs::to_target_types(module);
@@ -75,8 +75,8 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
     handles::structs::check_uses(module)?;
     metadata::recognise(module, options)?;
     evidence::state_pointees(module);
-    enqueue::recognise(module, options.target, options.enqueue_operands)?;
-    forward::calls(module, &options.target)?;
+    enqueue::recognise(module, options.profile, options.enqueue_operands)?;
+    forward::calls(module, &options.profile)?;
     forward::variables::run(module)
 }
 

@@ -5,8 +5,8 @@
 //! In reverse such floats are integers from the start, and a conversion of them has two more operands: the encodings
 //! that it is from and to, or `undef` for an ordinary number.
 
+use llspv_grammar::{Capability, Decoration, FpEncoding, Opcode};
 use llspv_ir::{Decorated, Error, FloatKind, Module, Op, Result, Type, TypeKind, Value};
-use llspv_spirv::{Capability, Decoration, FpEncoding, Opcode};
 
 use crate::forward::Call;
 use crate::reverse::Operation;

@@ -1,34 +1,16 @@
-//! Internal to llspv: SPIR-V words, grammar and text forms.
+//! Internal to llspv: SPIR-V, read into the IR and written from it.
 //!
-//! - The specification's enumerations are Rust types whose discriminants are their words:
-//!   [`Opcode`], [`Capability`], [`Decoration`], [`MemoryAccess`] and so on.
-//! - An [`Entry`] is what the grammar says of one instruction or enumerant: its operands and what enables it.
-//! - A [`Target`] says what a module may use, and [`Requirements`] collects what it does use.
-//! - [`read_words`] takes a module in any [`Format`]; [`instructions`] splits the words, and a [`Walker`]
-//!   splits an instruction. [`to_spvasm`] and [`to_spt`] write text.
+//! [`lift`] reads a module into the IR's canonical form, and [`emit`] writes a module that passes have made legal.
+//! `debug_info` is what both know of the instruction sets for debug information. [`check`] reads the words themselves.
 
-mod binary;
-mod bit_set;
-mod error;
-mod extension;
-mod format;
-mod generated;
-mod grammar;
-mod requirements;
-mod text;
-mod version;
-mod walk;
+mod check;
+mod debug_info;
+mod emit;
+mod lift;
 
-pub use binary::{
-    HEADER_WORDS, Header, Instruction, Instructions, MAGIC, bytes_of, first_word, instructions, push_string,
-    split_string,
+pub use check::{Findings, OperandForm, check};
+pub use debug_info::DebugForm;
+pub use emit::{DebugOptions, EmitOptions, Sections, emit};
+pub use lift::{
+    LiftOptions, SpecConstant, Specialisation, lift, remove_repeated_attachments, spec_constants,
 };
-pub use error::{Error, Location};
-pub use extension::{Extensions, Support};
-pub use format::{Format, read_words};
-pub use generated::types::*;
-pub use grammar::{Category, Entry, Operand, Quantifier};
-pub use requirements::{Requirements, Target, Unmet};
-pub use text::{disassemble_at, from_spt, from_spvasm, to_spt, to_spvasm};
-pub use version::Version;
-pub use walk::{ExtInstSet, Walker, walk_operands};

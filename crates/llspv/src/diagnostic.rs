@@ -48,11 +48,11 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
 }
 
 /// The error of the reader of SPIR-V's words and text.
-pub fn explain_words(error: llspv_spirv::Error, input: &[u8]) -> Error {
+pub fn explain_words(error: llspv_grammar::Error, input: &[u8]) -> Error {
     let placeless = llspv_ir::Error::invalid(error.message);
     match error.location {
-        llspv_spirv::Location::Word(offset) => explain(placeless.at(llspv_ir::Pos::new(offset)), input),
-        llspv_spirv::Location::Byte(offset) => {
+        llspv_grammar::Location::Word(offset) => explain(placeless.at(llspv_ir::Pos::new(offset)), input),
+        llspv_grammar::Location::Byte(offset) => {
             let mut error = explain(placeless, input);
             error.0.line = Kind::of(input).is_text().then(|| line_at(input, offset));
             error
@@ -80,13 +80,13 @@ fn demangled_names(details: &Details) -> Vec<String> {
 fn source_notes(error: &llspv_ir::Error, input: &[u8]) -> Vec<String> {
     let places = match (Kind::of(input), error.pos().offset()) {
         (Kind::Spirv(_), Some(offset)) => {
-            let words = llspv_spirv::read_words(input).ok();
+            let words = llspv_grammar::read_words(input).ok();
             words.and_then(|words| source_place::in_spirv(&words, offset)).into_iter().collect()
         }
         (Kind::Spirv(_), None) => Vec::new(),
         (_, None) if error.function().is_none() => Vec::new(),
         (kind, _) => {
-            let module = crate::input::read_llvm(input, llspv_ir::Threads::ONE);
+            let module = crate::input::read_llvm(input);
             module
                 .map(|module| source_place::in_llvm(&module, error, kind == Kind::Bitcode))
                 .unwrap_or_default()
@@ -98,7 +98,7 @@ fn source_notes(error: &llspv_ir::Error, input: &[u8]) -> Vec<String> {
 
 /// The block and the text of the instruction that an error is at, as they were before any pass.
 fn bitcode_instruction(input: &[u8], error: &llspv_ir::Error) -> Option<String> {
-    let module = llspv_llvm::read_bitcode(input, llspv_ir::Threads::ONE).ok()?;
+    let module = llspv_llvm::read_bitcode(input).ok()?;
     let (id, body) =
         module.bodies().find(|&(id, _)| error.function().is_some_and(|blamed| blamed.0 == id))?;
     let insts =
@@ -110,7 +110,10 @@ fn bitcode_instruction(input: &[u8], error: &llspv_ir::Error) -> Option<String> 
 }
 
 fn spirv_instruction(input: &[u8], offset: usize) -> String {
-    match llspv_spirv::read_words(input).ok().and_then(|words| llspv_spirv::disassemble_at(&words, offset)) {
+    match llspv_grammar::read_words(input)
+        .ok()
+        .and_then(|words| llspv_grammar::disassemble_at(&words, offset))
+    {
         Some(instruction) => format!("at word {offset}: {}", printable(instruction.trim())),
         None => format!("at word {offset}"),
     }

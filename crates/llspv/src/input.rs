@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
-use llspv_ir::{Error, Module, Result, Threads, limits};
-use llspv_spirv::Format;
+use llspv_grammar::Format;
+use llspv_ir::{Error, Module, Result, limits};
 
+use crate::Inspection;
 use crate::diagnostic::{explain, explain_words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,13 +31,16 @@ impl Kind {
 }
 
 /// The threads to spend on an input.
-pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>) -> Threads {
+pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>, inspection: &Inspection) -> NonZeroUsize {
     /// Less than this is done in about the time that threads take to start and finish.
     const BYTES_PER_THREAD: usize = 256 << 10;
     const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
     let worthwhile = NonZeroUsize::new(input.len() / BYTES_PER_THREAD).filter(|count| count.get() > 1);
     let by_default = || Some(worthwhile?.min(std::thread::available_parallelism().ok()?));
-    jobs.or_else(by_default).map_or(Threads::ONE, |count| Threads::new(count.min(MOST_THREADS)))
+    // What is printed of each function must come in order.
+    jobs.or_else(by_default)
+        .filter(|_| !inspection.prints())
+        .map_or(NonZeroUsize::MIN, |count| count.min(MOST_THREADS))
 }
 
 pub fn check_size(input: &[u8]) -> Result<(), crate::Error> {
@@ -49,21 +53,21 @@ pub fn check_size(input: &[u8]) -> Result<(), crate::Error> {
     Err(explain(error, &[]))
 }
 
-pub fn read_llvm(input: &[u8], threads: Threads) -> Result<Module> {
-    let mut module = match Kind::of(input) {
+pub fn read_llvm(input: &[u8]) -> Result<Module> {
+    match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
-        Kind::Bitcode => llspv_llvm::read_bitcode(input, threads.clone()),
+        Kind::Bitcode => llspv_llvm::read_bitcode(input),
         Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
             .with_hint("pass -r to translate it to LLVM IR")),
-    }?;
-    module.threads = threads;
-    Ok(module)
+    }
 }
 
 pub fn read_spirv(input: &[u8]) -> Result<Cow<'_, [u32]>, crate::Error> {
     check_size(input)?;
     let mistake = match Kind::of(input) {
-        Kind::Spirv(_) => return llspv_spirv::read_words(input).map_err(|error| explain_words(error, input)),
+        Kind::Spirv(_) => {
+            return llspv_grammar::read_words(input).map_err(|error| explain_words(error, input));
+        }
         Kind::Bitcode => "the input is LLVM bitcode, not SPIR-V",
         Kind::LlvmText if input.starts_with(b"\xff\xfe") || input.starts_with(b"\xfe\xff") => {
             return Err(explain(

@@ -2,22 +2,22 @@
 
 use std::fmt::{self, Display};
 
-use llspv_spirv::{Header, Opcode, OperandKind, instructions, split_string};
+use llspv_grammar::{Header, Opcode, OperandKind, instructions, split_string};
+use llspv_spirv::Findings;
 
-use crate::check::Findings;
 use crate::diagnostic::{explain, explain_words, printable};
 use crate::{Error, OperandForm, SpecConstant, SpirvVersion, input};
 
 /// Lists the scalar constants that [`ToLlvm::specialize`](crate::ToLlvm::specialize) can set, in the module's order.
 pub fn spec_constants(spirv: &[u8]) -> Result<Vec<SpecConstant>, Error> {
-    crate::lift::spec_constants(&input::read_spirv(spirv)?).map_err(|error| explain(error, spirv))
+    llspv_spirv::spec_constants(&input::read_spirv(spirv)?).map_err(|error| explain(error, spirv))
 }
 
 /// Checks the operands of device-side enqueue, which `spirv-val` does not. Only an unreadable module is an `Err`.
 pub fn check_enqueue(spirv: &[u8]) -> Result<EnqueueCheck, Error> {
     let words = input::read_spirv(spirv)?;
     let Findings { instructions, form, fault_count, faults } =
-        crate::check::check(&words).map_err(|error| explain(error, spirv))?;
+        llspv_spirv::check(&words).map_err(|error| explain(error, spirv))?;
     let faults = faults.into_iter().map(|fault| explain(fault, spirv)).collect();
     Ok(EnqueueCheck { instructions, form, fault_count, faults })
 }

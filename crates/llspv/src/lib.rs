@@ -5,28 +5,23 @@
 
 #![deny(missing_docs)]
 
-mod called_kernels;
-mod check;
-mod debug_info;
 mod diagnostic;
 mod error;
 mod input;
 mod inspect;
-mod lift;
-mod lower;
 mod options;
 mod output;
-mod reverse;
+mod pipelines;
 mod source_place;
 
-pub use check::OperandForm;
 pub use error::{Error, ErrorKind};
 pub use inspect::{Description, EnqueueCheck, check_enqueue, describe, spec_constants};
-pub use lift::SpecConstant;
+pub use llspv_spirv::{OperandForm, SpecConstant};
 pub use options::*;
 pub use output::Output;
 
 use diagnostic::{explain, explain_words};
+use llspv_ir::parallel::with_threads;
 
 /// The size of the largest input. A larger one is an error.
 pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
@@ -59,18 +54,14 @@ pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
 /// ```
 pub fn to_spirv_output(llvm: &[u8], options: &ToSpirv) -> Result<Output, Error> {
     input::check_size(llvm)?;
-    let threads = input::threads_for(llvm, options.jobs);
-    let module = options.timings.time("read", || input::read_llvm(llvm, threads));
-    let binary = module
-        .and_then(|module| lower::lower(module, options))
-        .map(Output::of)
+    let threads = input::threads_for(llvm, options.jobs, &options.inspection);
+    let binary = with_threads(threads, || pipelines::to_spirv::run(llvm, options))
         .map_err(|error| explain(error, llvm))?;
-    match options.format {
-        SpirvFormat::Binary => Ok(binary),
-        text => {
-            options.timings.time("write text", || convert_spirv(&Vec::from(binary), text)).map(Output::from)
-        }
+    if options.format == SpirvFormat::Binary || options.inspection.has_only_pass() {
+        return Ok(binary);
     }
+    let watch = options.inspection.watch(&options.timings);
+    watch.time("write text", || convert_spirv(&Vec::from(binary), options.format)).map(Output::from)
 }
 
 /// Translates SPIR-V, in binary or as text, to LLVM IR.
@@ -93,17 +84,18 @@ pub fn to_spirv_output(llvm: &[u8], options: &ToSpirv) -> Result<Output, Error> 
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
-    let threads = input::threads_for(spirv, options.jobs);
-    reverse::translate(&input::read_spirv(spirv)?, options, threads).map_err(|error| explain(error, spirv))
+    let (words, threads) =
+        (input::read_spirv(spirv)?, input::threads_for(spirv, options.jobs, &options.inspection));
+    with_threads(threads, || pipelines::to_llvm::run(&words, options)).map_err(|error| explain(error, spirv))
 }
 
 /// Rewrites SPIR-V in another of its forms.
 pub fn convert_spirv(spirv: &[u8], format: SpirvFormat) -> Result<Vec<u8>, Error> {
     let words = input::read_spirv(spirv)?;
     match format {
-        SpirvFormat::Binary => Ok(llspv_spirv::bytes_of(&words).into()),
-        SpirvFormat::Assembly => llspv_spirv::to_spvasm(&words),
-        SpirvFormat::Spt => llspv_spirv::to_spt(&words),
+        SpirvFormat::Binary => Ok(llspv_grammar::bytes_of(&words).into()),
+        SpirvFormat::Assembly => llspv_grammar::to_spvasm(&words),
+        SpirvFormat::Spt => llspv_grammar::to_spt(&words),
     }
     .map_err(|error| explain_words(error, spirv))
 }

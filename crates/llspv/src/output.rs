@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::lower::Sections;
+use llspv_spirv::Sections;
 
 /// Bytes that need not be in one piece of memory. It comes from [`to_spirv_output`](crate::to_spirv_output).
 pub struct Output(Form);

@@ -1,9 +1,9 @@
 //! Finds the place in the original source that an error in a module with debug information is at.
 
 use bstr::{BString, ByteSlice};
+use llspv_grammar::{ExtInstSet, Instruction, Opcode, ShaderDebugInfo, instructions, split_string};
 use llspv_ir::debug::{DebugNode, Field};
 use llspv_ir::{Attachment, Error, Md, Metadata, Module};
-use llspv_spirv::{ExtInstSet, Instruction, Opcode, ShaderDebugInfo, instructions, split_string};
 use rustc_hash::FxHashMap;
 
 /// How many of the calls that the code was inlined at are named.

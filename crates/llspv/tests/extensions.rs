@@ -1,7 +1,7 @@
 //! Each extension that the manual lists is written when it is allowed, only then, and survives a round trip.
 
 use llspv::{Environment, Extensions, SpirvFormat, ToLlvm, ToSpirv};
-use llspv_spirv::{Extension, Support};
+use llspv_grammar::{Extension, Support};
 
 const MANUAL: &str = include_str!("../../../docs/supported.md");
 

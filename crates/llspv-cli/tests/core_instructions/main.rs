@@ -11,7 +11,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::Arguments;
-use llspv_spirv::{Class, Opcode, Target};
+use llspv_grammar::{Class, Opcode, Profile};
 use llspv_testing::device::{self, Driver, Launch};
 use llspv_testing::tools;
 
@@ -66,7 +66,7 @@ fn every_instruction_has_a_form() -> Result<()> {
     };
     // The default target has every version and no extension.
     let core =
-        (0..=u16::MAX.into()).filter_map(Opcode::from_word).filter(|&it| Target::default().supports(it));
+        (0..=u16::MAX.into()).filter_map(Opcode::from_word).filter(|&it| Profile::default().supports(it));
     let core: Vec<_> = core.filter(|it| !gives_structure(it) && it.entry().version().is_some()).collect();
     ensure!(core.len() > 200, "only {} instructions were found", core.len());
     // SPIR-V 1.6 took these in from an extension, whose own test is in tests/cases/builtins.

@@ -1,7 +1,7 @@
 //! Calls of `__spirv_*` and `llvm.fpbuiltin.*` functions.
 
 use fastrand::Rng;
-use llspv_spirv::{BuiltIn, Category, Opcode, OpenClStd, Operand, OperandKind, Quantifier};
+use llspv_grammar::{BuiltIn, Category, Opcode, OpenClStd, Operand, OperandKind, Quantifier};
 
 use crate::types::{COMMON, ODD};
 use crate::{Subject, pick, widest_target};
@@ -10,7 +10,7 @@ use crate::{Subject, pick, widest_target};
 const WORDS: [u32; 20] = [0, 0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 5, 6, 7, 8, 16, 0x42, 0x104, 0x2002, 0x8000];
 
 pub fn instructions() -> Vec<Subject> {
-    let target = widest_target();
+    let profile = widest_target();
     let subject = |opcode: Opcode| {
         Subject::new(opcode, move |random| {
             let suffix = pick(random, &["", "", "", "", "_sat", "_rtz", "_Ruint4"]);
@@ -18,7 +18,7 @@ pub fn instructions() -> Vec<Subject> {
             call(&name, opcode.operands(), opcode.has_result(), random)
         })
     };
-    Opcode::all().filter(|&opcode| target.supports(opcode)).map(subject).collect()
+    Opcode::all().filter(|&opcode| profile.supports(opcode)).map(subject).collect()
 }
 
 pub fn library() -> Vec<Subject> {

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use libtest_mimic::Arguments;
 use llspv::{ErrorKind, Extensions, ToSpirv};
-use llspv_spirv::{Extension, Target, Version};
+use llspv_grammar::{Extension, Profile, Version};
 use llspv_testing::{tools, validator};
 
 /// One thing to ask for, with a maker of modules that do.
@@ -29,9 +29,9 @@ impl Subject {
 }
 
 /// All that llspv implements.
-fn widest_target() -> Target {
+fn widest_target() -> Profile {
     let allowed = Extension::all().filter(|extension| extension.is_implemented()).collect();
-    Target::new(Version::LATEST, allowed)
+    Profile::new(Version::LATEST, allowed)
 }
 
 fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {

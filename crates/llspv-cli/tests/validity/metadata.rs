@@ -1,7 +1,7 @@
 //! Decorations and execution modes, which metadata gives by number.
 
 use fastrand::Rng;
-use llspv_spirv::{Category, Decoration, Entry, ExecutionMode, OperandKind};
+use llspv_grammar::{Category, Decoration, Entry, ExecutionMode, OperandKind};
 
 use crate::{Subject, pick, widest_target};
 
@@ -49,9 +49,9 @@ fn with_operands(number: u32, entry: &Entry, random: &mut Rng) -> String {
 }
 
 fn supported(kind: OperandKind) -> impl Iterator<Item = u32> {
-    let target = widest_target();
+    let profile = widest_target();
     (0..7000)
-        .filter(move |&number| kind.enumerant(number).is_some() && target.supports_enumerant(kind, number))
+        .filter(move |&number| kind.enumerant(number).is_some() && profile.supports_enumerant(kind, number))
 }
 
 pub fn decorations() -> Vec<Subject> {

@@ -17,7 +17,8 @@ use flow::BodyVerifier;
 use operations::Operation;
 
 use crate::{
-    Body, ConstKind, Constant, Error, FuncId, Inst, Module, Result, TiVec, Type, TypeKind, Value, limits,
+    Body, ConstKind, Constant, Error, FuncId, Inst, Module, Op, Result, TiVec, Type, TypeKind, Value, limits,
+    parallel,
 };
 
 pub fn verify(module: &mut Module) -> Result<()> {
@@ -27,7 +28,27 @@ pub fn verify(module: &mut Module) -> Result<()> {
     let verify = |verifier: &mut _, (id, body)| {
         verify_body(verifier, module, id, body).map_err(|error| module.blame(id, error))
     };
-    module.threads.map(module.bodies().collect(), BodyVerifier::default, verify).map(drop)
+    parallel::map(module.bodies().collect(), BodyVerifier::default, verify).map(drop)
+}
+
+/// As [`verify`], for a module that passes have changed. They leave stale constants and types in the tables, so only
+/// bodies are checked.
+pub fn verify_between_passes(module: &mut Module) -> Result<()> {
+    module.settle();
+    let module = &*module;
+    let verify = |(): &mut (), (id, body)| {
+        verify_body_between_passes(module, id, body).map_err(|error| module.blame(id, error))
+    };
+    parallel::map(module.bodies().collect(), || (), verify).map(drop)
+}
+
+/// A signature changes before the returns in its body do, so they need only agree with each other.
+pub fn verify_body_between_passes(module: &Module, id: FuncId, body: &Body) -> Result<()> {
+    let returned =
+        body.insts().filter(|&inst| body[inst].op == Op::Return).find_map(|inst| body.operands(inst).first());
+    let returns = returned.map_or(module.signature(id).result, |&value| body.type_of(module, value));
+    verify_parameters(module, id, body)?;
+    BodyVerifier::default().verify(module, returns, body)
 }
 
 /// Checks everything outside the bodies.
@@ -58,6 +79,11 @@ fn verify_tables(module: &Module) -> Result<()> {
 
 /// Checks one body of a module whose tables are sound.
 fn verify_body(verifier: &mut BodyVerifier, module: &Module, id: FuncId, body: &Body) -> Result<()> {
+    verify_parameters(module, id, body)?;
+    verifier.verify(module, module.signature(id).result, body)
+}
+
+fn verify_parameters(module: &Module, id: FuncId, body: &Body) -> Result<()> {
     let signature = module.signature(id);
     let mut params = body.params().zip(&signature.params);
     if body.params().len() != signature.params.len()
@@ -65,7 +91,7 @@ fn verify_body(verifier: &mut BodyVerifier, module: &Module, id: FuncId, body: &
     {
         return Err(Error::invalid("the function's parameters are not those of its type"));
     }
-    verifier.verify(module, signature.result, body)
+    Ok(())
 }
 
 /// Checks the operands and results of some instructions, in a function that returns `returns`.

@@ -79,15 +79,14 @@ pub(crate) struct Inventory {
 impl Inventory {
     pub(super) fn new(module: &Module, release: Release) -> Result<Self> {
         let mut walk = Walk { module, release, found: Self::default(), structs: Numbering::default() };
-        module.threads.stream(
-            module.bodies().collect(),
-            || Finder::new(module, release),
-            |finder, (id, body)| Ok((id, finder.find(body))),
-            |mut found| {
-                walk.module_level()?;
-                (&mut found).try_for_each(|found| found.and_then(|(id, mentions)| walk.body(id, mentions)))
-            },
-        )?;
+        walk.module_level()?;
+        let find = |finder: &mut Finder, (id, body)| Ok((id, finder.find(body)));
+        for found in
+            llspv_ir::parallel::stream(module.bodies().collect(), || Finder::new(module, release), find)
+        {
+            let (id, mentions) = found?;
+            walk.body(id, mentions)?;
+        }
         let mut next = 0;
         while let Some(&ty) = walk.structs.items.get(next) {
             module.types.parts(ty).try_for_each(|member| walk.ty(member))?;

@@ -1,7 +1,7 @@
 //! What the tests share. Each uses only a part.
 #![allow(dead_code)]
 
-use llspv_ir::{Module, Result, Threads};
+use llspv_ir::{Module, Result};
 use llspv_llvm::{Release, is_bitcode, read_bitcode, read_text, write_bitcode, write_text};
 
 pub const OPAQUE: &str = include_str!("../samples/opaque.ll");
@@ -25,7 +25,7 @@ pub const FIXTURES: [(u32, &[u8]); 7] = [
 /// Reads and verifies either format.
 pub fn read(input: impl AsRef<[u8]>) -> Result<Module> {
     let input = input.as_ref();
-    let mut module = if is_bitcode(input) { read_bitcode(input, Threads::ONE) } else { read_text(input) }?;
+    let mut module = if is_bitcode(input) { read_bitcode(input) } else { read_text(input) }?;
     llspv_ir::verify(&mut module).map(|()| module)
 }
 

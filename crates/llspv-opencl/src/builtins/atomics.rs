@@ -1,8 +1,8 @@
 //! The atomic functions of OpenCL 1.2 (`atomic_add`, `atom_add`) and those of C11 (`atomic_fetch_add`).
 
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{MemorySemantics, Scope};
 use llspv_ir::{AddressSpace, Builder, IntPredicate, Op, Operands, Ordering, SyncScope, Type, Value};
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{MemorySemantics, Scope};
 
 use super::memory_model::{
     ORDER_BITS, lower_order, lower_scope, ordering, spell_order, spell_scope, sync_scope,

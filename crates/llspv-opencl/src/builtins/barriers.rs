@@ -1,7 +1,7 @@
 //! Barriers and fences.
 
+use llspv_grammar::{MemorySemantics, Opcode, Scope};
 use llspv_ir::{Type, Value};
-use llspv_spirv::{MemorySemantics, Opcode, Scope};
 
 use super::memory_model::{lower_flags, lower_order, lower_scope, spell_flags, spell_order, spell_scope};
 use super::table::{Class, Row};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use llspv_grammar::{Decoration, FpRoundingMode, Opcode};
 use llspv_ir::{Body, CastOp, Decorated, Inst, Literal, Op, Value};
-use llspv_spirv::{Decoration, FpRoundingMode, Opcode};
 
 use crate::forward::Call;
 use crate::mangle::Param;

@@ -1,7 +1,7 @@
 //! Integer dot products. SPIR-V has no instruction for unsigned times signed, so those operands swap.
 
+use llspv_grammar::PackedVectorFormat;
 use llspv_ir::{Operands, Type, Value};
-use llspv_spirv::PackedVectorFormat;
 
 use super::table::{Class, Row};
 use crate::forward::Call;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use llspv_grammar::Scope;
 use llspv_ir::{AddressSpace, Builder, FloatKind, Module, Operands, Type, Value};
-use llspv_spirv::Scope;
 use smallvec::SmallVec;
 
 use super::table::{Class, Row};

@@ -1,7 +1,7 @@
 //! The two group functions whose arguments are not their instruction's operands.
 
+use llspv_grammar::{Opcode, Scope};
 use llspv_ir::{Operands, Type, Value};
-use llspv_spirv::{Opcode, Scope};
 
 use super::form::{BLOCK_ELEMENTS, lane_suffix};
 use super::table::Row;

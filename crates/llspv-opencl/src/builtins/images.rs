@@ -1,7 +1,7 @@
 //! Reading, writing and asking about images.
 
+use llspv_grammar::{Capability, Dim, ImageOperands, Opcode, Version};
 use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Module, Op, Operands, Type, Value};
-use llspv_spirv::{Capability, Dim, ImageOperands, Opcode, Version};
 
 use super::table::{Class, Row};
 use crate::forward::Call;
@@ -135,7 +135,7 @@ pub(crate) fn push_image_operands(
     is_unsigned: bool,
     values: &[Value],
 ) {
-    if is_unsigned && call.target.has_version(Version::V1_4) && !mask.contains(ImageOperands::SIGN_EXTEND) {
+    if is_unsigned && call.profile.has_version(Version::V1_4) && !mask.contains(ImageOperands::SIGN_EXTEND) {
         mask |= ImageOperands::ZERO_EXTEND;
     }
     if !mask.is_empty() {

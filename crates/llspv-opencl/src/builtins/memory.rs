@@ -1,7 +1,7 @@
 //! Questions about generic pointers, and `printf`.
 
+use llspv_grammar::{Opcode, OpenClStd, StorageClass};
 use llspv_ir::{AddressSpace, BinaryOp, Op, Operands, Type, Value};
-use llspv_spirv::{Opcode, OpenClStd, StorageClass};
 
 use super::table::Row;
 use crate::forward::Call;

@@ -1,8 +1,8 @@
 //! OpenCL's memory scopes, orders and fence flags, to and from SPIR-V's scopes and semantics. Constants
 //! stay constants; any other value is translated by the code that is built.
 
+use llspv_grammar::{MemorySemantics, Scope};
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Ordering, SyncScope, Type, Value};
-use llspv_spirv::{MemorySemantics, Scope};
 
 use crate::reverse::{Arg, Style};
 use crate::values::BuilderExt;

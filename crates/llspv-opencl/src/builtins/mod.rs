@@ -21,8 +21,8 @@ pub(crate) mod table;
 mod vector_memory;
 pub(crate) mod work_items;
 
+use llspv_grammar::{MemorySemantics, Scope};
 use llspv_ir::{AddressSpace, Value};
-use llspv_spirv::{MemorySemantics, Scope};
 
 use crate::forward::Call;
 use crate::reverse::Operation;

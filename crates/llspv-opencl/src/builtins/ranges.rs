@@ -1,8 +1,8 @@
 //! `ndrange_1D`, `ndrange_2D` and `ndrange_3D`. OpenCL orders their arguments offset, global size, local
 //! size, and passes arrays by address; `OpBuildNDRange` orders them global, local, offset, and takes values.
 
+use llspv_grammar::Opcode;
 use llspv_ir::{Type, Value};
-use llspv_spirv::Opcode;
 
 use super::table::Row;
 use crate::forward::Call;

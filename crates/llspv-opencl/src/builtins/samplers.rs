@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use llspv_grammar::Opcode;
 use llspv_ir::{BinaryOp, Body, Const, Flags, IntPredicate, Module, Op, Type, Value};
-use llspv_spirv::Opcode;
 
 use super::table::Row;
 use crate::forward::Call;

@@ -6,11 +6,11 @@
 
 use std::fmt;
 
+use llspv_grammar::AccessQualifier::{ReadOnly, WriteOnly};
+use llspv_grammar::{BuiltIn::*, MemorySemantics, Opcode::*, OpenClStd as Std, OpenClStd::*, Scope};
 use llspv_ir::FloatPredicate::{Oeq, Oge, Ogt, Ole, Olt, One, Ord, Une, Uno};
 use llspv_ir::Op::{self, Binary, BuiltIn, FCmp, OpenCl, Spirv};
 use llspv_ir::{AddressSpace, BinaryOp::FMul};
-use llspv_spirv::AccessQualifier::{ReadOnly, WriteOnly};
-use llspv_spirv::{BuiltIn::*, MemorySemantics, Opcode::*, OpenClStd as Std, OpenClStd::*, Scope};
 
 use super::Shape::{self, *};
 use super::form::Kind::{self, *};

@@ -1,7 +1,7 @@
 //! `vload4`, `vstorea_half2_rtz` and their kin. The length and rounding in a name are literal operands.
 
+use llspv_grammar::{FpRoundingMode, OpenClStd};
 use llspv_ir::{AddressSpace, Op, Operands, Type, Value};
-use llspv_spirv::{FpRoundingMode, OpenClStd};
 
 use super::Modifiers;
 use super::form::lane_suffix;

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
+use llspv_grammar::BuiltIn;
 use llspv_ir::{Builder, IntPredicate, Module, Op, Type, Value};
-use llspv_spirv::BuiltIn;
 
 use super::Shape;
 use super::table::{Class, Row};

@@ -1,7 +1,7 @@
 //! Removes the addresses of blocks' functions, which nothing needs once every use names its function.
 
+use llspv_grammar::{Class, Extension};
 use llspv_ir::{CastOp, Const, ConstKind, Error, Flags, FuncId, Module, Op, Result, Type};
-use llspv_spirv::{Class, Extension};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What stands for a function's address in a phi or a select, so that a merged call can tell its blocks apart.

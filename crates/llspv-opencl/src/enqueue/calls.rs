@@ -1,7 +1,7 @@
 //! The functions that front ends call to enqueue or query a block, and the order of their arguments.
 
+use llspv_grammar::Opcode;
 use llspv_ir::{Body, Error, FuncId, Module, Result, Value};
-use llspv_spirv::Opcode;
 use rustc_hash::FxHashMap;
 
 use crate::mangle::plain_name;

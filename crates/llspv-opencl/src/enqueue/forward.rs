@@ -1,9 +1,9 @@
 //! Turns calls that take a block into `OpEnqueueKernel` and the kernel queries, and calls of a block into
 //! direct calls.
 
+use llspv_grammar::{Extension, Profile, SourceLanguage};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{Body, Edit, FuncId, Inst, Module, Result};
-use llspv_spirv::{Extension, SourceLanguage, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::EntryPoints;
@@ -26,7 +26,7 @@ pub enum EnqueueOperands {
 /// The first version with blocks, as `OpSource` writes it.
 const OPENCL_C_2_0: u32 = 200_000;
 
-pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> Result<()> {
+pub fn recognise(module: &mut Module, profile: Profile, form: EnqueueOperands) -> Result<()> {
     let declarations = module.live_functions().filter(|(_, function)| function.is_declaration());
     let callees: Callees =
         declarations.filter_map(|(id, _)| Some((id, Callee::named(module.function_name(id))?))).collect();
@@ -59,8 +59,8 @@ pub fn recognise(module: &mut Module, target: Target, form: EnqueueOperands) -> 
         let calls = CallGraph::new(module);
         module.functions.ids().any(|id| calls.has_indirect_call(id))
     };
-    let keep_callable = target.allows(Extension::IntelFunctionPointers)
-        || (target.permits(Extension::IntelFunctionPointers) && has_indirect_call());
+    let keep_callable = profile.allows(Extension::IntelFunctionPointers)
+        || (profile.permits(Extension::IntelFunctionPointers) && has_indirect_call());
     addresses::remove(module, &block_functions, keep_callable)
 }
 

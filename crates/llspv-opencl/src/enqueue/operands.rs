@@ -1,7 +1,7 @@
 //! Writes the instruction for one call, with each operand in the form that drivers expect.
 
+use llspv_grammar::Opcode;
 use llspv_ir::{AddressSpace, Builder, Error, FuncId, IntPredicate, Operands, Result, Type, Value};
-use llspv_spirv::Opcode;
 
 use super::calls::{Arguments, LocalSizes, ill_formed};
 use super::sites::{Choice, Site};

@@ -1,11 +1,11 @@
 //! Turns `OpEnqueueKernel` and the kernel queries back into the calls that a front end writes.
 
+use llspv_grammar::Opcode;
 use llspv_ir::analysis::{Place, PointerTracer};
 use llspv_ir::{
     AddressSpace, Align, Attributes, Body, Builder, CallingConvention, CastOp, Edit, Error, Flags, FuncId,
     Inst, Linkage, Module, Op, Operands, Result, Type, Value, ValueAttributes, ValueFlags,
 };
-use llspv_spirv::Opcode;
 use rustc_hash::FxHashMap;
 
 use super::block::{add_wrapper, copy};

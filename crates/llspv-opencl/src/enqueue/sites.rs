@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use llspv_grammar::Opcode;
 use llspv_ir::analysis::{Place, PointerTracer};
 use llspv_ir::{Align, Body, Error, FuncId, Inst, Module, Op, Result, Type, Value};
-use llspv_spirv::Opcode;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 

@@ -1,15 +1,14 @@
 //! One call of a builtin, as a shape sees it.
 
+use llspv_grammar::{Capability, Extension, MemorySemantics, Opcode, OpenClStd, Profile};
 use llspv_ir::{AddressSpace, BinaryOp, Builder, CastOp, Flags, FloatKind, Inst, Op, Type, Value};
-use llspv_spirv::{Capability, Extension, MemorySemantics, Opcode, OpenClStd, Target};
 
 use super::fallbacks;
 use crate::builtins::atomics::drop_idle_order;
 use crate::builtins::memory_model::ORDER_BITS;
 use crate::builtins::table::Class;
 use crate::mangle::Param;
-use crate::values::BuilderExt;
-use crate::values::{TypesExt, pass_annotations};
+use crate::values::{BuilderExt, TypesExt, pass_annotations};
 
 pub(crate) struct Call<'a, 'b> {
     pub b: &'a mut Builder<'b>,
@@ -21,7 +20,7 @@ pub(crate) struct Call<'a, 'b> {
     /// What the mangled name says of the parameters and, in a template, of the result.
     pub params: &'a [Param<'a>],
     pub result: Option<Param<'a>>,
-    pub target: &'a Target,
+    pub profile: &'a Profile,
     pub(super) capabilities: &'a mut Vec<Capability>,
 }
 
@@ -48,8 +47,8 @@ impl<'a, 'b> Call<'a, 'b> {
 
     /// The same call, with another result and other arguments.
     pub fn with<'c>(&'c mut self, ty: Type, args: &'c [Value]) -> Call<'c, 'b> {
-        let Self { inst, params, result, target, .. } = *self;
-        Call { b: self.b, inst, ty, args, params, result, target, capabilities: self.capabilities }
+        let Self { inst, params, result, profile, .. } = *self;
+        Call { b: self.b, inst, ty, args, params, result, profile, capabilities: self.capabilities }
     }
 
     pub fn is_unsigned(&self, index: usize) -> bool {
@@ -87,17 +86,17 @@ impl<'a, 'b> Call<'a, 'b> {
     /// target lacks the operation, builds other code that does the same, where there is any.
     pub fn emit(&mut self, mut op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         if let Op::Spirv(opcode) = op {
-            if let Some(value) = fallbacks::build(self.b, self.target, opcode, ty, operands) {
+            if let Some(value) = fallbacks::build(self.b, self.profile, opcode, ty, operands) {
                 return Some(value);
             }
             self.require_by_types(opcode, ty, operands);
-        } else if op == Op::OpenCl(OpenClStd::Fma) && self.target.allows(Extension::KhrFma) {
+        } else if op == Op::OpenCl(OpenClStd::Fma) && self.profile.allows(Extension::KhrFma) {
             op = Op::Spirv(Opcode::FmaKHR);
         }
         let flags = self.b.body[self.inst].flags & Flags::FAST;
         let mut operands = llspv_ir::Operands::from_slice(operands);
         if let (Op::Spirv(opcode), [pointer, ..]) = (op, &mut operands[..])
-            && opcode.class() == llspv_spirv::Class::Atomic
+            && opcode.class() == llspv_grammar::Class::Atomic
         {
             let space = self.b.space_of(*pointer);
             *pointer = self.before_generic(*pointer);

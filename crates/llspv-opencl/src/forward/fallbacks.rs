@@ -1,13 +1,13 @@
 //! Other code for an instruction whose extension is not allowed. An instruction with no fallback stays, and
 //! the emitter names the flag that it needs. The types of the operands have been checked.
 
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{BuiltIn, Extension, OpenClStd, Profile, Scope, Version};
 use llspv_ir::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use llspv_ir::{
     Access, Builder, CastOp, FloatKind, IntPredicate, Intrinsic, Op, RmwOp, SyncScope, Type, TypeKind, Types,
     Value,
 };
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{BuiltIn, Extension, OpenClStd, Scope, Target, Version};
 
 use crate::builtins::memory_model::{ordering, sync_scope};
 use crate::values::{BuilderExt, TypesExt};
@@ -18,38 +18,38 @@ pub(super) fn is_integer_dot(opcode: Opcode) -> bool {
 
 pub(super) fn build(
     b: &mut Builder,
-    target: &Target,
+    profile: &Profile,
     opcode: Opcode,
     ty: Type,
     operands: &[Value],
 ) -> Option<Value> {
-    let lacks_bits = !target.allows(Extension::KhrBitInstructions);
+    let lacks_bits = !profile.allows(Extension::KhrBitInstructions);
     let types = &b.module.types;
     match (opcode, operands) {
-        (AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT, _) => float_atomic(b, target, opcode, operands),
+        (AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT, _) => float_atomic(b, profile, opcode, operands),
         (BitReverse, [_]) if lacks_bits => Some(b.intrinsic(Intrinsic::BitReverse, ty, operands)),
         (BitFieldInsert | BitFieldSExtract | BitFieldUExtract, _) if lacks_bits => {
             bit_field(b, opcode, ty, operands)
         }
-        (FmaKHR, [_, _, _]) if !target.supports(opcode) => Some(b.opencl(OpenClStd::Fma, ty, operands)),
-        (ConvertFToBF16INTEL, &[value]) if types.has_numbers(ty) && !target.supports(opcode) => {
+        (FmaKHR, [_, _, _]) if !profile.supports(opcode) => Some(b.opencl(OpenClStd::Fma, ty, operands)),
+        (ConvertFToBF16INTEL, &[value]) if types.has_numbers(ty) && !profile.supports(opcode) => {
             let rounded = b.cast(CastOp::FpTrunc, value, bfloats_like(types, ty));
             Some(b.bitcast(rounded, ty))
         }
-        (ConvertBF16ToFINTEL, &[value]) if types.has_numbers(ty) && !target.supports(opcode) => {
+        (ConvertBF16ToFINTEL, &[value]) if types.has_numbers(ty) && !profile.supports(opcode) => {
             let bfloats = b.bitcast(value, bfloats_like(types, ty));
             Some(b.cast(CastOp::FpExt, bfloats, ty))
         }
-        (BitwiseFunctionINTEL, _) if !target.supports(opcode) => bitwise_function(b, ty, operands),
-        (GroupNonUniformRotateKHR, _) if !target.supports(opcode) => rotate(b, ty, operands),
+        (BitwiseFunctionINTEL, _) if !profile.supports(opcode) => bitwise_function(b, ty, operands),
+        (GroupNonUniformRotateKHR, _) if !profile.supports(opcode) => rotate(b, ty, operands),
         (GroupNonUniformBroadcast, &[_, _, id])
-            if id.as_const().is_none() && !target.has_version(Version::V1_5) =>
+            if id.as_const().is_none() && !profile.has_version(Version::V1_5) =>
         {
             Some(b.spirv(GroupNonUniformShuffle, ty, operands))
         }
-        _ if is_integer_dot(opcode) && !target.supports(opcode) => integer_dot(b, opcode, ty, operands),
+        _ if is_integer_dot(opcode) && !profile.supports(opcode) => integer_dot(b, opcode, ty, operands),
         (_, &[scope, _, _]) => {
-            let stand_in = non_uniform(opcode).filter(|_| !target.supports(opcode))?;
+            let stand_in = non_uniform(opcode).filter(|_| !profile.supports(opcode))?;
             (b.as_int(scope) == Some(Scope::Subgroup as u64)).then(|| b.spirv(stand_in, ty, operands))
         }
         _ => None,
@@ -76,7 +76,7 @@ fn non_uniform(opcode: Opcode) -> Option<Opcode> {
 }
 
 /// The legaliser makes a loop of `atomicrmw`. A scope or an order that is not known is the strongest.
-fn float_atomic(b: &mut Builder, target: &Target, opcode: Opcode, operands: &[Value]) -> Option<Value> {
+fn float_atomic(b: &mut Builder, profile: &Profile, opcode: Opcode, operands: &[Value]) -> Option<Value> {
     let &[pointer, scope, semantics, value] = operands else { return None };
     let ty = b.type_of(value);
     let (operation, extension) = match opcode {
@@ -85,7 +85,7 @@ fn float_atomic(b: &mut Builder, target: &Target, opcode: Opcode, operands: &[Va
         AtomicFMinEXT => (RmwOp::FMin, Extension::ExtShaderAtomicFloatMinMax),
         _ => (RmwOp::FMax, Extension::ExtShaderAtomicFloatMinMax),
     };
-    (!target.allows(extension)).then_some(())?;
+    (!profile.allows(extension)).then_some(())?;
     let (ordering, scope) = (ordering(b, semantics), sync_scope(b, scope).unwrap_or(SyncScope::System));
     let access = Access { align: Some(b.module.align_of(ty)), ordering, scope };
     Some(b.push(Op::AtomicRmw(operation, access), ty, &[pointer, value]))

@@ -6,16 +6,15 @@ mod fallbacks;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
+use llspv_grammar::{Capability, Profile};
 use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
-use llspv_spirv::{Capability, Target};
 use smallvec::SmallVec;
 
 use crate::builtins::is_mangled;
 use crate::builtins::table::Row;
-use crate::friendly;
 use crate::mangle::{Demangled, demangle, plain_name};
-use crate::small_floats;
 use crate::values::BuilderExt;
+use crate::{friendly, small_floats};
 pub(crate) use call::Call;
 
 /// A declaration that has a builtin's name. Whether it has its types shows when a call is lowered.
@@ -79,15 +78,15 @@ impl<'m> Meaning<'m> {
     }
 }
 
-pub(crate) fn calls(module: &mut Module, target: &Target) -> Result<()> {
+pub(crate) fn calls(module: &mut Module, profile: &Profile) -> Result<()> {
     let capabilities = module.with_bodies(|module, bodies| {
         let callees: Callees =
             module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
         let work = |(): &mut (), (id, body)| {
-            lower_body(module, body, &callees, target).map_err(|error| module.blame(id, error))
+            lower_body(module, body, &callees, profile).map_err(|error| module.blame(id, error))
         };
         let has_builtins = callees.iter().any(Option::is_some);
-        if has_builtins { module.threads.map(bodies, || (), work) } else { Ok(Vec::new()) }
+        if has_builtins { llspv_ir::parallel::map(bodies, || (), work) } else { Ok(Vec::new()) }
     })?;
     module.spirv.capabilities.extend(capabilities.into_iter().flatten());
     Ok(())
@@ -100,7 +99,7 @@ fn lower_body(
     module: &Module,
     body: &mut Body,
     callees: &Callees,
-    target: &Target,
+    profile: &Profile,
 ) -> Result<Vec<Capability>> {
     let mut capabilities = Vec::new();
     let builtin = |body: &Body, inst: Inst| {
@@ -109,7 +108,7 @@ fn lower_body(
     if body.any(|inst| builtin(body, inst).is_some()) {
         body.rewrite(module, |b, inst| {
             let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
-            match lower(b, inst, callee, target, &mut capabilities) {
+            match lower(b, inst, callee, profile, &mut capabilities) {
                 Some(edit) => Ok(edit),
                 None => keep_as_import(b, inst, id, callee),
             }
@@ -122,7 +121,7 @@ fn lower(
     b: &mut Builder,
     inst: Inst,
     callee: &Callee,
-    target: &Target,
+    profile: &Profile,
     capabilities: &mut Vec<Capability>,
 ) -> Option<Edit> {
     let (operands, returned) = (b.operands(inst), b.body[inst].ty);
@@ -134,7 +133,7 @@ fn lower(
     };
     let (params, result) =
         callee.demangled.as_ref().map_or((&[][..], None), |name| (&name.params, name.result));
-    let value = callee.lower(&mut Call { b, inst, ty, args, params, result, target, capabilities })?;
+    let value = callee.lower(&mut Call { b, inst, ty, args, params, result, profile, capabilities })?;
     if let Some(pointer) = result_at {
         b.store_aligned(pointer, value);
     }

@@ -4,11 +4,11 @@
 //! becomes a read of its value, and a generic pointer to one points to a private copy.
 
 use bstr::ByteSlice;
+use llspv_grammar::{BuiltIn, Decoration};
 use llspv_ir::{
     AddressSpace, Body, Builder, CastOp, Const, ConstKind, Decorated, Edit, Error, GlobalId, Inst, Literal,
     Module, Op, Operands, Result, Type, Value,
 };
-use llspv_spirv::{BuiltIn, Decoration};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::work_items::Answer;

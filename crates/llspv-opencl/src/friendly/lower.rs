@@ -2,11 +2,11 @@
 
 use std::string::String;
 
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{Class, FpRoundingMode, OpenClStd};
 use llspv_ir::{
     Builder, CastOp, Const, Error, Flags, FloatPredicate, Inst, Op, Operands, Result, Type, Value, limits,
 };
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{Class, FpRoundingMode, OpenClStd};
 
 use super::types::check_types;
 use super::{Name, gives_booleans, takes_booleans};

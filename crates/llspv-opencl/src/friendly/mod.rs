@@ -7,8 +7,8 @@ mod signature;
 mod spell;
 mod types;
 
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{BuiltIn, Class, OpenClStd};
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{BuiltIn, Class, OpenClStd};
 
 pub(crate) use spell::spell;
 

@@ -1,7 +1,7 @@
 //! The questions that the [rules on types](super::types) ask of a call.
 
+use llspv_grammar::Opcode;
 use llspv_ir::{AddressSpace, Builder, Module, Type, Types, Value};
-use llspv_spirv::Opcode;
 
 use crate::handles::Handle;
 

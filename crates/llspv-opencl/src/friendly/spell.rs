@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::string::String;
 
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{BuiltIn, Class, ImageOperands, OpenClStd};
 use llspv_ir::{AddressSpace, Op, Type, Value};
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{BuiltIn, Class, ImageOperands, OpenClStd};
 
 use crate::builtins::work_items::Answer;
 use crate::builtins::{Modifiers, ranges};

@@ -4,9 +4,9 @@
 //! A call with the wrong number of operands matches no rule here, and the emitter refuses it by the grammar.
 //! Pointees need no rules, since lowering gives each pointer the one that its instruction wants.
 
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{Class, GroupOperation, MemorySemantics, Operand, OperandKind, Scope, StorageClass};
 use llspv_ir::{AddressSpace, Builder, FloatKind, Type, TypeKind, Value};
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{Class, GroupOperation, MemorySemantics, Operand, OperandKind, Scope, StorageClass};
 use smallvec::SmallVec;
 
 use super::signature::Signature;

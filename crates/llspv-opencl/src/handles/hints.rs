@@ -1,8 +1,8 @@
 //! What a function's name and metadata say about which of its parameters and results are handles.
 
 use bstr::ByteSlice;
+use llspv_grammar::{AccessQualifier, Opcode};
 use llspv_ir::{FuncId, Module, Type, ValueFlags};
-use llspv_spirv::{AccessQualifier, Opcode};
 
 use super::Handle;
 use super::structs::Named;

@@ -9,8 +9,8 @@ pub(crate) mod recover;
 pub(crate) mod structs;
 
 use bstr::ByteSlice;
+use llspv_grammar::{AccessQualifier, Dim};
 use llspv_ir::{AddressSpace, Module, Type};
-use llspv_spirv::{AccessQualifier, Dim};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Handle {

@@ -1,11 +1,11 @@
 //! Handles as pointers to opaque structs, which is how LLVM has them before release 17.
 
 use bstr::ByteSlice;
+use llspv_grammar::Opcode;
 use llspv_ir::{
     AddressSpace, Attrs, Body, CastOp, Const, ConstKind, Error, Flags, FloatKind, FuncId, GlobalId, Module,
     Op, Result, Symbol, Type, TypeKind, ValueAttributes, verify_operations,
 };
-use llspv_spirv::Opcode;
 
 use super::Handle;
 use crate::builtins::samplers::sampler_bits;
@@ -156,7 +156,7 @@ pub(crate) fn check_uses(module: &Module) -> Result<()> {
         verify_operations(module, module.signature(id).result, body, body.insts())
             .map_err(|error| module.blame(id, error.with_hint(hint)))
     };
-    module.threads.map(module.bodies().collect(), || (), check).map(drop)
+    llspv_ir::parallel::map(module.bodies().collect(), || (), check).map(drop)
 }
 
 fn replace(module: &mut Module, wanted: impl Fn(&Named) -> bool) {

@@ -9,11 +9,11 @@
 //!                                                             call void @late()
 //! ```
 
+use llspv_grammar::ExecutionMode;
 use llspv_ir::{
     AddressSpace, Attrs, Body, Builder, CallingConvention, Const, Error, FuncId, GlobalId, Linkage, Mode,
     Module, Op, Result, Type,
 };
-use llspv_spirv::ExecutionMode;
 
 use crate::names::Names;
 

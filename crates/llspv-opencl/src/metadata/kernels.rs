@@ -1,10 +1,10 @@
 //! Which functions are kernels, and their execution modes.
 
+use llspv_grammar::ExecutionMode::{self, *};
+use llspv_grammar::{Decoration, Extension, OperandKind, Profile};
 use llspv_ir::{
     Attachment, CallingConvention, Decorated, Error, FuncId, Literal, Md, Mode, Module, Result, Type,
 };
-use llspv_spirv::ExecutionMode::{self, *};
-use llspv_spirv::{Decoration, Extension, OperandKind, Target};
 
 use super::{add_named, literal_nodes, literals, word, words_node};
 use crate::Environment;
@@ -64,14 +64,14 @@ fn add_mode(module: &mut Module, id: FuncId, mode: Mode) {
     }
 }
 
-fn is_wanted(target: &Target, kind: ExecutionMode) -> bool {
+fn is_wanted(profile: &Profile, kind: ExecutionMode) -> bool {
     let is_advice = ATTRIBUTES.iter().any(|row| (row.1, row.2) == (kind, Need::Advice))
         || matches!(kind, MaximumRegistersINTEL | MaximumRegistersIdINTEL | NamedMaximumRegistersINTEL);
-    !is_advice || target.supports_enumerant(OperandKind::ExecutionMode, kind as u32)
+    !is_advice || profile.supports_enumerant(OperandKind::ExecutionMode, kind as u32)
 }
 
 /// `!spirv.ExecutionMode` has a tuple for each mode: the kernel, the mode and its operands.
-pub(super) fn recognise_listed_modes(module: &mut Module, target: &Target) -> Result<()> {
+pub(super) fn recognise_listed_modes(module: &mut Module, profile: &Profile) -> Result<()> {
     for node in module.named_md("spirv.ExecutionMode").unwrap_or_default().to_vec() {
         // An optimiser that removes a kernel leaves its entry with a hole.
         let Some(id) = function_in(module, module.md_item(node, 0)) else { continue };
@@ -81,14 +81,14 @@ pub(super) fn recognise_listed_modes(module: &mut Module, target: &Target) -> Re
         })?;
         let operands = literals(module, kind.entry(), &module.md_items(node)[2..])
             .map_err(|error| module.blame(id, error))?;
-        if is_wanted(target, kind) {
+        if is_wanted(profile, kind) {
             add_mode(module, id, Mode { kind, operands });
         }
     }
     Ok(())
 }
 
-pub(super) fn recognise_modes(module: &mut Module, id: FuncId, target: &Target) -> Result<()> {
+pub(super) fn recognise_modes(module: &mut Module, id: FuncId, profile: &Profile) -> Result<()> {
     for Attachment { kind: name, node } in module.functions[id].attachments.clone() {
         let name = &module.strings[name];
         let malformed = || Error::invalid(format_args!("`!{name}` is malformed"));
@@ -102,12 +102,12 @@ pub(super) fn recognise_modes(module: &mut Module, id: FuncId, target: &Target) 
         } else if name == "vec_type_hint" {
             Mode::new(VecTypeHint, &[hint_word(module, node).ok_or_else(malformed)?])
         } else if name == "RegisterAllocMode" {
-            register_mode(module, id, node, target);
+            register_mode(module, id, node, profile);
             continue;
         } else {
             continue;
         };
-        if is_wanted(target, mode.kind) {
+        if is_wanted(profile, mode.kind) {
             add_mode(module, id, mode);
         }
     }
@@ -122,10 +122,10 @@ fn hint_word(module: &Module, node: Md) -> Option<u32> {
 
 /// With its extension, `!RegisterAllocMode` is a number of registers, one in a tuple, or `AutoINTEL`. Without
 /// it, it is one of three sizes, which Intel's driver reads from an annotation.
-fn register_mode(module: &mut Module, id: FuncId, node: Md, target: &Target) {
+fn register_mode(module: &mut Module, id: FuncId, node: Md, profile: &Profile) {
     let Some(item) = module.md_item(node, 0) else { return };
     let number = word(module, Some(item));
-    if target.allows(Extension::IntelMaximumRegisters) {
+    if profile.allows(Extension::IntelMaximumRegisters) {
         let mode = match (number, module.md_item(item, 0).and_then(|inner| module.md_constant(inner))) {
             (Some(count), _) => Mode::new(MaximumRegistersINTEL, &[count]),
             (_, Some(count)) => Mode {
@@ -136,7 +136,7 @@ fn register_mode(module: &mut Module, id: FuncId, node: Md, target: &Target) {
         };
         add_mode(module, id, mode);
     } else if let Some(threads) = number.and_then(|size| [0, 8, 4].get(size as usize))
-        && target.supports_enumerant(OperandKind::Decoration, Decoration::UserSemantic as u32)
+        && profile.supports_enumerant(OperandKind::Decoration, Decoration::UserSemantic as u32)
     {
         let text = module.strings.intern(format!("num-thread-per-eu {threads}"));
         module.functions[id].decorations.push(Decorated::with_string(Decoration::UserSemantic, text));

@@ -7,17 +7,17 @@ pub(crate) mod kernels;
 pub(crate) mod operands;
 mod source;
 
+use llspv_grammar::{Category, Entry, Extension, OperandKind, Quantifier};
 use llspv_ir::{Error, Literal, Md, Metadata, Module, Result};
-use llspv_spirv::{Category, Entry, Extension, OperandKind, Quantifier};
 
 use crate::{RecogniseOptions, SpellOptions};
 
 pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     source::recognise(module)?;
-    kernels::recognise_listed_modes(module, &options.target)?;
+    kernels::recognise_listed_modes(module, &options.profile)?;
     constructors::recognise(module)?;
     for id in module.functions.ids() {
-        if options.target.permits(Extension::IntelVectorCompute)
+        if options.profile.permits(Extension::IntelVectorCompute)
             && module.string_attribute(module.functions[id].attributes, "VCFunction").is_some()
         {
             let error = Error::unsupported(
@@ -26,13 +26,14 @@ pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Resu
             return Err(module.blame(id, error));
         }
         if module.functions[id].is_kernel() {
-            kernels::recognise_modes(module, id, &options.target).map_err(|error| module.blame(id, error))?;
+            kernels::recognise_modes(module, id, &options.profile)
+                .map_err(|error| module.blame(id, error))?;
             operands::check_modes(module, &module.functions[id].modes)
                 .map_err(|error| module.blame(id, error))?;
             arguments::recognise(module, id, options);
         }
     }
-    decorations::recognise(module, &options.target)
+    decorations::recognise(module, &options.profile)
 }
 
 pub(crate) fn spell(module: &mut Module, options: &SpellOptions) {

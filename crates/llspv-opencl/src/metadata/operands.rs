@@ -1,7 +1,7 @@
 //! The values that a decoration's or an execution mode's operands may have.
 
+use llspv_grammar::{Category, Decoration, Entry, ExecutionMode, FpFastMathMode, Scope};
 use llspv_ir::{Decorated, Error, Literal, Mode, Module, Result, Type};
-use llspv_spirv::{Category, Decoration, Entry, ExecutionMode, FpFastMathMode, Scope};
 use rustc_hash::FxHashSet;
 
 fn number(module: &Module, literal: &Literal) -> Option<u64> {

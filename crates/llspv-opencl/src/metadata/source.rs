@@ -1,7 +1,7 @@
 //! What a module says of its language, its version and the extensions that it uses.
 
+use llspv_grammar::{AddressingModel, Capability, ExecutionMode, Extension, MemoryModel, SourceLanguage};
 use llspv_ir::{AddressSpace, Error, FuncId, Md, Module, Result};
-use llspv_spirv::{AddressingModel, Capability, ExecutionMode, Extension, MemoryModel, SourceLanguage};
 
 use super::{add_named, word, words_node};
 use crate::handles::Handle;

@@ -6,11 +6,11 @@ use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bstr::ByteSlice;
+use llspv_grammar::{Class, Opcode};
 use llspv_ir::{
     AddressSpace, Attributes, Attrs, Const, FuncId, FunctionFlags, GlobalKind, IdMap, Module, Op, Symbol,
     Type, ValueFlags,
 };
-use llspv_spirv::{Class, Opcode};
 use rustc_hash::FxHashMap;
 
 use super::Style;

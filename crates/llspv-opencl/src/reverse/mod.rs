@@ -7,11 +7,11 @@ mod operation;
 
 use std::sync::Arc;
 
+use llspv_grammar::Opcode;
 use llspv_ir::{
     Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Result,
     TiVec, Type, Value,
 };
-use llspv_spirv::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use bitflags::bitflags;
+use llspv_grammar::{Decoration, Opcode};
 use llspv_ir::{Builder, Flags, Inst, Op, Operands, TiVec, Type, Value};
-use llspv_spirv::{Decoration, Opcode};
 use smallvec::SmallVec;
 
 use super::Fate;
@@ -116,7 +116,7 @@ impl Operation<'_, '_> {
             // The name has said these.
             let mut decorations = b.body.take_decorations(self.inst);
             let is_conversion =
-                matches!(self.op, Op::Spirv(opcode) if opcode.class() == llspv_spirv::Class::Conversion);
+                matches!(self.op, Op::Spirv(opcode) if opcode.class() == llspv_grammar::Class::Conversion);
             decorations.retain(|it| {
                 !is_conversion
                     || !matches!(it.kind, Decoration::SaturatedConversion | Decoration::FPRoundingMode)

@@ -1,13 +1,16 @@
 //! What a caller can ask of a translation.
 
 mod debug_info;
+mod inspection;
 mod spec_value;
+mod stages;
 mod timings;
 mod to_llvm;
 mod to_spirv;
 mod values;
 
 pub use debug_info::DebugInfoVersion;
+pub use inspection::{Inspection, PassName};
 pub use spec_value::SpecValue;
 pub use timings::Timings;
 pub use to_llvm::{Environment, LlvmFormat, LlvmVersion, ToLlvm};

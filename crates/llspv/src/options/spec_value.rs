@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use llspv_spirv::Specialisation;
 use rustc_apfloat::{Float, ieee};
 
 use super::ParseError;
@@ -14,11 +15,7 @@ use super::ParseError;
 /// assert_eq!("7:f32:0.5".parse(), Ok(llspv::SpecValue::from_bits(7, 4, 0x3f00_0000)));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct SpecValue {
-    pub(crate) id: u32,
-    pub(crate) size: usize,
-    pub(crate) bits: u64,
-}
+pub struct SpecValue(pub(crate) Specialisation);
 
 impl SpecValue {
     /// A value of `size` bytes, as `clSetProgramSpecializationConstant` is given one. A boolean has one byte.
@@ -29,7 +26,7 @@ impl SpecValue {
     /// assert_eq!("7:i1:0".parse(), Ok(llspv::SpecValue::from_bits(7, 1, 0xff00)));
     /// ```
     pub fn from_bits(id: u32, size: usize, bits: u64) -> Self {
-        Self { id, size, bits: bits & !u64::MAX.unbounded_shl(8 * size.min(8) as u32) }
+        Self(Specialisation { id, size, bits: bits & !u64::MAX.unbounded_shl(8 * size.min(8) as u32) })
     }
 }
 
@@ -53,7 +50,11 @@ impl FromStr for SpecValue {
             _ => return Err(fault("has a type that is none of i1, i8, i16, i32, i64, f16, f32 and f64")),
         };
         let id = id.parse().map_err(|_| fault("has an id that is not a number"))?;
-        Ok(Self { id, size, bits: bits.ok_or_else(|| fault("has a value that does not fit its type"))? })
+        Ok(Self(Specialisation {
+            id,
+            size,
+            bits: bits.ok_or_else(|| fault("has a value that does not fit its type"))?,
+        }))
     }
 }
 

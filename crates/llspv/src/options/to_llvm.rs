@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use derive_setters::Setters;
 
-use super::{Extensions, ParseError, SpecValue, SpirvVersion, Timings};
+use super::{Extensions, Inspection, ParseError, SpecValue, SpirvVersion, Timings};
 
 /// Options for [`to_llvm`](crate::to_llvm).
 #[derive(Clone, Debug, Setters)]
@@ -25,6 +25,8 @@ pub struct ToLlvm {
     pub(crate) jobs: Option<NonZeroUsize>,
     /// Records in `timings` how long each stage takes.
     pub(crate) timings: Timings,
+    /// What to show and check of the IR between passes.
+    pub(crate) inspection: Inspection,
     /// The newest version that the input may have.
     pub(crate) max_version: SpirvVersion,
     /// The extensions that the input may use.
@@ -50,6 +52,7 @@ impl Default for ToLlvm {
             environment: Environment::default(),
             jobs: None,
             timings: Timings::default(),
+            inspection: Inspection::default(),
             max_version: SpirvVersion::default(),
             extensions: Extensions::all(),
             spec_values: Vec::new(),

@@ -4,7 +4,9 @@ use std::num::NonZeroUsize;
 
 use derive_setters::Setters;
 
-use super::{AddressSpaces, DebugInfoVersion, Extensions, SpirvFormat, SpirvVersion, Timings, Triple};
+use super::{
+    AddressSpaces, DebugInfoVersion, Extensions, Inspection, SpirvFormat, SpirvVersion, Timings, Triple,
+};
 
 /// Options for [`to_spirv`](crate::to_spirv).
 #[derive(Clone, Debug, Setters)]
@@ -18,6 +20,8 @@ pub struct ToSpirv {
     pub(crate) jobs: Option<NonZeroUsize>,
     /// Records in `timings` how long each stage takes.
     pub(crate) timings: Timings,
+    /// What to show and check of the IR between passes.
+    pub(crate) inspection: Inspection,
     /// The newest version that the output may have. It gets the lowest that it needs.
     pub(crate) max_version: SpirvVersion,
     /// The extensions that the output may use.
@@ -50,6 +54,7 @@ impl Default for ToSpirv {
             format: SpirvFormat::Binary,
             jobs: None,
             timings: Timings::default(),
+            inspection: Inspection::default(),
             max_version: SpirvVersion::default(),
             extensions: Extensions::none(),
             triple: None,

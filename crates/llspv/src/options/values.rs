@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use llspv_grammar::{Extension, Profile, Support, Version};
 use llspv_ir::AddressSpace;
-use llspv_spirv::{Extension, Support, Target, Version};
 
 /// Text that is no value of an option.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
@@ -56,9 +56,9 @@ impl Display for SpirvVersion {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Extensions {
-    pub(crate) allowed: llspv_spirv::Extensions,
+    pub(crate) allowed: llspv_grammar::Extensions,
     /// Those of them that were allowed by name, and not only by `+all`.
-    named: llspv_spirv::Extensions,
+    named: llspv_grammar::Extensions,
 }
 
 /// What `+all` uses in place of core instructions: the extensions that Intel's CPU runtime and GPU compiler, PoCL and
@@ -78,24 +78,25 @@ const TAKEN_BY_EVERY_DRIVER: [Extension; 9] = [
 impl Extensions {
     /// No extension.
     pub fn none() -> Self {
-        Self { allowed: llspv_spirv::Extensions::empty(), named: llspv_spirv::Extensions::empty() }
+        Self { allowed: llspv_grammar::Extensions::empty(), named: llspv_grammar::Extensions::empty() }
     }
 
     /// Every extension, for reading a module.
     pub fn all() -> Self {
-        Self { allowed: llspv_spirv::Extensions::all(), ..Self::none() }
+        Self { allowed: llspv_grammar::Extensions::all(), ..Self::none() }
     }
 
     /// What output may use. `+all` comes from callers that do not know the driver, so most of what it allows is only
     /// a last resort.
-    pub(crate) fn target(&self, max_version: Version) -> Target {
+    pub(crate) fn profile(&self, max_version: Version) -> Profile {
         let is_welcome = |extension: &Extension| {
             self.named.contains(*extension) || TAKEN_BY_EVERY_DRIVER.contains(extension)
         };
-        Target {
+        Profile {
             max_version,
             allowed: self.allowed.iter().filter(is_welcome).collect(),
             last_resort: self.allowed.iter().filter(|extension| !is_welcome(extension)).collect(),
+            ..Profile::default()
         }
     }
 
@@ -213,10 +214,10 @@ mod tests {
 
     #[test]
     fn only_naming_an_extension_makes_it_more_than_a_last_resort() {
-        let after = |list| Extensions::none().with(list).unwrap().target(Version::LATEST);
+        let after = |list| Extensions::none().with(list).unwrap().profile(Version::LATEST);
         assert!(after("+all").permits(Extension::KhrFma) && !after("+all").allows(Extension::KhrFma));
         assert!(after("+SPV_KHR_fma,+all").allows(Extension::KhrFma));
         assert!(!after("+SPV_KHR_fma,+all,-SPV_KHR_fma").permits(Extension::KhrFma));
-        assert_eq!(after("+SPV_KHR_fma,-all"), Target::default());
+        assert_eq!(after("+SPV_KHR_fma,-all"), Profile::default());
     }
 }

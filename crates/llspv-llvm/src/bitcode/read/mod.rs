@@ -16,7 +16,7 @@ mod stream;
 mod types;
 
 use bstr::ByteSlice;
-use llspv_ir::{Error, FuncId, Module, Result, Symbol, SyncScope, Threads, Type, Value, limits};
+use llspv_ir::{Error, FuncId, Module, Result, Symbol, SyncScope, Type, Value, limits};
 use rustc_hash::FxHashMap;
 
 use self::attributes::AttributeLists;
@@ -36,13 +36,12 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 }
 
 /// Reads a module from bitcode. An instruction's position is its number in its function, from zero.
-pub fn read_bitcode(bytes: &[u8], threads: Threads) -> Result<Module> {
+pub fn read_bitcode(bytes: &[u8]) -> Result<Module> {
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Error::limit("the size of the input in bytes", limits::INPUT_BYTES));
     }
     let file = File::read(unwrapped(bytes)?)?;
     let mut module = Module::default();
-    module.threads = threads;
     module.input_bytes = bytes.len();
     let tables = Tables::read(&mut module, file)?;
     read_bodies(&mut module, &tables)?;
@@ -215,7 +214,7 @@ fn read_bodies(module: &mut Module, tables: &Tables) -> Result<()> {
     module.settle();
     let recogniser = Recogniser::new(module);
     let shared = &*module;
-    let all = shared.threads.map(
+    let all = llspv_ir::parallel::map(
         tables.bodies.iter().collect(),
         || BodyReader::new(shared, tables, &recogniser),
         |reader, &(id, block)| reader.read(id, block).map_err(|error| shared.blame(id, error)),

@@ -68,21 +68,18 @@ impl Writer<'_> {
     /// Returns the string table.
     fn module_block(&mut self, bodies: Vec<(FuncId, &mut Body)>) -> Result<Vec<u8>> {
         let Self { module, prepared, .. } = *self;
-        module.threads.stream(
-            bodies,
-            || BodyWriter::new(prepared),
-            // Each body is dropped as soon as it is written.
-            |writer, (id, body)| Ok(writer.write(&module.functions[id], &std::mem::take(body))),
-            |blocks| {
-                self.out.begin_block(block::MODULE);
-                let names = self.all_but_bodies();
-                for block in blocks {
-                    self.out.add_blocks(&block?);
-                }
-                self.out.end_block();
-                Ok(names)
-            },
-        )
+        // Each body is dropped as soon as it is written.
+        let write = |writer: &mut BodyWriter, (id, body): (FuncId, &mut Body)| {
+            Ok(writer.write(&module.functions[id], &std::mem::take(body)))
+        };
+        let blocks = llspv_ir::parallel::stream(bodies, || BodyWriter::new(prepared), write);
+        self.out.begin_block(block::MODULE);
+        let names = self.all_but_bodies();
+        for block in blocks {
+            self.out.add_blocks(&block?);
+        }
+        self.out.end_block();
+        Ok(names)
     }
 
     /// Returns the string table.

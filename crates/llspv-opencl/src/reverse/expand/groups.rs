@@ -7,9 +7,9 @@
 //!                                                   … and the same for lane 1
 //! ```
 
+use llspv_grammar::Opcode::{self, *};
+use llspv_grammar::{BuiltIn, Class, GroupOperation, OperandKind, Scope, SourceLanguage};
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Op, Operands, Result, Type, Value};
-use llspv_spirv::Opcode::{self, *};
-use llspv_spirv::{BuiltIn, Class, GroupOperation, OperandKind, Scope, SourceLanguage};
 
 use crate::values::{BuilderExt, TypesExt};
 

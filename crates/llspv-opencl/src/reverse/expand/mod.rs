@@ -10,8 +10,8 @@ mod narrow_atomics;
 mod rounding;
 mod scopes;
 
+use llspv_grammar::{Class, Opcode};
 use llspv_ir::{BinaryOp, Body, Builder, Edit, Flags, Inst, Intrinsic, Module, Op, Result, Type, Value};
-use llspv_spirv::{Class, Opcode};
 
 use crate::values::TypesExt;
 

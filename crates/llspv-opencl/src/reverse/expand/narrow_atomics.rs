@@ -4,8 +4,8 @@
 //! %old = OpAtomicIAdd i8 %p, Device, Relaxed, %x      %old = atomicrmw add ptr %p, i8 %x syncscope("device") monotonic
 //! ```
 
+use llspv_grammar::Opcode::{self, *};
 use llspv_ir::{Access, Builder, Op, Ordering, RmwOp, SyncScope, Type, Value};
-use llspv_spirv::Opcode::{self, *};
 
 use crate::builtins::atomics::fits;
 use crate::builtins::memory_model::{ordering, sync_scope};

@@ -10,11 +10,11 @@
 //!                               %q = bitcast ((bitcast %n) - zext %too_large)
 //! ```
 
+use llspv_grammar::{Class, FpRoundingMode, OpenClStd};
 use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Edit, Error, FloatPredicate, Inst, IntPredicate, Intrinsic, Op, Result,
     Type, Value,
 };
-use llspv_spirv::{Class, FpRoundingMode, OpenClStd};
 
 use crate::builtins::Modifiers;
 

@@ -6,8 +6,8 @@
 //!                                 large: OpControlBarrier Workgroup, …
 //! ```
 
+use llspv_grammar::{Class, Opcode, OperandKind, Scope};
 use llspv_ir::{Body, Builder, Edit, Inst, IntPredicate, Module, Op, Type};
-use llspv_spirv::{Class, Opcode, OperandKind, Scope};
 
 use super::replacement;
 use crate::values::TypesExt;

@@ -1,0 +1,165 @@
+//! Legalises each body. It is surveyed once, and gets only the passes that it [`Needs`].
+//!
+//! A pass may build anything that a later pass takes, so each stays small: an intrinsic expands on `<5 x i24>` as it
+//! does on `i32`, and the passes for types never meet an intrinsic, a load or a call.
+
+use std::ops::ControlFlow;
+
+use llspv_ir::{Block, Body, Builder, Edit, FuncId, Inst, Module, Result};
+
+use super::context::{Context, Rules, Shared};
+use super::floats::{self, correct_rounding};
+use super::functions::calls;
+use super::handles::{self, sampled_images};
+use super::legal::{self, Needs};
+use super::memory::{
+    address_spaces, addresses, atomics, lifetimes, loads_and_stores, memory_intrinsics, private_atomics,
+    stack, stored_form,
+};
+use super::types::{
+    aggregates, bfloats, bitcasts, booleans, lane_indices, odd_integers, split, vectors, wide_arithmetic,
+    wide_integers,
+};
+use super::{
+    constant_expressions, freeze, intrinsics, long_instructions, named_intrinsics, selects, structure,
+};
+use crate::{Changed, Invariants, Pass, Session};
+
+pub const PASS: Pass = Pass {
+    name: "bodies",
+    needs: Invariants::all_of(&[
+        Invariants::NO_TRAPS,
+        Invariants::NO_FENCES,
+        Invariants::LEGAL_SIGNATURES,
+        Invariants::LEGAL_GLOBALS,
+    ]),
+    leaves: Invariants::LEGAL_BODIES,
+    run,
+};
+
+enum Rewrite {
+    /// Is shown each instruction that needs it.
+    Each(fn(Context, &mut Builder, Inst) -> Result<Edit>),
+    Whole(fn(Context, &mut Body) -> Result<()>),
+}
+use Rewrite::{Each, Whole};
+
+/// A name, what makes a body need the pass, and the pass. Each needs all that come before it to have had their turn.
+type BodyPass = (&'static str, Needs, Rewrite);
+
+/// For a pass that every body gets, and that finds out for itself whether there is work.
+const ALWAYS: Needs = Needs::empty();
+
+const FIRST: &[BodyPass] = &[("structure", ALWAYS, Whole(structure::lower))];
+
+const ON_DEMAND: &[BodyPass] = &[
+    ("debug-values", Needs::DEBUG_VALUES, Each(constant_expressions::simplify_debug_values)),
+    ("constant-expressions", Needs::CONSTANT_EXPRESSIONS, Whole(constant_expressions::run)),
+    ("named-intrinsics", Needs::NAMED_INTRINSICS, Whole(named_intrinsics::run)),
+    // A named intrinsic may become an `alloca`.
+    ("stack", Needs::STACK.union(Needs::NAMED_INTRINSICS), Whole(stack::run)),
+    ("freeze", Needs::FREEZE, Whole(freeze::run)),
+    ("lifetimes", Needs::LIFETIMES, Whole(lifetimes::run)),
+    ("intrinsics", Needs::INTRINSICS, Each(intrinsics::lower)),
+    ("memory-intrinsics", Needs::MEMORY_INTRINSICS, Each(memory_intrinsics::lower)),
+    ("atomics", Needs::ATOMICS, Each(atomics::lower)),
+    ("floats", Needs::FLOATS, Each(floats::instructions::lower)),
+    ("bfloat-arithmetic", Needs::BFLOAT_ARITHMETIC, Each(bfloats::compute_in_float)),
+    ("calls", Needs::CALLS, Each(calls::lower)),
+    ("handle-casts", Needs::HANDLE_CASTS, Each(handles::casts::lower)),
+    ("loads-and-stores", Needs::LOADS_AND_STORES, Each(loads_and_stores::lower)),
+    ("bitcasts", Needs::BITCASTS, Each(bitcasts::lower)),
+    ("aggregates", Needs::AGGREGATES, Whole(split::run::<aggregates::Members>)),
+    ("vectors", Needs::VECTORS, Whole(split::run::<vectors::Lanes>)),
+    ("bfloat-values", Needs::BFLOAT_VALUES, Whole(split::run::<bfloats::Bits>)),
+    ("addresses", Needs::ADDRESSES, Each(addresses::lower)),
+    ("lane-indices", Needs::LANE_INDICES, Each(lane_indices::lower)),
+    ("wide-arithmetic", Needs::WIDE_ARITHMETIC, Each(wide_arithmetic::lower)),
+    ("odd-integers", Needs::ODD_INTEGERS, Whole(split::run::<odd_integers::Promoted>)),
+    ("wide-integers", Needs::WIDE_INTEGERS, Whole(split::run::<wide_integers::Limbs>)),
+    ("booleans", Needs::BOOLEANS, Each(booleans::lower)),
+    ("selects", Needs::SELECTS, Each(selects::lower)),
+    ("address-spaces", Needs::ADDRESS_SPACES, Each(address_spaces::lower)),
+    ("long-instructions", Needs::LONG_INSTRUCTIONS, Whole(long_instructions::run)),
+];
+
+const LAST: &[BodyPass] = &[
+    ("private-atomics", ALWAYS, Whole(private_atomics::run)),
+    ("correct-rounding", ALWAYS, Whole(correct_rounding::run)),
+    ("sampled-images", ALWAYS, Whole(sampled_images::join_where_used)),
+];
+
+/// A pass may leave a constant where an earlier one would have minded it, such as the length of a copy. That is rare,
+/// and takes one more round.
+const ROUNDS: usize = 3;
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    FIRST.iter().chain(ON_DEMAND).chain(LAST).map(|pass| pass.0)
+}
+
+fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
+    let mut shared = Shared::new(module, session);
+    let rules = Rules::new(&shared);
+    shared.ordinary = module.types.ids().map(|ty| rules.on(module).is_ordinary(ty)).collect();
+    module.for_each_body_in_parallel(
+        || Rules::new(&shared),
+        |rules, module, id, body| rules.within_budget(module, id, body, |cx, body| legalise(cx, id, body)),
+    )?;
+    let rules = Rules::new(&shared);
+    stored_form::forget_pointees(module, &rules);
+    if shared.watch.verifies() && shared.watch.only.is_none() {
+        legal::check(rules.on(module))?;
+    }
+    Ok(Changed::Yes)
+}
+
+fn legalise(cx: Context, id: FuncId, body: &mut Body) -> Result<()> {
+    if run_passes(cx, id, body, FIRST, ALWAYS)?.is_continue() && meet_needs(cx, id, body)?.is_continue() {
+        let _ = run_passes(cx, id, body, LAST, ALWAYS)?;
+    }
+    Ok(())
+}
+
+fn meet_needs(cx: Context, id: FuncId, body: &mut Body) -> Result<ControlFlow<()>> {
+    for round in 0..ROUNDS {
+        let of_block = |&block: &Block| cx.survey(body, body.blocks[block].iter().copied());
+        let mut needs: Needs = body.layout.iter().map(of_block).collect();
+        if round == 0 && stack::has_late_alloca(body) {
+            needs |= Needs::STACK;
+        }
+        if needs.is_empty() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        if run_passes(cx, id, body, ON_DEMAND, needs)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    legal::check_body(cx, body).map(ControlFlow::Continue)
+}
+
+/// Breaks after the pass that is to run alone, if there is one.
+fn run_passes(
+    cx: Context,
+    id: FuncId,
+    body: &mut Body,
+    passes: &[BodyPass],
+    mut needs: Needs,
+) -> Result<ControlFlow<()>> {
+    let watch = cx.rules.shared.watch;
+    for &(name, need, ref rewrite) in passes {
+        if need == ALWAYS || needs.intersects(need) {
+            let first_new = body.inst_count();
+            match rewrite {
+                Each(lower) => cx.lower_each(body, need, *lower)?,
+                Whole(run) => run(cx, body)?,
+            }
+            needs |= cx.survey(body, (first_new..body.inst_count()).map(Inst::new));
+            let changed = Changed::from(need != ALWAYS || body.inst_count() > first_new);
+            watch.after_body_pass(name, cx.module, id, body, changed)?;
+        }
+        if watch.only == Some(name) {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}

@@ -1,0 +1,230 @@
+//! What every pass has to hand: the options, remembered facts, and the room left to grow.
+
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use llspv_grammar::{Extension, Profile};
+use llspv_ir::{
+    Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, IdMap, Inst, Module, Op, Result, Type,
+    TypeKind, Value, limits,
+};
+
+use super::handles::sampled_images;
+use super::legal::Needs;
+use super::type_facts::TypeFacts;
+use crate::{PassOptions, Session, Watch};
+
+/// How far bodies may grow, over all the passes that expand them.
+pub struct Budget {
+    /// How many instructions each body had at first. Its allowance is a multiple of that, so growth does not compound.
+    sizes: IdMap<FuncId, usize>,
+    /// How much of [`limits::LEGALISED_INSTRUCTIONS`] is used.
+    spent: AtomicUsize,
+}
+
+/// What the work on all bodies has in common.
+pub struct Shared<'a> {
+    pub profile: Profile,
+    pub options: &'a PassOptions,
+    pub watch: &'a Watch,
+    budget: &'a Budget,
+    pub has_bfloat: bool,
+    pub has_sampled_images: bool,
+    /// Which types are known to be [ordinary](TypeFacts::ordinary). Bodies ask this of nearly every value.
+    pub ordinary: Vec<bool>,
+    type_count: usize,
+    constant_count: usize,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(module: &Module, session: &'a mut Session) -> Self {
+        let sizes = || module.bodies().map(|(id, body)| (id, body.inst_count())).collect();
+        let budget =
+            session.budget.get_or_insert_with(|| Budget { sizes: sizes(), spent: AtomicUsize::new(0) });
+        let has_bfloat = module.types.ids().any(|ty| module.types[ty] == TypeKind::Float(FloatKind::BFloat));
+        Self {
+            profile: session.profile,
+            options: &session.options,
+            watch: session.watch,
+            budget,
+            has_bfloat,
+            has_sampled_images: module.types.ids().any(|ty| sampled_images::is_one(module, ty)),
+            ordinary: Vec::new(),
+            type_count: module.types.count(),
+            constant_count: module.constant_count(),
+        }
+    }
+}
+
+/// The facts that one thread has worked out so far.
+pub struct Rules<'a> {
+    pub shared: &'a Shared<'a>,
+    pub types: Memo<TypeFacts>,
+    pub constants: Memo<Needs>,
+}
+
+/// Answers by id, each worked out on first use.
+pub struct Memo<T> {
+    /// For the ids that there were at the start, which are nearly all that are asked about.
+    early: Box<[Cell<Option<T>>]>,
+    late: RefCell<IdMap<usize, T>>,
+}
+
+impl<T: Copy> Memo<T> {
+    fn new(count: usize) -> Self {
+        Self { early: vec![Cell::new(None); count].into(), late: RefCell::default() }
+    }
+
+    #[inline(always)]
+    pub fn get_or(&self, index: usize, compute: impl FnOnce() -> T) -> T {
+        match self.early.get(index).and_then(Cell::get) {
+            Some(known) => known,
+            None => self.remember(index, compute),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn remember(&self, index: usize, compute: impl FnOnce() -> T) -> T {
+        let late = index.checked_sub(self.early.len());
+        let known = late.and_then(|late| self.late.borrow().get(late));
+        let answer = known.unwrap_or_else(compute);
+        match late {
+            Some(late) => _ = self.late.borrow_mut().insert(late, answer),
+            None => self.early[index].set(Some(answer)),
+        }
+        answer
+    }
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(shared: &'a Shared) -> Self {
+        Self { shared, types: Memo::new(shared.type_count), constants: Memo::new(shared.constant_count) }
+    }
+
+    /// The context for work outside any body.
+    pub fn on<'b>(&'b self, module: &'b Module) -> Context<'b> {
+        let ceiling = limits::LEGALISED_INSTRUCTIONS;
+        Context { module, rules: self, result: Type::VOID, attributes: Attrs::NONE, ceiling }
+    }
+
+    pub fn allows(&self, extension: Extension) -> bool {
+        self.shared.profile.allows(extension)
+    }
+
+    /// Runs `work` on the body of a function, and charges for what it adds.
+    pub fn within_budget(
+        &self,
+        module: &Module,
+        id: FuncId,
+        body: &mut Body,
+        work: impl FnOnce(Context, &mut Body) -> Result<()>,
+    ) -> Result<()> {
+        let (outside, free) =
+            (self.on(module), self.shared.budget.sizes.get(id).unwrap_or(0) * limits::LEGALISED_GROWTH);
+        let paid_for = free.max(body.inst_count());
+        let (result, attributes) = (module.signature(id).result, module.functions[id].attributes);
+        work(Context { result, attributes, ceiling: outside.ceiling + free, ..outside }, body)?;
+        match body.inst_count().saturating_sub(paid_for) {
+            0 => Ok(()),
+            charge => outside.afford(self.shared.budget.spent.fetch_add(charge, Ordering::Relaxed) + charge),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub rules: &'a Rules<'a>,
+    /// The result type and attributes of the function at hand.
+    pub result: Type,
+    pub attributes: Attrs,
+    /// How many instructions the body at hand may come to.
+    ceiling: usize,
+}
+
+impl Context<'_> {
+    pub fn allows(self, extension: Extension) -> bool {
+        self.rules.allows(extension)
+    }
+
+    /// Fails if a body of so many instructions is past the limit.
+    pub fn afford(self, instructions: usize) -> Result<()> {
+        if instructions <= self.ceiling {
+            return Ok(());
+        }
+        let what = "the number of instructions added to spell out what SPIR-V lacks";
+        Err(Error::limit(what, limits::LEGALISED_INSTRUCTIONS)
+            .with_hint("use narrower integers, shorter vectors or smaller aggregates as values"))
+    }
+
+    /// Fails if taking a value of type `ty` apart would pass the limit.
+    pub fn afford_parts(self, body: &Body, ty: Type) -> Result<()> {
+        self.afford(body.inst_count().saturating_add(self.facts(ty).weight as usize))
+    }
+
+    /// Shows `lower` each instruction that has `need`.
+    pub fn lower_each(
+        self,
+        body: &mut Body,
+        need: Needs,
+        lower: fn(Context, &mut Builder, Inst) -> Result<Edit>,
+    ) -> Result<()> {
+        let first_new = body.inst_count();
+        let mut forwarded = false;
+        body.rewrite(self.module, |b, inst| {
+            if let Some(member) = member_of_new_pair(b, inst, first_new) {
+                forwarded = true;
+                return Ok(Edit::Replace(member));
+            }
+            if self.is_plainly_legal(b.body, inst) || !self.needs(b.body, inst).intersects(need) {
+                return Ok(Edit::Keep);
+            }
+            let edit = lower(self, b, inst)?;
+            self.afford(b.body.inst_count()).map(|()| edit)
+        })?;
+        if forwarded {
+            remove_unused_since(body, first_new);
+        }
+        Ok(())
+    }
+}
+
+/// Sees through the struct that a pass makes for a result such as `{ value, overflowed }`.
+fn member_of_new_pair(b: &Builder, inst: Inst, first_new: usize) -> Option<Value> {
+    let (Op::ExtractValue, &[mut whole, index]) = (b.body[inst].op, b.body.operands(inst)) else {
+        return None;
+    };
+    for _ in 0..2 {
+        let made = whole.as_inst().filter(|made| made.index() >= first_new)?;
+        match (b.body[made].op, b.body.operands(made)) {
+            (Op::InsertValue, &[_, member, at]) if at == index => return Some(member),
+            (Op::InsertValue, &[rest, _, _]) => whole = rest,
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Removes what a pass built and nothing uses. The input's own dead code stays.
+pub fn remove_unused_since(body: &mut Body, first_new: usize) {
+    body.remove_unused(|body, inst| inst.index() >= first_new && body[inst].op.is_pure());
+}
+
+/// Builds an instruction that stands for `inst`, with its flags, metadata and decorations.
+pub fn in_place_of(b: &mut Builder, inst: Inst, op: Op, ty: Type, operands: &[Value]) -> Value {
+    let new = b.add(op, b.body[inst].flags, ty, operands);
+    if b.body.has_attachments() {
+        b.body.attachments(inst).to_vec().into_iter().for_each(|attachment| b.body.attach(new, attachment));
+    }
+    if b.body.has_decorations() {
+        b.body.decorations(inst).to_vec().into_iter().for_each(|decoration| b.body.decorate(new, decoration));
+    }
+    new.into()
+}
+
+/// Builds `inst` again on other operands, without the promises that held for its own type only.
+pub fn without_promises(b: &mut Builder, inst: Inst, ty: Type, operands: &[Value]) -> Value {
+    b.body[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP | Flags::EXACT;
+    in_place_of(b, inst, b.body[inst].op, ty, operands)
+}

@@ -1,0 +1,52 @@
+//! SPIR-V wants an image joined to its sampler in the block that reads it, and an optimiser hoists that away. So the
+//! `OpSampledImage` is repeated in each block that uses it. Only an image instruction may do so.
+
+use llspv_grammar::{Class, Opcode};
+use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type};
+use llspv_opencl::handles::Handle;
+
+use crate::legalise::context::Context;
+
+const JOIN: Op = Op::Spirv(Opcode::SampledImage);
+
+pub fn is_one(module: &Module, ty: Type) -> bool {
+    matches!(Handle::of(module, ty), Some(Handle::SampledImage(_)))
+}
+
+/// Must follow every pass that splits blocks.
+pub fn join_where_used(cx: Context, body: &mut Body) -> Result<()> {
+    if !cx.rules.shared.has_sampled_images {
+        return Ok(());
+    }
+    let module = cx.module;
+    let mut homes = IdMap::<Inst, Block>::default();
+    body.rewrite(module, |b, inst| {
+        match b.body[inst].op {
+            JOIN => _ = homes.insert(inst, b.block()),
+            Op::Phi if is_one(module, b.body[inst].ty) => {
+                return Err(Error::unsupported("SPIR-V cannot choose between sampled images")
+                    .with_hint("choose the image and the sampler, and then join them"));
+            }
+            op if op.is_debug() => {}
+            op => {
+                for (index, operand) in b.operands(inst).into_iter().enumerate() {
+                    let Some(join) = operand.as_inst().filter(|&made| b.body[made].op == JOIN) else {
+                        continue;
+                    };
+                    if !matches!(op, Op::Spirv(opcode) if opcode.class() == Class::Image) {
+                        let message = format!(
+                            "SPIR-V cannot give a sampled image to `{}`, only to an image instruction",
+                            op.name()
+                        );
+                        return Err(Error::unsupported(message)
+                            .with_hint("pass the image and the sampler, and join them where they are read"));
+                    }
+                    if homes.get(join) != Some(b.block()) {
+                        b.body.operands_mut(inst)[index] = b.push(JOIN, b.body[join].ty, &b.operands(join));
+                    }
+                }
+            }
+        }
+        Ok(Edit::Keep)
+    })
+}

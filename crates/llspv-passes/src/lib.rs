@@ -1,0 +1,15 @@
+//! Internal to llspv: the passes from IR to IR.
+//!
+//! A [`Pass`] has a name, and says which [`Invariants`] it needs and leaves. A pipeline is a list of them, which a
+//! [`Session`] runs. The lists themselves are in the `llspv` crate.
+
+mod control;
+pub mod for_llvm;
+pub mod legalise;
+mod pass;
+pub mod profile;
+mod session;
+pub mod symbols;
+
+pub use pass::{Changed, Invariants, Pass, first_out_of_order};
+pub use session::{PassOptions, Session, Watch};

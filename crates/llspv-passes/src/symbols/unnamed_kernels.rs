@@ -1,0 +1,26 @@
+//! A host asks for a kernel by name, and no two entry points may share one. So `@0` becomes `@__unnamed_1`, as it
+//! does in an object file.
+
+use llspv_ir::{FuncId, Module, Result, Symbol};
+use rustc_hash::FxHashSet;
+
+use crate::{Changed, Invariants, Pass, Session};
+
+pub const PASS: Pass =
+    Pass { name: "unnamed-kernels", needs: Invariants::NONE, leaves: Invariants::NONE, run };
+
+fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
+    let unnamed = module.live_functions().filter(|(_, it)| it.is_kernel() && it.name == Symbol::EMPTY);
+    let unnamed: Vec<FuncId> = unnamed.map(|(id, _)| id).collect();
+    if unnamed.is_empty() {
+        return Ok(Changed::No);
+    }
+    let functions = module.live_functions().map(|(_, function)| function.name);
+    let taken: FxHashSet<Symbol> = functions.chain(module.live_globals().map(|(_, it)| it.name)).collect();
+    let candidates = (1..).map(|number| module.strings.intern(format!("__unnamed_{number}")));
+    let names: Vec<Symbol> = candidates.filter(|name| !taken.contains(name)).take(unnamed.len()).collect();
+    for (id, name) in unnamed.into_iter().zip(names) {
+        module.functions[id].name = name;
+    }
+    Ok(Changed::Yes)
+}

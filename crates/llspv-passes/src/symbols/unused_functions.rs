@@ -1,0 +1,39 @@
+//! Removes local functions that nothing uses, as `llvm-spirv` does: what they call would otherwise be
+//! imported, and a driver would fail to link it.
+
+use llspv_ir::{Body, Const, FuncId, Module, Result, TiVec};
+
+use crate::{Changed, Invariants, Pass, Session};
+
+pub const PASS: Pass =
+    Pass { name: "unused-functions", needs: Invariants::NONE, leaves: Invariants::NONE, run };
+
+fn constants(body: &Body) -> impl Iterator<Item = Const> {
+    body.insts().flat_map(|inst| body.operands(inst)).filter_map(|operand| operand.as_const())
+}
+
+/// One sweep, in order: front ends put a function after the first that calls it.
+fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
+    let is_removable = |&id: &FuncId| {
+        let function = &module.functions[id];
+        function.linkage.is_local()
+            && !function.is_kernel()
+            && module.string_attribute(function.attributes, "referenced-indirectly").is_none()
+    };
+    let candidates: Vec<FuncId> = module.bodies().map(|(id, _)| id).filter(is_removable).collect();
+    if candidates.is_empty() {
+        return Ok(Changed::No);
+    }
+    let mut uses: TiVec<Const, usize> = vec![0; module.constant_count()].into();
+    let parts = (0..uses.len()).flat_map(|index| module.constant_parts(Const::new(index))).copied();
+    let initializers = module.live_globals().filter_map(|(_, global)| global.initializer);
+    let in_metadata = module.metadata.ids().filter_map(|node| module.md_constant(node));
+    let operands = module.bodies().flat_map(|(_, body)| constants(body));
+    parts.chain(initializers).chain(in_metadata).chain(operands).for_each(|constant| uses[constant] += 1);
+    for id in candidates {
+        if uses[module.functions[id].address()] == 0 {
+            module.remove_function(id).iter().flat_map(constants).for_each(|constant| uses[constant] -= 1);
+        }
+    }
+    Ok(Changed::Yes)
+}

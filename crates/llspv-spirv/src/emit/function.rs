@@ -1,0 +1,245 @@
+//! Writes one function: its header, its parameters and its blocks.
+
+use std::cell::Cell;
+
+use llspv_grammar::{
+    Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version,
+};
+use llspv_ir::{
+    Body, Const, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes,
+    ValueFlags, ValueKind,
+};
+
+use super::EmitOptions;
+use super::code::{Assembler, Code, Reported, Traits};
+use super::debug::Marker;
+use super::decorations::Subject;
+use super::globals::linkage_attributes;
+use super::known_ids::KnownIds;
+use super::loops::LoopHints;
+use super::types::is_always_typed;
+use super::word::Word;
+
+/// What a thread keeps from one function to the next.
+#[derive(Default)]
+pub struct Scratch {
+    reported: Reported,
+    ids: Vec<Cell<Option<u32>>>,
+    code: Code,
+}
+
+pub struct FunctionWriter<'a> {
+    pub module: &'a Module,
+    pub options: &'a EmitOptions,
+    pub body: &'a Body,
+    pub code: Assembler<'a>,
+    pub traits: Traits,
+    pub arrays: Vec<(Type, Const)>,
+    /// The local id of each instruction and then of each block, given at its first mention.
+    ids: &'a [Cell<Option<u32>>],
+    local_count: Cell<u32>,
+}
+
+/// The code of a function. The body of an import has no blocks.
+pub fn write<'s>(
+    module: &Module,
+    options: &EmitOptions,
+    known: &KnownIds,
+    Scratch { reported, ids, code: buffers }: &'s mut Scratch,
+    id: FuncId,
+    body: &Body,
+) -> Result<&'s Code> {
+    ids.clear();
+    ids.resize(body.inst_count() + body.blocks.len(), Cell::new(None));
+    let code = Assembler::new(&module.strings, known, reported, std::mem::take(buffers));
+    let (traits, arrays, local_count) = Default::default();
+    let mut writer = FunctionWriter { module, options, body, code, traits, arrays, ids, local_count };
+    let function = &module.functions[id];
+    if body.has_decorations() || !function.decorations.is_empty() || !function.param_decorations.is_empty() {
+        writer.code.skip_repeated_decorations();
+    }
+    writer.code.move_to(function.pos);
+    writer.header(id)?;
+    let typed_params = writer.parameters(id)?;
+    writer.blocks(id, &typed_params)?;
+    writer.code.begin(Opcode::FunctionEnd);
+    let FunctionWriter { code, traits, arrays, local_count, .. } = writer;
+    *buffers = Code { traits, arrays, local_count: local_count.get(), ..code.finish() };
+    Ok(buffers)
+}
+
+impl FunctionWriter<'_> {
+    #[inline(always)]
+    pub fn word(&self, value: impl Into<Value>) -> Word {
+        let id = match value.into().kind() {
+            ValueKind::Inst(inst) => &self.ids[inst.index()],
+            ValueKind::Block(block) => &self.ids[self.body.inst_count() + block.index()],
+            ValueKind::Const(constant) => return Word::Const(constant),
+        };
+        let local = id.get().unwrap_or_else(|| self.next_local());
+        id.set(Some(local));
+        Word::Local(local)
+    }
+
+    #[inline]
+    fn next_local(&self) -> u32 {
+        self.local_count.replace(self.local_count.get() + 1)
+    }
+
+    pub fn new_local(&self) -> Word {
+        Word::Local(self.next_local())
+    }
+
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Type {
+        self.body.type_of(self.module, value)
+    }
+
+    /// Writes an instruction that no IR value stands for.
+    pub fn temporary(&mut self, opcode: Opcode, ty: Word, operand: Word) -> Word {
+        let result = self.new_local();
+        self.code.start(opcode, &[ty, result, operand]);
+        result
+    }
+
+    fn header(&mut self, id: FuncId) -> Result<()> {
+        let (function, signature, own) =
+            (&self.module.functions[id], self.module.signature(id), Word::Function(id));
+        let attributes = self.module.attributes(function.attributes);
+        let is_defined = !self.body.layout.is_empty();
+        if function.is_kernel() && signature.result != Type::VOID {
+            return Err(Error::invalid("a kernel returns a value"));
+        }
+        let control =
+            Word::Enumerant(OperandKind::FunctionControl, self.function_control(attributes.function).bits());
+        self.code
+            .start(Opcode::Function, &[Word::Type(signature.result), own, control, Word::SignatureOf(id)]);
+        let is_entry_point = function.is_kernel() && is_defined;
+        if !is_entry_point {
+            self.code.name(own, self.module.function_name(id));
+        }
+        // An entry point cannot have linkage.
+        let linkage = linkage_attributes(function.name, function.linkage, is_defined, &self.options.profile);
+        if let Some(linkage) = linkage.filter(|_| !is_entry_point) {
+            self.code.decorate(own, Decoration::LinkageAttributes, &linkage);
+        }
+        let extension = attributes.result.flags & (ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND);
+        self.value_attributes(
+            own,
+            signature.result,
+            ValueAttributes { flags: extension, ..Default::default() },
+        );
+        self.decorate_all(own, Subject::Function, &function.decorations)?;
+        if self.module.string_attribute(function.attributes, "referenced-indirectly").is_some()
+            && self.options.profile.supports_capability(Capability::IndirectReferencesINTEL)
+        {
+            self.code.decorate(own, Decoration::ReferencedIndirectlyINTEL, &[]);
+        }
+        if !is_defined {
+            self.traits = Traits::MAY_BE_WRONGLY_FUSED;
+        }
+        Ok(())
+    }
+
+    fn function_control(&self, flags: FunctionFlags) -> FunctionControl {
+        let mut control = FunctionControl::empty();
+        control.set(FunctionControl::DONT_INLINE, flags.contains(FunctionFlags::NO_INLINE));
+        control
+            .set(FunctionControl::INLINE, flags.contains(FunctionFlags::ALWAYS_INLINE) && control.is_empty());
+        control.set(FunctionControl::PURE, flags.contains(FunctionFlags::READ_ONLY));
+        control.set(FunctionControl::CONST, flags.contains(FunctionFlags::READ_NONE));
+        if flags.contains(FunctionFlags::OPT_NONE)
+            && self.options.profile.supports_capability(Capability::OptNoneEXT)
+        {
+            control |= FunctionControl::OPT_NONE_EXT;
+        }
+        control
+    }
+
+    /// Gives back the parameters that are typed pointers among untyped ones, each with its own id.
+    fn parameters(&mut self, id: FuncId) -> Result<Vec<(Inst, Word)>> {
+        let function = &self.module.functions[id];
+        let mut typed = Vec::new();
+        let mut stated: Vec<_> = function.param_decorations.iter().collect();
+        stated.sort_by_key(|(index, _)| *index);
+        let mut stated = stated.into_iter().peekable();
+        for param in self.body.params() {
+            let ty = self.body[param].ty;
+            let (type_word, word) =
+                if self.options.has_untyped_pointers() && is_always_typed(self.module, id, param.index()) {
+                    typed.push((param, self.new_local()));
+                    (Word::TypedPointer(ty), typed[typed.len() - 1].1)
+                } else {
+                    (Word::Type(ty), self.word(param))
+                };
+            self.code.start(Opcode::FunctionParameter, &[type_word, word]);
+            self.code.name(word, self.body.name(param));
+            self.value_attributes(word, ty, self.module.attributes(function.attributes).param(param.index()));
+            let own = std::iter::from_fn(|| stated.next_if(|(index, _)| *index as usize == param.index()));
+            let list = self.body.decorations(param).iter().chain(own.map(|(_, decorated)| decorated));
+            self.decorate_all(word, Subject::Parameter(ty), list)?;
+        }
+        Ok(typed)
+    }
+
+    fn value_attributes(&mut self, target: Word, ty: Type, attributes: ValueAttributes) {
+        use FunctionParameterAttribute::{ByVal, NoAlias, NoCapture, NoReadWrite, NoWrite, Sext, Sret, Zext};
+        const OF_INTEGERS: &[(ValueFlags, FunctionParameterAttribute)] =
+            &[(ValueFlags::ZERO_EXTEND, Zext), (ValueFlags::SIGN_EXTEND, Sext)];
+        const OF_POINTERS: &[(ValueFlags, FunctionParameterAttribute)] = &[
+            (ValueFlags::BY_VALUE, ByVal),
+            (ValueFlags::STRUCT_RETURN, Sret),
+            (ValueFlags::NO_ALIAS, NoAlias),
+            (ValueFlags::NO_CAPTURE, NoCapture),
+            (ValueFlags::READ_ONLY, NoWrite),
+            (ValueFlags::READ_NONE, NoReadWrite),
+        ];
+        let is_pointer = self.module.types.is_pointer(ty);
+        for &(flag, attribute) in if is_pointer { OF_POINTERS } else { OF_INTEGERS } {
+            if attributes.flags.contains(flag) {
+                self.code.decorate(target, Decoration::FuncParamAttr, &[Word::Raw(attribute as u32)]);
+            }
+        }
+        if let Some(align) = attributes.align.filter(|_| is_pointer) {
+            self.code.decorate(target, Decoration::Alignment, &[Word::Raw(align.bytes() as u32)]);
+        }
+        if let Ok(bytes @ 1..) = u32::try_from(attributes.dereferenceable)
+            && is_pointer
+            && self.options.profile.has_version(Version::V1_1)
+        {
+            self.code.decorate(target, Decoration::MaxByteOffset, &[Word::Raw(bytes)]);
+        }
+    }
+
+    fn blocks(&mut self, id: FuncId, typed_params: &[(Inst, Word)]) -> Result<()> {
+        let body = self.body;
+        let loops = LoopHints::find(self.module, body, &self.options.profile);
+        let mut marker = Marker::new(self, id);
+        for (place, &block) in body.layout.iter().enumerate() {
+            self.code.start(Opcode::Label, &[self.word(block)]);
+            self.code.name(self.word(block), body.name(block));
+            if place == 0 {
+                self.variables()?;
+                for &(param, typed) in typed_params {
+                    self.code.start(Opcode::Bitcast, &[Word::Type(body[param].ty), self.word(param), typed]);
+                }
+            }
+            marker.iter_mut().for_each(|marker| marker.begin_block(self, place == 0));
+            for &inst in &body.blocks[block] {
+                self.code.move_to(body[inst].pos);
+                if let Some(marker) = &mut marker {
+                    marker.before(self, block, inst);
+                }
+                if matches!(body[inst].op, Op::Jump | Op::Branch) {
+                    loops.write(block, self);
+                }
+                self.instruction(inst).map_err(|error| error.at(body[inst].pos))?;
+                // In SPIR-V it ends its block, and in the IR an `unreachable` follows it.
+                if body[inst].op == Op::Spirv(Opcode::AbortKHR) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Writes a legal module as SPIR-V.
+//!
+//! Each function becomes [`Code`]: its words, with holes for what is outside it. That is made from the
+//! module alone, so on any thread. One [`Linker`] takes the functions in order. It declares the types and constants
+//! for the holes at their first use, and collects the capabilities, extensions and version that they need.
+
+mod aliasing;
+mod builtins;
+mod code;
+mod constants;
+mod debug;
+mod decorations;
+mod entry_points;
+mod function;
+mod globals;
+mod handles;
+mod instructions;
+mod known_ids;
+mod linker;
+mod loops;
+mod memory;
+mod opcodes;
+mod sections;
+mod types;
+mod word;
+
+use llspv_grammar::Profile;
+use llspv_ir::pointees::{Assignment, BodyAssigner};
+use llspv_ir::{Body, FuncId, Module, Result};
+
+pub use debug::DebugOptions;
+use known_ids::KnownIds;
+use linker::Linker;
+pub use sections::Sections;
+
+#[derive(Clone, Copy)]
+pub struct EmitOptions {
+    pub profile: Profile,
+    pub debug_info: DebugOptions,
+}
+
+impl EmitOptions {
+    /// Whether pointers are those of `SPV_KHR_untyped_pointers` wherever they can be.
+    fn has_untyped_pointers(&self) -> bool {
+        self.profile.allows(llspv_grammar::Extension::KhrUntypedPointers)
+    }
+}
+
+/// Each body gets its pointees here, just before it is written, while it is in the cache.
+pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) -> Result<Sections> {
+    let mut bodies = module.take_bodies();
+    let (module, bodies) = (&module, bodies.all_mut());
+    let known = &KnownIds::new(module);
+    let mut linker = Linker::new(module, options, known)?;
+    let write = |(assigner, scratch): &mut (BodyAssigner, function::Scratch),
+                 (id, body): (FuncId, &mut Body)| {
+        let code = (assigner.assign(module, id, body))
+            .and_then(|()| function::write(module, options, known, scratch, id, body))
+            .map_err(|error| module.blame(id, error))?;
+        // The copy takes the body's memory.
+        *body = Body::default();
+        Ok((id, code.clone()))
+    };
+    linker.name_entry_points()?;
+    linker.declare_globals()?;
+    linker.begin_debug_info()?;
+    for function in llspv_ir::parallel::stream(bodies, || (pointees.for_bodies(), Default::default()), write)
+    {
+        let (id, code) = function?;
+        linker.link(id, code).map_err(|error| module.blame(id, error))?;
+    }
+    linker.finish()
+}

@@ -1,0 +1,71 @@
+//! The options as each stage takes them.
+
+use llspv_grammar::Profile;
+use llspv_opencl::{BuiltinFormat, EnqueueOperands, RecogniseOptions, SpellOptions};
+use llspv_passes::PassOptions;
+use llspv_spirv::{DebugForm, DebugOptions, LiftOptions};
+
+use super::{DebugInfoVersion, Environment, ToLlvm, ToSpirv};
+
+impl ToSpirv {
+    pub(crate) fn for_recognition(&self, profile: Profile) -> RecogniseOptions {
+        let enqueue_operands =
+            if self.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
+        RecogniseOptions {
+            profile,
+            enqueue_operands,
+            preserve_kernel_arg_types: self.kernel_arg_types_as_strings,
+        }
+    }
+
+    pub(crate) fn for_passes(&self) -> PassOptions {
+        PassOptions {
+            allowed_intrinsics: self.unknown_intrinsics.clone(),
+            fmuladd_as_mad: self.fmuladd_as_mad,
+        }
+    }
+
+    pub(crate) fn for_debug_info(&self) -> DebugOptions {
+        let version = match self.debug_info_version {
+            DebugInfoVersion::Legacy => DebugForm::Legacy,
+            DebugInfoVersion::OpenCl100 => DebugForm::OpenCl100,
+            DebugInfoVersion::Shader100 => DebugForm::Shader100,
+            DebugInfoVersion::Shader200 => DebugForm::Shader200,
+        };
+        DebugOptions {
+            version,
+            extra_operations: self.extra_debug_expressions,
+            aux_data: self.preserve_aux_data,
+        }
+    }
+}
+
+impl ToLlvm {
+    pub(crate) fn for_lifting(&self) -> LiftOptions {
+        LiftOptions {
+            profile: Profile::new(self.max_version.0, self.extensions.allowed),
+            spec_values: self.spec_values.iter().map(|value| value.0).collect(),
+            keep_spec_constants: self.keep_spec_constants,
+            llvm_release: self.llvm_version.0,
+            preserve_aux_data: self.preserve_aux_data,
+        }
+    }
+
+    pub(crate) fn for_spelling(&self) -> SpellOptions {
+        SpellOptions {
+            environment: match self.environment {
+                Environment::OpenCl12 => llspv_opencl::Environment::OpenCl12,
+                Environment::OpenCl20 => llspv_opencl::Environment::OpenCl20,
+                Environment::SpirvFriendly => llspv_opencl::Environment::SpirvFriendly,
+                Environment::Spir20 => llspv_opencl::Environment::Spir20,
+            },
+            llvm_release: self.llvm_version.0,
+            builtin_format: if self.builtin_variables_as_globals {
+                BuiltinFormat::Global
+            } else {
+                BuiltinFormat::Function
+            },
+            kernel_arg_names: self.kernel_arg_names,
+        }
+    }
+}
