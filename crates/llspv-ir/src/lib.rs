@@ -27,6 +27,10 @@
 //! [`Op::Intrinsic`]. Handles (images, events, queues) are [`TypeKind::Target`] types named as LLVM 17
 //! names them. What SPIR-V says through decorations and execution modes is held as such
 //! ([`Decorated`], [`Mode`]), whichever metadata convention it came in.
+//!
+//! # Analyses
+//!
+//! Passes share those in [`analysis`] and [`cfg`]. [`Module::print`] shows a module, and [`verify`] checks one.
 
 pub mod analysis;
 mod attributes;

@@ -49,7 +49,9 @@ fn samples_survive_both_formats_of_every_release() {
 fn output_is_the_same_on_any_number_of_threads() {
     let bytes = bitcode(OPAQUE, 19);
     let again = |count| {
-        let module = read_bitcode(&bytes, Threads::new(NonZeroUsize::new(count).unwrap())).unwrap();
+        let module =
+            llspv_ir::parallel::with_threads(NonZeroUsize::new(count).unwrap(), || read_bitcode(&bytes))
+                .unwrap();
         write_bitcode(module, Release(19)).unwrap()
     };
     assert_eq!(again(1), again(3));

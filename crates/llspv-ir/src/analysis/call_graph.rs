@@ -58,7 +58,7 @@ impl CallGraph {
 
     /// The strongly connected components, each after those that it calls. The functions of one recurse through each
     /// other; a function that is in no cycle has one to itself.
-    pub fn components(&self) -> impl Iterator<Item = Vec<FuncId>> {
+    pub fn components(&self) -> impl Iterator<Item = Vec<FuncId>> + use<> {
         kosaraju_scc(&self.calls).into_iter().map(|nodes| nodes.into_iter().map(function).collect())
     }
 

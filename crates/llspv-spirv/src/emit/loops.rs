@@ -4,7 +4,7 @@
 //! gets `OpLoopControlINTEL` if that is allowed. Without it, the hints of a loop that never ends are left out.
 
 use llspv_grammar::{LoopControl, Opcode, OperandKind, Profile};
-use llspv_ir::cfg::{Dominators, Predecessors};
+use llspv_ir::analysis::Loops;
 use llspv_ir::{Block, Body, Md, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,25 +28,20 @@ impl LoopHints {
         if !body.has_attachments() {
             return hints;
         }
-        let mut analyses = None;
+        let mut loops = None;
         let mut exits = FxHashSet::default();
         for &latch in &body.layout {
             let node = body
                 .terminator(latch)
                 .and_then(|branch| module.attached(body.attachments(branch), "llvm.loop"));
             let Some(control) = node.and_then(|node| loop_control(module, node, profile)) else { continue };
-            let (predecessors, dominators) = analyses.get_or_insert_with(|| {
-                let predecessors = Predecessors::new(body);
-                let dominators = Dominators::new(body, &predecessors);
-                (predecessors, dominators)
-            });
-            if let Some(header) = body.successors(latch).find(|&next| dominators.dominates(next, latch)) {
+            let loops = loops.get_or_insert_with(|| Loops::new(body));
+            if let Some(header) = loops.header_of(latch) {
                 hints.0.entry(header).or_insert_with(|| {
                     let is_unstructured =
                         [header, latch].iter().all(|&block| body.successors(block).count() == 1)
                             && profile.supports(Opcode::LoopControlINTEL);
-                    let exit =
-                        (!is_unstructured).then(|| exit_of(body, predecessors, header, latch)).flatten();
+                    let exit = if is_unstructured { None } else { loops.exit(header, latch) };
                     // No two loops may name the same block.
                     let exit = exit.filter(|&exit| exits.insert(exit));
                     Loop { latch, exit, control }
@@ -69,23 +64,6 @@ impl LoopHints {
         }
         control.iter().for_each(|&word| writer.code.push(word));
     }
-}
-
-fn exit_of(body: &Body, predecessors: &Predecessors, header: Block, latch: Block) -> Option<Block> {
-    let is_other = |&next: &Block| next != header && next != latch;
-    if let Some(exit) = body.successors(latch).find(is_other) {
-        return Some(exit);
-    }
-    let mut inside = FxHashSet::from_iter([header]);
-    let mut blocks = vec![header];
-    let mut pending = vec![latch];
-    while let Some(block) = pending.pop() {
-        if inside.insert(block) {
-            blocks.push(block);
-            pending.extend(predecessors.of(block));
-        }
-    }
-    blocks.into_iter().flat_map(|block| body.successors(block)).find(|next| !inside.contains(next))
 }
 
 fn loop_control(module: &Module, node: Md, profile: &Profile) -> Option<Words> {

@@ -1,6 +1,12 @@
-//! Puts lifetime markers directly on their variables.
+//! Puts lifetime markers directly on their variables, which is where SPIR-V wants them.
+//!
+//! ```text
+//! %generic = addrspacecast %variable
+//! llvm.lifetime.start %generic            llvm.lifetime.start %variable
+//! ```
 
-use llspv_ir::{Body, CastOp, Inst, Intrinsic, Op, Result, Value};
+use llspv_ir::analysis::{Place, PointerTracer};
+use llspv_ir::{Body, Inst, Intrinsic, Op, Result, Value};
 
 use super::addresses::is_generic;
 use crate::legalise::context::Context;
@@ -21,32 +27,16 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
     let is_marker = |body: &Body, inst: Inst| {
         matches!(body[inst].op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
     };
-    let markers: Vec<Inst> = body.insts().filter(|&inst| is_marker(body, inst)).collect();
-    for marker in markers {
-        let pointer = strip_casts(cx, body, body.operands(marker)[0]);
-        if !is_variable(cx, body, pointer) {
+    let pointers = PointerTracer::new(cx.module, body);
+    let markers = body.insts().filter(|&inst| is_marker(body, inst));
+    let marked: Vec<(Inst, Place)> =
+        markers.map(|marker| (marker, pointers.place(body.operands(marker)[0]))).collect();
+    for (marker, Place { base: pointer, offset }) in marked {
+        if offset != 0 || !is_variable(cx, body, pointer) {
             body.remove_unused(is_marker);
             break;
         }
         body.set_operands(marker, &[pointer]);
     }
     Ok(())
-}
-
-/// Front ends put a cast or two between a variable and its marker, never more than this.
-const CASTS: usize = 8;
-
-fn strip_casts(cx: Context, body: &Body, mut pointer: Value) -> Value {
-    for _ in 0..CASTS {
-        let Some(inst) = pointer.as_inst() else { break };
-        match (body[inst].op, body.operands(inst)) {
-            (Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) | Op::Gep { .. }, [base, indices @ ..])
-                if indices.iter().all(|&index| cx.is_zero(index)) =>
-            {
-                pointer = *base;
-            }
-            _ => break,
-        }
-    }
-    pointer
 }
