@@ -9,6 +9,7 @@
 
 mod binary;
 mod bit_set;
+mod device;
 mod error;
 mod extension;
 mod format;
@@ -24,6 +25,7 @@ pub use binary::{
     HEADER_WORDS, Header, Instruction, Instructions, MAGIC, bytes_of, first_word, instructions, push_string,
     split_string,
 };
+pub use device::{Features, Orders, Scopes, SubGroupSizes, Synchronisation, Workarounds};
 pub use error::{Error, Location};
 pub use extension::{Extensions, Support};
 pub use format::{Format, read_words};

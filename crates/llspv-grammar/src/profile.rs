@@ -1,6 +1,7 @@
 //! What a module may use. Passes and the emitter ask this, and nothing else, about the consumer.
 
 use crate::bit_set::BitSet;
+use crate::device::{Features, SubGroupSizes, Synchronisation, Workarounds};
 use crate::generated::tables::ENTRIES;
 use crate::{Capability, Extension, Extensions, Opcode, OperandKind, Requirements, Version};
 
@@ -14,6 +15,15 @@ pub struct Profile {
     pub last_resort: Extensions,
     /// The capabilities that the consumer lacks.
     pub forbidden: Capabilities,
+    pub features: Features,
+    pub workarounds: Workarounds,
+    /// What atomic instructions may ask for.
+    pub atomics: Synchronisation,
+    /// What barriers may ask for.
+    pub fences: Synchronisation,
+    pub sub_group_sizes: SubGroupSizes,
+    /// Whether this describes a device. Otherwise it is what SPIR-V allows, and nothing is checked against OpenCL's rules.
+    pub is_for_device: bool,
 }
 
 impl Default for Profile {
@@ -24,7 +34,18 @@ impl Default for Profile {
 
 impl Profile {
     pub fn new(max_version: Version, allowed: Extensions) -> Self {
-        Self { max_version, allowed, last_resort: Extensions::empty(), forbidden: Capabilities::NONE }
+        Self {
+            max_version,
+            allowed,
+            last_resort: Extensions::empty(),
+            forbidden: Capabilities::NONE,
+            features: Features::all(),
+            workarounds: Workarounds::empty(),
+            atomics: Synchronisation::ALL,
+            fences: Synchronisation::ALL,
+            sub_group_sizes: SubGroupSizes::ANY,
+            is_for_device: false,
+        }
     }
 
     /// Whether a construct that has no other form may use the extension.
@@ -39,6 +60,13 @@ impl Profile {
         }
     }
 
+    /// Stops forbidding the capabilities that an extension adds.
+    pub fn allow_capabilities_of(&mut self, extension: Extension) {
+        for capability in Capabilities::known().filter(|it| it.entry().extensions().contains(&extension)) {
+            self.forbidden.remove(capability);
+        }
+    }
+
     /// The `supports` family asks whether to choose something over another form, so it leaves the last resorts out.
     fn by_choice(&self) -> Requirements {
         Requirements::new(Self { last_resort: Extensions::empty(), ..*self })
@@ -49,6 +77,14 @@ impl Profile {
         self.allowed.contains(extension)
             || (extension == Extension::ExtShaderAtomicFloatAdd
                 && self.allowed.contains(Extension::ExtShaderAtomicFloat16Add))
+    }
+
+    pub fn has(&self, feature: Features) -> bool {
+        self.features.contains(feature)
+    }
+
+    pub fn needs(&self, workaround: Workarounds) -> bool {
+        self.workarounds.contains(workaround)
     }
 
     pub fn has_version(&self, version: Version) -> bool {
@@ -91,6 +127,14 @@ impl Capabilities {
 
     pub fn contains(&self, capability: Capability) -> bool {
         self.0.contains(Self::index(capability))
+    }
+
+    pub fn complement(&self) -> Self {
+        Self::known().filter(|&capability| !self.contains(capability)).collect()
+    }
+
+    pub fn remove(&mut self, capability: Capability) {
+        self.0.remove(Self::index(capability));
     }
 
     pub fn insert(&mut self, capability: Capability) {

@@ -5,6 +5,7 @@
 
 #![deny(missing_docs)]
 
+mod device;
 mod diagnostic;
 mod error;
 mod input;
@@ -14,6 +15,7 @@ mod output;
 mod pipelines;
 mod source_place;
 
+pub use device::{Device, DeviceQueries};
 pub use error::{Error, ErrorKind};
 pub use inspect::{Description, EnqueueCheck, check_enqueue, describe, spec_constants};
 pub use llspv_spirv::{OperandForm, SpecConstant};

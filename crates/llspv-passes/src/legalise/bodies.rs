@@ -37,6 +37,14 @@ pub const PASS: Pass = Pass {
     run,
 };
 
+/// For what the passes that fit a module to a device have built.
+pub const AGAIN: Pass = Pass {
+    name: "bodies-again",
+    needs: Invariants::LEGAL_BODIES,
+    leaves: Invariants::NONE,
+    run: |module, session| if session.profile.is_for_device { run(module, session) } else { Ok(Changed::No) },
+};
+
 enum Rewrite {
     /// Is shown each instruction that needs it.
     Each(fn(Context, &mut Builder, Inst) -> Result<Edit>),

@@ -19,18 +19,25 @@ pub enum DebugInfoVersion {
     Shader200,
 }
 
+impl DebugInfoVersion {
+    const ALL: [Self; 4] = [Self::Legacy, Self::OpenCl100, Self::Shader100, Self::Shader200];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Legacy => "legacy",
+            Self::OpenCl100 => "ocl-100",
+            Self::Shader100 => "nonsemantic-shader-100",
+            Self::Shader200 => "nonsemantic-shader-200",
+        }
+    }
+}
+
 impl FromStr for DebugInfoVersion {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match text {
-            "legacy" => Ok(Self::Legacy),
-            "ocl-100" => Ok(Self::OpenCl100),
-            "nonsemantic-shader-100" => Ok(Self::Shader100),
-            "nonsemantic-shader-200" => Ok(Self::Shader200),
-            _ => Err(ParseError(
-                "expected legacy, ocl-100, nonsemantic-shader-100 or nonsemantic-shader-200".to_owned(),
-            )),
-        }
+        let [first, second, third, last] = Self::ALL.map(Self::name);
+        let form = Self::ALL.into_iter().find(|form| form.name() == text);
+        form.ok_or_else(|| ParseError(format!("expected {first}, {second}, {third} or {last}")))
     }
 }

@@ -8,6 +8,21 @@ use llspv_spirv::{DebugForm, DebugOptions, LiftOptions};
 use super::{DebugInfoVersion, Environment, ToLlvm, ToSpirv};
 
 impl ToSpirv {
+    /// The device's profile, or what SPIR-V allows, changed by the options that were given outright.
+    pub(crate) fn profile(&self) -> Profile {
+        let mut profile = self.device.as_ref().map_or_else(Profile::default, |device| device.profile);
+        profile.max_version = self.max_version.map_or(profile.max_version, |given| given.0);
+        self.extensions.apply_to(&mut profile);
+        profile
+    }
+
+    /// `None` if the output is to have no debug information.
+    pub(crate) fn debug_info(&self) -> Option<DebugInfoVersion> {
+        let by_default =
+            self.device.as_ref().map_or(Some(DebugInfoVersion::default()), |device| device.debug_info);
+        self.debug_info_version.or(by_default)
+    }
+
     pub(crate) fn for_recognition(&self, profile: Profile) -> RecogniseOptions {
         let enqueue_operands =
             if self.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
@@ -26,7 +41,7 @@ impl ToSpirv {
     }
 
     pub(crate) fn for_debug_info(&self) -> DebugOptions {
-        let version = match self.debug_info_version {
+        let version = match self.debug_info().unwrap_or_default() {
             DebugInfoVersion::Legacy => DebugForm::Legacy,
             DebugInfoVersion::OpenCl100 => DebugForm::OpenCl100,
             DebugInfoVersion::Shader100 => DebugForm::Shader100,

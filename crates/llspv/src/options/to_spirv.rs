@@ -7,6 +7,7 @@ use derive_setters::Setters;
 use super::{
     AddressSpaces, DebugInfoVersion, Extensions, Inspection, SpirvFormat, SpirvVersion, Timings, Triple,
 };
+use crate::Device;
 
 /// Options for [`to_spirv`](crate::to_spirv).
 #[derive(Clone, Debug, Setters)]
@@ -22,8 +23,11 @@ pub struct ToSpirv {
     pub(crate) timings: Timings,
     /// What to show and check of the IR between passes.
     pub(crate) inspection: Inspection,
+    /// The driver that is to run the output. What it lacks is made up for, or else is an error. It gives the defaults for
+    /// the version, the extensions and the form of debug information.
+    pub(crate) device: Option<Device>,
     /// The newest version that the output may have. It gets the lowest that it needs.
-    pub(crate) max_version: SpirvVersion,
+    pub(crate) max_version: Option<SpirvVersion>,
     /// The extensions that the output may use.
     pub(crate) extensions: Extensions,
     /// The triple of a module that has none.
@@ -40,7 +44,7 @@ pub struct ToSpirv {
     /// Whether the source names of kernel argument types are kept, in strings that `llvm-spirv` also reads.
     pub(crate) kernel_arg_types_as_strings: bool,
     /// The instruction set for debug information. A non-semantic one implies `SPV_KHR_non_semantic_info`.
-    pub(crate) debug_info_version: DebugInfoVersion,
+    pub(crate) debug_info_version: Option<DebugInfoVersion>,
     /// Whether debug expressions may use operations that no specification has, but `llvm-spirv` reads.
     pub(crate) extra_debug_expressions: bool,
     /// Whether the attributes and metadata of functions and variables are kept, as `NonSemantic.AuxData`.
@@ -55,7 +59,8 @@ impl Default for ToSpirv {
             jobs: None,
             timings: Timings::default(),
             inspection: Inspection::default(),
-            max_version: SpirvVersion::default(),
+            device: None,
+            max_version: None,
             extensions: Extensions::none(),
             triple: None,
             address_spaces: AddressSpaces::default(),
@@ -63,7 +68,7 @@ impl Default for ToSpirv {
             unknown_intrinsics: Vec::new(),
             fmuladd_as_mad: true,
             kernel_arg_types_as_strings: false,
-            debug_info_version: DebugInfoVersion::default(),
+            debug_info_version: None,
             extra_debug_expressions: false,
             preserve_aux_data: false,
         }

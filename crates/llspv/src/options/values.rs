@@ -59,6 +59,8 @@ pub struct Extensions {
     pub(crate) allowed: llspv_grammar::Extensions,
     /// Those of them that were allowed by name, and not only by `+all`.
     named: llspv_grammar::Extensions,
+    /// Those that were taken away, by name or by `-all`, and so are not used though a device has them.
+    denied: llspv_grammar::Extensions,
 }
 
 /// What `+all` uses in place of core instructions: the extensions that Intel's CPU runtime and GPU compiler, PoCL and
@@ -76,9 +78,10 @@ const TAKEN_BY_EVERY_DRIVER: [Extension; 9] = [
 ];
 
 impl Extensions {
-    /// No extension.
+    /// No extension, but for those of a device.
     pub fn none() -> Self {
-        Self { allowed: llspv_grammar::Extensions::empty(), named: llspv_grammar::Extensions::empty() }
+        let none = llspv_grammar::Extensions::empty();
+        Self { allowed: none, named: none, denied: none }
     }
 
     /// Every extension, for reading a module.
@@ -86,17 +89,24 @@ impl Extensions {
         Self { allowed: llspv_grammar::Extensions::all(), ..Self::none() }
     }
 
-    /// What output may use. `+all` comes from callers that do not know the driver, so most of what it allows is only
-    /// a last resort.
-    pub(crate) fn profile(&self, max_version: Version) -> Profile {
-        let is_welcome = |extension: &Extension| {
-            self.named.contains(*extension) || TAKEN_BY_EVERY_DRIVER.contains(extension)
-        };
-        Profile {
-            max_version,
-            allowed: self.allowed.iter().filter(is_welcome).collect(),
-            last_resort: self.allowed.iter().filter(|extension| !is_welcome(extension)).collect(),
-            ..Profile::default()
+    /// `+all` comes from callers that do not know the driver, so most of what it allows is only a last resort.
+    pub(crate) fn apply_to(&self, profile: &mut Profile) {
+        for extension in self.denied.iter() {
+            profile.allowed.remove(extension);
+            profile.last_resort.remove(extension);
+        }
+        for extension in self.allowed.iter() {
+            if self.named.contains(extension)
+                || (!profile.is_for_device && TAKEN_BY_EVERY_DRIVER.contains(&extension))
+            {
+                profile.allowed.insert(extension);
+            } else if !profile.allowed.contains(extension) {
+                profile.last_resort.insert(extension);
+            }
+            // A device says what it has, and only a name overrules it.
+            if self.named.contains(extension) && profile.is_for_device {
+                profile.allow_capabilities_of(extension);
+            }
         }
     }
 
@@ -112,17 +122,22 @@ impl Extensions {
                 (Some(extension), true) => {
                     self.allowed.insert(extension);
                     self.named.insert(extension);
+                    self.denied.remove(extension);
                 }
                 (Some(extension), false) => {
                     self.allowed.remove(extension);
                     self.named.remove(extension);
+                    self.denied.insert(extension);
                 }
-                (None, false) if name == "all" => self = Self::none(),
+                (None, false) if name == "all" => {
+                    self = Self { denied: llspv_grammar::Extensions::all(), ..Self::none() }
+                }
                 // The rest of the grammar's extensions are for graphics, and no OpenCL driver knows them.
                 (None, true) if name == "all" => {
                     Extension::all()
                         .filter(|known| known.support() != Support::Foreign)
                         .for_each(|known| self.allowed.insert(known));
+                    self.denied = llspv_grammar::Extensions::empty();
                 }
                 (None, _) => {
                     return Err(ParseError(format!("`{name}` is no SPIR-V extension that llspv knows")));
@@ -214,7 +229,7 @@ mod tests {
 
     #[test]
     fn only_naming_an_extension_makes_it_more_than_a_last_resort() {
-        let after = |list| Extensions::none().with(list).unwrap().profile(Version::LATEST);
+        let after = |list| crate::ToSpirv::new().extensions(Extensions::none().with(list).unwrap()).profile();
         assert!(after("+all").permits(Extension::KhrFma) && !after("+all").allows(Extension::KhrFma));
         assert!(after("+SPV_KHR_fma,+all").allows(Extension::KhrFma));
         assert!(!after("+SPV_KHR_fma,+all,-SPV_KHR_fma").permits(Extension::KhrFma));

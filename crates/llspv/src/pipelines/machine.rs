@@ -16,8 +16,9 @@ pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Profile> {
     check_pointer_widths(module, triple.pointer_bits)?;
     renumber_address_spaces(module, &options.address_spaces);
     let caps = [triple.max_version, options.triple.and_then(|given| given.max_version)];
-    let max_version = caps.into_iter().flatten().fold(options.max_version.0, Ord::min);
-    Ok(options.extensions.profile(max_version))
+    let mut profile = options.profile();
+    profile.max_version = caps.into_iter().flatten().fold(profile.max_version, Ord::min);
+    Ok(profile)
 }
 
 fn choose_triple(own: &str, given: Option<Triple>) -> Result<Triple> {

@@ -30,6 +30,7 @@ pub const PASSES: &[&Pass] = &[
     &functions::signatures::PASS,
     &memory::globals::PASS,
     &bodies::PASS,
+    &bodies::AGAIN,
     &symbols::unused_globals::PASS,
     &symbols::exported_kernels::PASS,
 ];

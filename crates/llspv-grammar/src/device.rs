@@ -1,0 +1,89 @@
+//! What a profile says of a device that no capability or extension can.
+//!
+//! A profile file names each flag in lower case with hyphens, so a flag's name is part of that format.
+
+use bitflags::bitflags;
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Features: u32 {
+        /// Variables in global memory.
+        const PROGRAM_SCOPE_VARIABLES = 1;
+        /// `Initializer` and `Finalizer` entry points are run.
+        const INITIALIZERS = 1 << 1;
+        /// Group instructions with the scope `Workgroup`.
+        const WORK_GROUP_FUNCTIONS = 1 << 2;
+        /// Instructions with the scope `Subgroup`, and the built-in variables of sub-groups.
+        const SUB_GROUPS = 1 << 3;
+        const IRREDUCIBLE_CONTROL_FLOW = 1 << 4;
+        const RECURSION = 1 << 5;
+        /// A `printf` format, or a string that it prints, that is chosen at run time.
+        const RUN_TIME_PRINTF_FORMATS = 1 << 6;
+        /// An access that is aligned to less than the size of its elements.
+        const UNALIGNED_ACCESS = 1 << 7;
+    }
+
+    /// Each is a fault of some driver, for which there is an equivalent form that the driver survives.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Workarounds: u32 {
+        /// A variable's initialiser must hold no address.
+        const NO_POINTERS_IN_INITIALIZERS = 1;
+        /// Work-group functions exist only for scalars of 32 bits and more.
+        const WIDE_SCALAR_WORK_GROUP_FUNCTIONS = 1 << 1;
+    }
+
+    /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Scopes: u8 {
+        const ALL_DEVICES = 1;
+        const DEVICE = 1 << 1;
+        const WORK_GROUP = 1 << 2;
+        const SUB_GROUP = 1 << 3;
+        const WORK_ITEM = 1 << 4;
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Orders: u8 {
+        const RELAXED = 1;
+        /// Acquire, release, and both together.
+        const ACQUIRE_RELEASE = 1 << 1;
+        const SEQUENTIALLY_CONSISTENT = 1 << 2;
+    }
+}
+
+/// The scopes and orders that one kind of instruction may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Synchronisation {
+    pub scopes: Scopes,
+    pub orders: Orders,
+}
+
+impl Synchronisation {
+    pub const ALL: Self = Self { scopes: Scopes::all(), orders: Orders::all() };
+}
+
+/// The sizes that a kernel may require of its sub-groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SubGroupSizes(Option<u128>);
+
+impl SubGroupSizes {
+    pub const ANY: Self = Self(None);
+    /// The greatest size that can be listed.
+    pub const MOST: u32 = u128::BITS;
+
+    /// `None` if a size is zero or over [`MOST`](Self::MOST).
+    pub fn only(sizes: &[u32]) -> Option<Self> {
+        let bits =
+            sizes.iter().try_fold(0, |bits, &size| Some(bits | 1u128.checked_shl(size.checked_sub(1)?)?));
+        bits.map(|bits| Self(Some(bits)))
+    }
+
+    pub fn contains(self, size: u32) -> bool {
+        self.listed().is_none_or(|sizes| sizes.contains(&size))
+    }
+
+    /// `None` if any size will do.
+    pub fn listed(self) -> Option<Vec<u32>> {
+        self.0.map(|bits| (1..=Self::MOST).filter(|size| bits >> (size - 1) & 1 == 1).collect())
+    }
+}
