@@ -4,6 +4,7 @@
 
 mod options;
 mod outcome;
+mod wording;
 
 use std::ffi::{c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -28,7 +29,11 @@ pub unsafe extern "C" fn llspv_to_spirv(
     size: usize,
 ) -> *mut Outcome {
     let options = unsafe { options.as_ref() }.cloned().unwrap_or_default();
-    unsafe { guarded(input, size, |input| llspv::to_spirv(input, &options.to_spirv).map(Outcome::with_data)) }
+    unsafe {
+        guarded(input, size, |input| {
+            llspv::to_spirv(input, &options.values.to_spirv()).map(Outcome::with_data)
+        })
+    }
 }
 
 /// Translates SPIR-V to LLVM IR. The caller frees the result, which is never NULL.
@@ -42,7 +47,9 @@ pub unsafe extern "C" fn llspv_to_llvm(
     size: usize,
 ) -> *mut Outcome {
     let options = unsafe { options.as_ref() }.cloned().unwrap_or_default();
-    unsafe { guarded(input, size, |input| llspv::to_llvm(input, &options.to_llvm).map(Outcome::with_data)) }
+    unsafe {
+        guarded(input, size, |input| llspv::to_llvm(input, &options.values.to_llvm()).map(Outcome::with_data))
+    }
 }
 
 /// Checks a SPIR-V module's device-side enqueue operands. The first fault is the result's error.

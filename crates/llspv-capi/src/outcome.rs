@@ -4,6 +4,8 @@ use std::ffi::{CString, c_char, c_void};
 
 use llspv::ErrorKind;
 
+use crate::wording::OptionNames;
+
 /// How a call ended. Later versions may add kinds of failure.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -61,7 +63,7 @@ impl From<&llspv::Error> for Outcome {
             _ => Status::Bug,
         };
         let line_and_column = error.line_and_column().unwrap_or_default();
-        Self { line_and_column, ..Self::failed(status, &error.report("<input>", false)) }
+        Self { line_and_column, ..Self::failed(status, &error.report_in(&OptionNames, "<input>", false)) }
     }
 }
 

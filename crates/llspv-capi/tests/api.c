@@ -26,9 +26,37 @@ static void failures_say_where_and_why(void) {
   llspv_result_free(NULL);
 }
 
+static void hints_name_options(void) {
+  llspv_result *result = llspv_to_spirv(NULL, MODULE, strlen(MODULE));
+  assert(strstr(llspv_result_report(result), "set the option triple=spirv64"));
+  llspv_result_free(result);
+}
+
+static void options_are_those_of_the_program(void) {
+  llspv_options *options = llspv_options_new();
+  assert(!llspv_options_set(options, "mtriple", "spirv64"));
+  assert(!llspv_options_set(options, "spirv-ext-inst", "OpenCL.std"));
+  assert(!llspv_options_set(options, "spirv-text", "true"));
+  assert(!llspv_options_set(options, "spec-const", "7:i32:5"));
+  size_t size;
+  llspv_result *spirv = llspv_to_spirv(options, MODULE, strlen(MODULE));
+  const void *text = llspv_result_data(spirv, &size);
+  assert(size > 10 && !memcmp(text, "119734787 ", 10));
+
+  assert(!llspv_options_set(options, "format", "text"));
+  llspv_result *llvm = llspv_to_llvm(options, text, size);
+  text = llspv_result_data(llvm, &size);
+  assert(memmem(text, size, "ret i32 5", 9));
+  llspv_result_free(llvm);
+  llspv_result_free(spirv);
+  llspv_options_free(options);
+}
+
 int main(void) {
   assert(strchr(llspv_version(), '.'));
   failures_say_where_and_why();
+  hints_name_options();
+  options_are_those_of_the_program();
 
   llspv_options *options = llspv_options_new();
   assert(strstr(llspv_options_set(options, "spirv-max-version", "9"), "1.6"));

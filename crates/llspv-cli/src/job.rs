@@ -4,14 +4,17 @@ use std::io::{IsTerminal, stderr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use llspv::{Extensions, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
+use llspv::{Inspection, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
 
-use crate::arguments::{Arguments, BuiltinFormat, EnqueueOperands};
+use crate::arguments::Arguments;
 use crate::files::{self, Content, Protected};
+use crate::wording::Flags;
 
 pub enum Job {
     ToSpirv(ToSpirv, SpirvFormat),
     ToLlvm(ToLlvm, LlvmFormat),
+    /// A translation that stops after one pass, and gives the IR as text.
+    OnePass(Box<Job>),
     Convert(SpirvFormat),
     Check,
     ListSpecConstants,
@@ -34,49 +37,42 @@ impl Failure {
     fn report(&self, input_name: &str, colour: bool) -> String {
         match self {
             Self::Faults(check) => {
-                let faults = check.faults().iter().map(|fault| fault.report(input_name, colour));
+                let faults = check.faults().iter().map(|fault| fault.report_in(&Flags, input_name, colour));
                 faults.chain([check.to_string()]).collect::<Vec<_>>().join("\n\n")
             }
-            Self::Error(error) => error.report(input_name, colour),
+            Self::Error(error) => error.report_in(&Flags, input_name, colour),
         }
     }
 }
 
 impl Job {
-    /// `jobs` is the number of threads for one input.
-    pub fn new(
-        arguments: &Arguments,
-        jobs: Option<NonZeroUsize>,
-        timings: &Timings,
-        inspection: &llspv::Inspection,
-    ) -> Self {
-        let suffix = arguments.output.as_deref().and_then(Path::extension);
-        let is_text = arguments.text || suffix.is_some_and(|suffix| suffix == "ll" || suffix == "spvasm");
-        let format = match arguments {
-            Arguments { spirv_text: true, .. } => SpirvFormat::Spt,
-            _ if is_text || arguments.spirv_tools_dis => SpirvFormat::Assembly,
-            Arguments { to_text: true, .. } => SpirvFormat::Spt,
-            _ => SpirvFormat::Binary,
-        };
-        match arguments {
+    pub fn new(arguments: &Arguments, timings: &Timings, inspection: &Inspection) -> Self {
+        let (options, timings, inspection) = (&arguments.options, timings.clone(), inspection.clone());
+        // Several inputs share the threads among them, so each gets one.
+        let jobs = (arguments.inputs.len() > 1).then_some(NonZeroUsize::MIN);
+        let job = match arguments {
             Arguments { reverse: true, .. } => {
-                let format = if is_text { LlvmFormat::Text } else { LlvmFormat::Bitcode };
-                let options =
-                    to_llvm(arguments).format(format).timings(timings.clone()).inspection(inspection.clone());
-                Self::ToLlvm(jobs.into_iter().fold(options, ToLlvm::jobs), format)
+                let to_llvm = options.to_llvm().timings(timings).inspection(inspection);
+                Self::ToLlvm(jobs.into_iter().fold(to_llvm, ToLlvm::jobs), options.llvm_format())
             }
             Arguments { check: true, .. } => Self::Check,
             Arguments { spec_const_info: true, .. } => Self::ListSpecConstants,
             Arguments { spirv_print_report: true, .. } => Self::Describe,
-            Arguments { to_text: true, .. } => Self::Convert(format),
+            Arguments { to_text: true, .. } => Self::Convert(match options.spirv_format() {
+                SpirvFormat::Binary => SpirvFormat::Spt,
+                text => text,
+            }),
             Arguments { to_binary: true, .. } => Self::Convert(SpirvFormat::Binary),
             _ => {
-                let options = to_spirv(arguments)
-                    .format(format)
-                    .timings(timings.clone())
-                    .inspection(inspection.clone());
-                Self::ToSpirv(jobs.into_iter().fold(options, ToSpirv::jobs), format)
+                let to_spirv = options.to_spirv().timings(timings).inspection(inspection);
+                Self::ToSpirv(jobs.into_iter().fold(to_spirv, ToSpirv::jobs), options.spirv_format())
             }
+        };
+        match job {
+            Self::ToSpirv(..) | Self::ToLlvm(..) if arguments.run_pass.is_some() => {
+                Self::OnePass(Box::new(job))
+            }
+            _ => job,
         }
     }
 
@@ -99,6 +95,7 @@ impl Job {
         let bytes: Vec<u8> = match self {
             Self::ToSpirv(options, _) => return Ok(llspv::to_spirv_output(input, options)?),
             Self::ToLlvm(options, _) => llspv::to_llvm(input, options)?,
+            Self::OnePass(translation) => return translation.run(input),
             Self::Convert(format) => llspv::convert_spirv(input, *format)?,
             Self::Check => match llspv::check_enqueue(input)? {
                 check if check.faults().is_empty() => format!("{check}\n").into(),
@@ -128,7 +125,7 @@ impl Job {
             },
             Self::ToLlvm(_, LlvmFormat::Text) => "ll",
             Self::ToLlvm(..) => "bc",
-            Self::Check | Self::ListSpecConstants | Self::Describe => return None,
+            Self::OnePass(_) | Self::Check | Self::ListSpecConstants | Self::Describe => return None,
         })
     }
 
@@ -141,35 +138,4 @@ impl Job {
         let suffix = self.suffix().filter(|_| !files::is_nameless(input));
         suffix.map_or_else(|| "-".into(), |suffix| input.with_extension(suffix))
     }
-}
-
-fn to_llvm(arguments: &Arguments) -> ToLlvm {
-    let options = ToLlvm::new()
-        .llvm_version(arguments.llvm_version.unwrap_or_default())
-        .environment(arguments.spirv_target_env)
-        .max_version(arguments.spirv_max_version.unwrap_or_default())
-        .extensions(arguments.extensions(Extensions::all()))
-        .keep_spec_constants(arguments.keep_spec_const)
-        .preserve_aux_data(arguments.spirv_preserve_auxdata)
-        .kernel_arg_names(arguments.spirv_gen_kernel_arg_name_md)
-        .builtin_variables_as_globals(arguments.spirv_builtin_format == BuiltinFormat::Global);
-    arguments.spec_const.iter().flat_map(|list| list.0.iter().copied()).fold(options, ToLlvm::specialize)
-}
-
-fn to_spirv(arguments: &Arguments) -> ToSpirv {
-    let options = ToSpirv::new()
-        .max_version(arguments.spirv_max_version.unwrap_or_default())
-        .extensions(arguments.extensions(Extensions::none()))
-        .address_spaces(arguments.address_spaces.clone().unwrap_or_default())
-        .enqueue_operands_by_value(arguments.enqueue_operands == EnqueueOperands::Spec)
-        .debug_info_version(arguments.spirv_debug_info_version)
-        .extra_debug_expressions(arguments.spirv_allow_extra_diexpressions)
-        .preserve_aux_data(arguments.spirv_preserve_auxdata)
-        .fmuladd_as_mad(arguments.spirv_replace_fmuladd_with_ocl_mad)
-        .kernel_arg_types_as_strings(arguments.preserve_ocl_kernel_arg_type_metadata_through_string);
-    let options = arguments.triple.into_iter().fold(options, ToSpirv::triple);
-    arguments
-        .spirv_allow_unknown_intrinsics
-        .iter()
-        .fold(options, |options, prefix| options.allow_unknown_intrinsics(prefix))
 }

@@ -7,6 +7,7 @@ mod batch;
 mod files;
 mod job;
 mod progress;
+mod wording;
 
 use std::io::{Write, stderr};
 use std::num::NonZeroUsize;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::error::ErrorKind;
-use llspv::Timings;
+use llspv::{Inspection, Timings};
 
 use arguments::Arguments;
 use files::{Content, Protected};
@@ -39,18 +40,16 @@ fn main() -> ExitCode {
     if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn work(arguments: &Arguments, timings: &Timings, inspection: &llspv::Inspection) -> Result<(), String> {
+fn work(arguments: &Arguments, timings: &Timings, inspection: &Inspection) -> Result<(), String> {
     files::delay_signals_while_writing();
-    // Several inputs share the threads among them.
-    let jobs_per_input = if arguments.inputs.len() > 1 { Some(NonZeroUsize::MIN) } else { arguments.jobs };
-    let job = Job::new(arguments, jobs_per_input, timings, inspection);
+    let job = Job::new(arguments, timings, inspection);
     // Only a user who names the output may replace an input with it.
     let protected =
         if arguments.output.is_some() { Protected::default() } else { Protected::new(&arguments.inputs) };
     let Some(folder) = &arguments.out_dir else {
         let input = &arguments.inputs[0];
         #[cfg(target_os = "linux")]
-        if arguments.jobs != Some(NonZeroUsize::MIN) && files::is_large(input) {
+        if arguments.options.jobs() != Some(NonZeroUsize::MIN) && files::is_large(input) {
             allocator::clear_ahead();
         }
         let output = arguments.output.clone().unwrap_or_else(|| job.output_for(input));
@@ -58,7 +57,7 @@ fn work(arguments: &Arguments, timings: &Timings, inspection: &llspv::Inspection
     };
     let files = batch::plan(&job, &arguments.inputs, folder)
         .unwrap_or_else(|fault| arguments::command().error(ErrorKind::ValueValidation, fault).exit());
-    batch::run(&job, &files, folder, &protected, arguments.jobs)
+    batch::run(&job, &files, folder, &protected, arguments.options.jobs())
 }
 
 /// The version, the completions or the manual page, if one is asked for.
@@ -66,7 +65,7 @@ fn about_the_program(arguments: &Arguments) -> Option<Vec<u8>> {
     let mut text = Vec::new();
     if arguments.version {
         // Build systems look for the second line to match a translator to their LLVM.
-        let (own, llvm) = (env!("CARGO_PKG_VERSION"), arguments.llvm_version.unwrap_or_default());
+        let (own, llvm) = (env!("CARGO_PKG_VERSION"), arguments.options.llvm_version());
         text = format!("llspv {own}\n  LLVM version {llvm}.0.0\n").into();
     } else if arguments.print_man_page {
         clap_mangen::Man::new(arguments::command()).render(&mut text).expect("a vector takes any write");

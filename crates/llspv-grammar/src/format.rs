@@ -8,7 +8,7 @@ use std::borrow::Cow;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Binary,
-    /// The text of `llvm-spirv --spirv-text`.
+    /// The `.spt` text of `llvm-spirv`.
     Spt,
     /// The text of `spirv-as` and `spirv-dis`.
     Spvasm,

@@ -226,18 +226,24 @@ impl Unmet {
         Self::new(subject.into(), self.lack)
     }
 
-    /// The way out, as a command-line flag where there is one.
-    pub fn hint(&self) -> String {
-        match (self.lack.extension, self.lack.version) {
-            (Some(extension), Some(version)) => {
-                format!("pass --spirv-ext=+{extension} or --spirv-max-version={version}")
-            }
-            (Some(extension), None) => format!("pass --spirv-ext=+{extension}"),
-            (None, Some(version)) => format!("pass --spirv-max-version={version}"),
-            (None, None) if self.lack.forbidden.is_some() => {
-                "avoid the construct, or choose a device that has it".to_owned()
-            }
-            (None, None) => "llspv translates OpenCL kernels, not graphics shaders".to_owned(),
+    /// An extension that would meet the need.
+    pub fn extension(&self) -> Option<Extension> {
+        self.lack.extension
+    }
+
+    /// A version that would meet the need.
+    pub fn version(&self) -> Option<Version> {
+        self.lack.version
+    }
+
+    /// What to tell the user when no extension or version would.
+    pub fn advice(&self) -> Option<&'static str> {
+        if self.lack.extension.is_some() || self.lack.version.is_some() {
+            None
+        } else if self.lack.forbidden.is_some() {
+            Some("avoid the construct, or choose a device that has it")
+        } else {
+            Some("llspv translates OpenCL kernels, not graphics shaders")
         }
     }
 }

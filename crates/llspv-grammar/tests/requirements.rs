@@ -31,7 +31,10 @@ fn a_refusal_names_both_ways_out_and_changes_nothing() {
     let mut needs = requirements(Version::V1_2, Extensions::empty());
     let unmet = needs.opcode(Opcode::SDot).unwrap_err();
     assert_eq!(unmet.to_string(), "OpSDot needs the extension SPV_KHR_integer_dot_product or SPIR-V 1.6");
-    assert_eq!(unmet.hint(), "pass --spirv-ext=+SPV_KHR_integer_dot_product or --spirv-max-version=1.6");
+    assert_eq!(
+        (unmet.extension(), unmet.version()),
+        (Some(Extension::KhrIntegerDotProduct), Some(Version::V1_6))
+    );
     assert_eq!((needs.min_version(), needs.capabilities().count()), (Version::V1_0, 0));
 }
 

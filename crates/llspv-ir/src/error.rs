@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::FuncId;
+use crate::{FuncId, Remedy};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -51,6 +51,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     hint: Option<String>,
+    remedies: Vec<Remedy>,
     pos: Pos,
     function: Option<(FuncId, String)>,
 }
@@ -59,7 +60,14 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, hint: None, pos: Pos::UNKNOWN, function: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            hint: None,
+            remedies: Vec::new(),
+            pos: Pos::UNKNOWN,
+            function: None,
+        }))
     }
 
     pub fn invalid(message: impl Display) -> Self {
@@ -79,7 +87,13 @@ impl Error {
         Self::new(ErrorKind::Bug, message)
     }
 
-    /// Names the way out.
+    /// Adds a way out that is a matter of options. Several are alternatives.
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedies.push(remedy);
+        self
+    }
+
+    /// Gives advice in plain words. It never names an option, since each caller spells those its own way.
     pub fn with_hint(mut self, hint: impl Display) -> Self {
         self.0.hint = Some(hint.to_string());
         self
@@ -111,6 +125,10 @@ impl Error {
         self.0.hint.as_deref()
     }
 
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.0.remedies
+    }
+
     pub fn pos(&self) -> Pos {
         self.0.pos
     }
@@ -130,6 +148,10 @@ impl std::error::Error for Error {}
 
 impl From<llspv_grammar::Unmet> for Error {
     fn from(unmet: llspv_grammar::Unmet) -> Self {
-        Self::unsupported(&unmet).with_hint(unmet.hint())
+        let mut error = Self::unsupported(&unmet);
+        error.0.remedies.extend(unmet.extension().map(Remedy::AllowExtension));
+        error.0.remedies.extend(unmet.version().map(Remedy::AllowVersion));
+        error.0.hint = unmet.advice().map(str::to_owned);
+        error
     }
 }

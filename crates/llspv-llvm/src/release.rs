@@ -1,6 +1,6 @@
 //! The release of LLVM that output is for.
 
-use llspv_ir::{Error, Result};
+use llspv_ir::{Error, Remedy, Result};
 
 /// A major release of LLVM, from 14 to 23.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -21,6 +21,6 @@ impl Release {
             return Ok(());
         }
         Err(Error::unsupported(format_args!("LLVM {} does not have {what}", self.0))
-            .with_hint(format_args!("pass --llvm-version={since} or later")))
+            .with_remedy(Remedy::LlvmAtLeast(since)))
     }
 }

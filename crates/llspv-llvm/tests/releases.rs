@@ -3,6 +3,7 @@
 mod common;
 
 use common::*;
+use llspv_ir::Remedy;
 use llspv_llvm::{Release, write_text};
 
 #[test]
@@ -133,14 +134,26 @@ fn each_release_gets_its_own_forms() {
 
 #[test]
 fn what_a_release_lacks_is_refused_with_the_way_out() {
-    for (input, message, hint) in [
-        ("@g = external global target(\"spirv.Event\")", "LLVM 15 does not have the type", "=16"),
-        ("define float @f() { %x = call float @llvm.tan.f32(float 1.0) ret float %x }", "`llvm.tan`", "=19"),
-        ("@g = global i64 udiv (i64 ptrtoint (ptr @g to i64), i64 3)", "the value of `@g`", "earlier"),
+    for (input, message, remedy) in [
+        (
+            "@g = external global target(\"spirv.Event\")",
+            "LLVM 15 does not have the type",
+            Remedy::LlvmAtLeast(16),
+        ),
+        (
+            "define float @f() { %x = call float @llvm.tan.f32(float 1.0) ret float %x }",
+            "`llvm.tan`",
+            Remedy::LlvmAtLeast(19),
+        ),
+        (
+            "@g = global i64 udiv (i64 ptrtoint (ptr @g to i64), i64 3)",
+            "the value of `@g`",
+            Remedy::EarlierLlvm,
+        ),
     ] {
         let error = write_text(read(input).unwrap(), Release(15)).unwrap_err();
         assert_has(error.message(), &[message]);
-        assert_has(error.hint().unwrap(), &[hint]);
+        assert_eq!(error.remedies(), [remedy]);
     }
 }
 

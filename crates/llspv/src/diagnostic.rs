@@ -8,6 +8,7 @@ use llspv_llvm::{print_block, print_instruction};
 use llspv_opencl::mangle::demangle;
 
 use crate::error::{Details, Line};
+use crate::hint::Hint;
 use crate::input::Kind;
 use crate::{Error, ErrorKind, source_place};
 
@@ -28,7 +29,7 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
     let mut details = Details {
         kind,
         message: printable(error.message()),
-        hint: error.hint().map(printable),
+        hint: Hint::new(error.remedies(), error.hint().map(printable)),
         function: error.function().map(|(_, name)| printable(name)),
         line: None,
         notes: Vec::new(),
@@ -141,7 +142,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-pub fn render(details: &Details, input_name: &str, colour: bool) -> String {
+pub fn render(details: &Details, hint: Option<&str>, input_name: &str, colour: bool) -> String {
     let name = printable(input_name);
     let mut group = Group::with_title(Level::ERROR.primary_title(&details.message));
     if let Some(Line { number, before, after, .. }) = &details.line {
@@ -158,6 +159,6 @@ pub fn render(details: &Details, input_name: &str, colour: bool) -> String {
         .then(|| "this is a bug in llspv; please report it, with the input".to_owned());
     let notes =
         function.chain(details.notes.iter().cloned()).chain(bug).map(|note| Level::NOTE.message(note));
-    group = group.elements(notes).elements(details.hint.iter().map(|hint| Level::HELP.message(hint)));
+    group = group.elements(notes).elements(hint.map(|hint| Level::HELP.message(hint)));
     if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
 }

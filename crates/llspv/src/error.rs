@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::hint::{Hint, Wording};
+
 /// Why a translation failed. Its text never holds a control character, whatever the input held.
 #[derive(Clone, Debug)]
 pub struct Error(pub(crate) Box<Details>);
@@ -10,7 +12,7 @@ pub struct Error(pub(crate) Box<Details>);
 pub(crate) struct Details {
     pub kind: ErrorKind,
     pub message: String,
-    pub hint: Option<String>,
+    pub hint: Option<Hint>,
     pub function: Option<String>,
     pub line: Option<Line>,
     /// More about the place: the instruction at fault, and where it came from in the original source.
@@ -54,7 +56,7 @@ impl Error {
 
     /// The way out, if there is one.
     pub fn hint(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        self.0.hint.as_ref().map(|hint| hint.neutral.as_str())
     }
 
     /// The function that the error is in.
@@ -70,7 +72,13 @@ impl Error {
     /// The whole report, for a person to read. `input_name` says what to call the input, and `colour`
     /// whether to use a terminal's escape sequences.
     pub fn report(&self, input_name: &str, colour: bool) -> String {
-        crate::diagnostic::render(&self.0, input_name, colour)
+        crate::diagnostic::render(&self.0, self.hint(), input_name, colour)
+    }
+
+    /// As [`report`](Self::report), with a hint that names options as a program or a binding spells them.
+    pub fn report_in(&self, wording: &dyn Wording, input_name: &str, colour: bool) -> String {
+        let hint = self.0.hint.as_ref().map(|hint| hint.in_words_of(wording));
+        crate::diagnostic::render(&self.0, hint.as_deref(), input_name, colour)
     }
 }
 

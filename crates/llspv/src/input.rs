@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 use llspv_grammar::Format;
-use llspv_ir::{Error, Module, Result, limits};
+use llspv_ir::{Error, Module, Remedy, Result, limits};
 
 use crate::Inspection;
 use crate::diagnostic::{explain, explain_words};
@@ -57,8 +57,9 @@ pub fn read_llvm(input: &[u8]) -> Result<Module> {
     match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
         Kind::Bitcode => llspv_llvm::read_bitcode(input),
-        Kind::Spirv(_) => Err(Error::invalid("the input is SPIR-V, not LLVM IR")
-            .with_hint("pass -r to translate it to LLVM IR")),
+        Kind::Spirv(_) => {
+            Err(Error::invalid("the input is SPIR-V, not LLVM IR").with_remedy(Remedy::TranslateToLlvm))
+        }
     }
 }
 
@@ -77,5 +78,5 @@ pub fn read_spirv(input: &[u8]) -> Result<Cow<'_, [u32]>, crate::Error> {
         }
         Kind::LlvmText => "the input is not SPIR-V, in binary or as text",
     };
-    Err(explain(Error::invalid(mistake).with_hint("to translate LLVM IR to SPIR-V, leave out -r"), input))
+    Err(explain(Error::invalid(mistake).with_remedy(Remedy::TranslateToSpirv), input))
 }

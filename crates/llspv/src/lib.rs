@@ -8,6 +8,7 @@
 mod device;
 mod diagnostic;
 mod error;
+mod hint;
 mod input;
 mod inspect;
 mod options;
@@ -17,6 +18,7 @@ mod source_place;
 
 pub use device::{Device, DeviceQueries};
 pub use error::{Error, ErrorKind};
+pub use hint::Wording;
 pub use inspect::{Description, EnqueueCheck, check_enqueue, describe, spec_constants};
 pub use llspv_spirv::{OperandForm, SpecConstant};
 pub use options::*;

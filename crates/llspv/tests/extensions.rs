@@ -104,7 +104,7 @@ fn check(name: &str, list: &str, llvm: &str) -> Result<(), Box<dyn std::error::E
     }
     match llspv::to_spirv(llvm.as_bytes(), &forbidden) {
         Ok(without) if declares(&without)? => return Err("it is used where it is not allowed".into()),
-        Err(error) if !error.hint().is_some_and(|hint| hint.contains("--spirv-ext=+SPV_")) => {
+        Err(error) if !error.hint().is_some_and(|hint| hint.contains("allow the extension SPV_")) => {
             return Err(error.into());
         }
         _ => {}

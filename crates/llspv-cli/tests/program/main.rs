@@ -220,6 +220,30 @@ fn the_program_describes_itself() {
     assert!(text(timed.stderr).contains("%  legalise"));
 }
 
+#[test]
+fn passes_can_be_watched() {
+    let folder = Folder::new();
+    folder
+        .write("sum.ll", "target triple = \"spir64\" define i1 @f(i1 %a) { %b = add i1 %a, %a  ret i1 %b }");
+    assert!(text(folder.run("sum.ll --run-pass=booleans")).contains("%b = xor i1 %a, %a"));
+    assert!(!folder.path("sum.spv").exists());
+
+    let watched = folder.command(PROGRAM, "sum.ll -o - --print-after=all --verify-each").output().unwrap();
+    assert_eq!(watched.stdout, folder.run("sum.ll -o -"));
+    assert!(text(watched.stderr).contains("; After booleans"));
+    folder.fails("sum.ll --print-after=nothing", 2, "booleans");
+}
+
+#[test]
+fn the_manual_has_each_declared_option_under_its_heading() {
+    let manual = include_str!("../../../../docs/command-line.md");
+    for option in llspv::Options::declarations() {
+        let (_, rest) = manual.split_once(&format!("# {}\n", option.heading)).expect(option.heading);
+        let mut names = listed(rest.split("\n#").next().unwrap()).map(|row| row.0.split(['=', '[']).next());
+        assert!(names.any(|name| name == Some(&format!("--{}", option.name))), "{}", option.name);
+    }
+}
+
 /// The first cell of each row in the tables of a page.
 fn listed(page: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"))

@@ -1,6 +1,6 @@
 //! Constant expressions. LLVM has dropped most of them, release by release.
 
-use llspv_ir::{BinaryOp, Body, CastOp, Const, ConstKind, Error, Module, Op, Result, TiVec, Type};
+use llspv_ir::{BinaryOp, Body, CastOp, Const, ConstKind, Error, Module, Op, Remedy, Result, TiVec, Type};
 
 use crate::Release;
 
@@ -62,9 +62,7 @@ impl Removed {
             let message = format_args!(
                 "the value of `@{name}` needs an operation that is no constant in LLVM {release}"
             );
-            return Err(Error::unsupported(message)
-                .with_hint("pass an earlier --llvm-version")
-                .at(global.pos));
+            return Err(Error::unsupported(message).with_remedy(Remedy::EarlierLlvm).at(global.pos));
         }
         Ok(Self(if removed.contains(&true) { removed } else { TiVec::new() }))
     }

@@ -3,7 +3,7 @@
 use llspv_ir::cfg::Predecessors;
 use llspv_ir::{
     Align, BinaryOp, Body, Builder, CallingConvention, CastOp, ConstKind, Edit, Error, Flags, Inst,
-    Instruction, Module, Op, Operands, Result, RmwOp, TiVec, Type, Value, ValueFlags,
+    Instruction, Module, Op, Operands, Remedy, Result, RmwOp, TiVec, Type, Value, ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -115,7 +115,7 @@ fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
         Op::Call { convention: CallingConvention::Kernel, .. } if release.0 >= 21 => {
             let error =
                 Error::unsupported(format_args!("LLVM {} does not allow a call of a kernel", release.0));
-            return Err(error.with_hint("pass --llvm-version=20 or earlier"));
+            return Err(error.with_remedy(Remedy::LlvmAtMost(20)));
         }
         // In bitcode, assembly states its own signature.
         Op::Call { .. } if let Some(kind) = assembly(module, builder.body.operands(inst)[0]) => {

@@ -4,7 +4,7 @@ use llspv_grammar::Opcode;
 use llspv_ir::analysis::{Place, PointerTracer};
 use llspv_ir::{
     AddressSpace, Align, Attributes, Body, Builder, CallingConvention, CastOp, Edit, Error, Flags, FuncId,
-    Inst, Linkage, Module, Op, Operands, Result, Type, Value, ValueAttributes, ValueFlags,
+    Inst, Linkage, Module, Op, Operands, Remedy, Result, Type, Value, ValueAttributes, ValueFlags,
 };
 use rustc_hash::FxHashMap;
 
@@ -157,7 +157,7 @@ impl Speller {
             extent.map(|number| builder.as_int(number).and_then(|number| u32::try_from(number).ok()));
         let (size, align) = size.zip(align.and_then(|align| Align::new(align.into()))).ok_or_else(|| {
             Error::unsupported("SPIR 2.0 needs a block's size and alignment as constants")
-                .with_hint("pass --spirv-target-env=CL2.0")
+                .with_remedy(Remedy::OpenCl20Environment)
         })?;
         let context = builder.local(module.types.array(Type::I8, size.into()), align);
         copy(builder, context, literal, size);
@@ -264,9 +264,8 @@ fn survey(
         && sizes.iter().all(|&size| is_pointer(size) || is_number(size));
     let function =
         arguments.kernel.and_then(|kernel| function_at(module, pointers.place(kernel))).filter(takes_literal);
-    let function = function
-        .filter(|_| is_sound)
-        .ok_or_else(|| ill_formed(opcode).with_hint("`llspv --check` names the operand"))?;
+    let function =
+        function.filter(|_| is_sound).ok_or_else(|| ill_formed(opcode).with_remedy(Remedy::CheckEnqueue))?;
     let stride = module.size_of(module.size_type());
     let is_element = |(index, &size): (u64, &Value)| {
         let Place { base, offset } = pointers.place(sizes[0]);

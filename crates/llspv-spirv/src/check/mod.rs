@@ -1,4 +1,4 @@
-//! `--check`: the rules for device-side enqueue operands that `spirv-val` leaves out.
+//! Checks the rules for device-side enqueue operands that `spirv-val` leaves out.
 //!
 //! This reads the words themselves rather than the lifted IR, since lifting forgives most of these faults.
 

@@ -1,7 +1,7 @@
 //! Writes LLVM's own instructions, other than those on memory.
 
 use llspv_grammar::{Capability, Decoration, Extension, FpFastMathMode, Opcode, OperandKind, Version};
-use llspv_ir::{BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Intrinsic, Op, Result, Type, Value};
+use llspv_ir::{BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Intrinsic, Op, Remedy, Result, Type, Value};
 
 use super::code::Traits;
 use super::constants::literal_number;
@@ -249,7 +249,7 @@ impl FunctionWriter<'_> {
                 return Err(Error::unsupported(format_args!(
                     "an indirect call needs the extension {extension}"
                 ))
-                .with_hint(format_args!("pass --spirv-ext=+{extension}")));
+                .with_remedy(Remedy::AllowExtension(extension)));
             }
             self.define(
                 inst,

@@ -6,7 +6,7 @@ use llspv_grammar::{
     Requirements, first_word,
 };
 use llspv_ir::{
-    AddressSpace, Body, Const, Decorated, Error, FuncId, IdMap, Md, Module, Result, Symbol, Type,
+    AddressSpace, Body, Const, Decorated, Error, FuncId, IdMap, Md, Module, Remedy, Result, Symbol, Type,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -298,9 +298,7 @@ impl<'m> Linker<'m> {
             _ => return Err(too_long),
         };
         if !self.options.profile.permits(Extension::IntelLongComposites) {
-            return Err(
-                too_long.with_hint(format_args!("pass --spirv-ext=+{}", Extension::IntelLongComposites))
-            );
+            return Err(too_long.with_remedy(Remedy::AllowExtension(Extension::IntelLongComposites)));
         }
         let words = self.stack.split_off(start);
         for (index, part) in words[1..].chunks(MAX_OPERAND_WORDS).enumerate() {

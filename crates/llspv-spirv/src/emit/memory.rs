@@ -1,7 +1,7 @@
 //! Writes private variables and accesses to memory.
 
 use llspv_grammar::{Decoration, MemoryAccess, Opcode, OperandKind, StorageClass};
-use llspv_ir::{AddressSpace, Align, Const, ConstKind, Error, Flags, Inst, Op, Result, Type, Value};
+use llspv_ir::{AddressSpace, Align, Const, ConstKind, Error, Flags, Inst, Op, Remedy, Result, Type, Value};
 
 use super::function::FunctionWriter;
 use super::word::Word;
@@ -47,7 +47,7 @@ impl FunctionWriter<'_> {
         self.code.move_to(body[inst].pos);
         if self.module.types.space(body[inst].ty) != Some(AddressSpace::PRIVATE) {
             return Err(Error::unsupported("an `alloca` is outside the private address space")
-                .with_hint("if the front end numbers address spaces differently, pass --address-spaces")
+                .with_remedy(Remedy::NumberAddressSpaces)
                 .at(body[inst].pos));
         }
         let (mut pointer, mut held, mut array) = (Word::Type(body[inst].ty), Word::Type(ty), None);

@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use llspv_grammar::{Capability, Decoration, FpEncoding, Opcode, OperandKind, StorageClass};
 use llspv_ir::{
-    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, NearHash, Result, Struct, Symbol, Type,
-    TypeKind, ValueFlags, limits,
+    AddressSpace, Const, Error, FloatKind, FuncId, IdMap, Module, NearHash, Remedy, Result, Struct, Symbol,
+    Type, TypeKind, ValueFlags, limits,
 };
 use rustc_hash::FxHashSet;
 
@@ -54,7 +54,7 @@ pub fn storage_class(space: AddressSpace) -> Result<Word> {
         AddressSpace::CODE => StorageClass::CodeSectionINTEL,
         AddressSpace(number) => {
             return Err(Error::unsupported(format_args!("address space {number} is none of OpenCL's"))
-                .with_hint("if the front end numbers them differently, pass --address-spaces"));
+                .with_remedy(Remedy::NumberAddressSpaces));
         }
     };
     Ok(Word::Enumerant(OperandKind::StorageClass, class as u32))

@@ -2,7 +2,7 @@
 
 use llspv_grammar::{Category, Decoration, FpRoundingMode, Instruction, Opcode, walk_operands};
 use llspv_ir::{
-    CastOp, Const, ConstKind, Decorated, Error, Flags, InlineAsm, Literal, Op, Result, Type, TypeKind,
+    CastOp, Const, ConstKind, Decorated, Error, Flags, InlineAsm, Literal, Op, Remedy, Result, Type, TypeKind,
 };
 use smallvec::SmallVec;
 
@@ -27,7 +27,7 @@ impl<'w> Lifter<'w> {
                 Err(Error::unsupported(format_args!(
                     "LLVM needs the value of %{id} here, which is not specialised yet"
                 ))
-                .with_hint("give it a value with --spec-const, or leave out --keep-spec-const"))
+                .with_remedy(Remedy::SpecialiseConstant))
             }
             None => Err(Def::Const(constant).misused(id, "an integer constant")),
         }

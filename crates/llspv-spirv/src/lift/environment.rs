@@ -4,7 +4,7 @@ use llspv_grammar::{
     AddressingModel, Capability, Extension, Instruction, MemoryModel, Opcode, OperandKind, Profile,
     Requirements, Unmet, Version, split_string,
 };
-use llspv_ir::{Error, ErrorKind, Pos, Result};
+use llspv_ir::{Error, ErrorKind, Pos, Remedy, Result};
 
 use super::{exactly, leading};
 
@@ -53,7 +53,7 @@ impl Environment {
             let message =
                 format!("the module is SPIR-V {version}, but {} is the most allowed", profile.max_version);
             return Err(Error::unsupported(message)
-                .with_hint(format_args!("pass --spirv-max-version={version}"))
+                .with_remedy(Remedy::AllowVersion(version))
                 .at(Pos::new(1)));
         }
         let allowed = Extension::all().filter(|&extension| is_read(extension)).collect();
@@ -116,7 +116,7 @@ impl Environment {
         })?;
         if !self.profile.allows(extension) {
             let message = format!("the module uses the extension {extension}, which is not allowed");
-            return Err(Error::unsupported(message).with_hint(format_args!("pass --spirv-ext=+{extension}")));
+            return Err(Error::unsupported(message).with_remedy(Remedy::AllowExtension(extension)));
         }
         if !is_read(extension) && !self.unimplemented.contains(&extension) {
             self.unimplemented.push(extension);

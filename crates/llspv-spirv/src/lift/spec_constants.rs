@@ -3,7 +3,7 @@
 use std::fmt;
 
 use llspv_grammar::{Decoration, Extensions, Opcode, Profile, Version};
-use llspv_ir::{Error, Result};
+use llspv_ir::{Error, Remedy, Result};
 use rustc_hash::FxHashMap;
 
 use super::Source;
@@ -18,7 +18,7 @@ pub struct Specialisation {
     pub bits: u64,
 }
 
-/// A scalar constant with a `SpecId`. It displays as the line of `--spec-const-info` that drivers parse.
+/// A scalar constant with a `SpecId`. It displays as the line of `llvm-spirv`'s list that drivers parse.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct SpecConstant {
     id: u32,
@@ -78,7 +78,6 @@ pub(super) fn bind(
     outline: &Outline,
     values: &[Specialisation],
 ) -> Result<FxHashMap<u32, u64>> {
-    let hint = "--spec-const-info lists the module's specialisation constants";
     let mut unused: FxHashMap<u32, &Specialisation> = values.iter().map(|value| (value.id, value)).collect();
     let by_id = unused.clone();
     let mut bound = FxHashMap::default();
@@ -90,7 +89,7 @@ pub(super) fn bind(
                 "the size of specialisation constant {id} is {size}, but that of its value is {}",
                 value.size
             );
-            return Err(Error::invalid(message).with_hint(hint));
+            return Err(Error::invalid(message).with_remedy(Remedy::ListSpecConstants));
         }
         unused.remove(&id);
         bound.insert(result, value.bits);
@@ -98,7 +97,7 @@ pub(super) fn bind(
     match values.iter().find(|value| unused.contains_key(&value.id)) {
         Some(Specialisation { id, .. }) => {
             Err(Error::invalid(format_args!("the module has no specialisation constant {id}"))
-                .with_hint(hint))
+                .with_remedy(Remedy::ListSpecConstants))
         }
         None => Ok(bound),
     }

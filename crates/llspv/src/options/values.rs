@@ -20,7 +20,7 @@ pub enum SpirvFormat {
     Binary,
     /// The `.spvasm` text of `spirv-as` and `spirv-dis`.
     Assembly,
-    /// The `.spt` text of `llvm-spirv --spirv-text`.
+    /// The `.spt` text of `llvm-spirv`.
     Spt,
 }
 

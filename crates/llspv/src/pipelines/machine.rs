@@ -1,7 +1,7 @@
 //! Settles what machine a module is for: its triple, its data layout and how it numbers address spaces.
 
 use llspv_grammar::Profile;
-use llspv_ir::{AddressSpace, DataLayout, Error, Module, Result, TypeKind};
+use llspv_ir::{AddressSpace, DataLayout, Error, Module, Remedy, Result, TypeKind};
 
 use crate::{AddressSpaces, ToSpirv, Triple};
 
@@ -22,16 +22,17 @@ pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Profile> {
 }
 
 fn choose_triple(own: &str, given: Option<Triple>) -> Result<Triple> {
-    const PASS_TRIPLE: &str = "pass --triple=spirv64 or --triple=spirv32";
     match (own.parse::<Triple>(), given) {
         (Ok(triple), Some(given)) if triple.pointer_bits != given.pointer_bits => {
-            let message =
-                format_args!("the module is for `{own}`, but --triple asks for {} bits", given.pointer_bits);
-            Err(Error::invalid(message).with_hint("leave --triple out: it is for a module that has none"))
+            let message = format_args!(
+                "the module is for `{own}`, but the given triple asks for {} bits",
+                given.pointer_bits
+            );
+            Err(Error::invalid(message).with_remedy(Remedy::OmitTriple))
         }
         (Ok(triple), _) | (Err(_), Some(triple)) => Ok(triple),
         (Err(_), None) if own.is_empty() => {
-            Err(Error::invalid("the module has no target triple").with_hint(PASS_TRIPLE))
+            Err(Error::invalid("the module has no target triple").with_remedy(Remedy::GiveTriple))
         }
         (Err(_), None) => {
             Err(Error::unsupported(format_args!("the module is for `{own}`, not for an OpenCL device"))

@@ -12,8 +12,8 @@
 
 use llspv_grammar::{Class, FpRoundingMode, OpenClStd};
 use llspv_ir::{
-    BinaryOp, Body, Builder, CastOp, Edit, Error, FloatPredicate, Inst, IntPredicate, Intrinsic, Op, Result,
-    Type, Value,
+    BinaryOp, Body, Builder, CastOp, Edit, Error, FloatPredicate, Inst, IntPredicate, Intrinsic, Op, Remedy,
+    Result, Type, Value,
 };
 
 use crate::builtins::Modifiers;
@@ -56,7 +56,7 @@ pub(super) fn compute(b: &mut Builder, inst: Inst) -> Result<Edit> {
         }
         _ => {
             let message = format!("OpenCL C has no `{}` with the rounding mode {mode}", op.name());
-            return Err(Error::unsupported(message).with_hint("pass --spirv-target-env=SPV-IR"));
+            return Err(Error::unsupported(message).with_remedy(Remedy::SpirvFriendlyEnvironment));
         }
     }))
 }

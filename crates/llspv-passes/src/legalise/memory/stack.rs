@@ -13,7 +13,7 @@ use llspv_grammar::{Extension, Opcode};
 use llspv_ir::analysis::{Cycles, PointerTracer};
 use llspv_ir::{
     AddressSpace, Align, BinaryOp, Block, Body, Builder, CastOp, Edit, Error, Inst, Intrinsic, Module, Op,
-    Result, Type, Value,
+    Remedy, Result, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -37,7 +37,8 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
             "an `alloca` in a loop, whose earlier instances may still be in use, needs the extension {ARRAYS}"
         );
         return Err(Error::unsupported(message)
-            .with_hint(format_args!("pass --spirv-ext=+{ARRAYS}, or allocate an array before the loop"))
+            .with_remedy(Remedy::AllowExtension(ARRAYS))
+            .with_hint("allocate an array before the loop")
             .at(body[alloca].pos));
     }
     if repeated.is_empty() && !body.may_have(|op| matches!(op, SAVE | RESTORE)) {

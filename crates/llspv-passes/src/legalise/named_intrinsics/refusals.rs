@@ -1,6 +1,6 @@
 //! The target-independent intrinsics that are not lowered, and why. docs/intrinsics.md has the same list.
 
-use llspv_ir::Error;
+use llspv_ir::{Error, Remedy};
 
 /// Each reason, with how the names that it applies to start.
 const REASONS: &[(&str, &[&str])] = &[
@@ -71,5 +71,5 @@ pub fn refuse(name: &str) -> Error {
     let known = REASONS.iter().find(|(_, starts)| starts.iter().any(|start| stem.starts_with(start)));
     let reason = known.map_or("it is another target's, or newer than LLVM 23", |&(reason, _)| reason);
     Error::unsupported(format_args!("the intrinsic `{name}` has no equivalent in SPIR-V: {reason}"))
-        .with_hint("to import it as a function, pass --spirv-allow-unknown-intrinsics")
+        .with_remedy(Remedy::AllowUnknownIntrinsics)
 }

@@ -12,7 +12,7 @@ pub struct Members;
 impl Scheme for Members {
     const NEED: Needs = Needs::AGGREGATES;
     const WHAT: &str = "an aggregate with an empty array or an odd integer or vector in it";
-    const HINT: &str = "use members of OpenCL's own types";
+    const HINT: Option<&str> = Some("use members of OpenCL's own types");
 
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>> {
         let (mut pending, mut parts) = (vec![constant], Vec::new());

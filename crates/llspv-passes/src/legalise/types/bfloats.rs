@@ -1,11 +1,11 @@
 //! `bfloat`, which is the top half of a `float`. Its extension gives it conversions but no arithmetic, so
 //! that is always done in `float`. Without the extension, its values are held as 16-bit integers.
 
-use llspv_grammar::{Decoration, FpRoundingMode, Opcode};
+use llspv_grammar::{Decoration, Extension, FpRoundingMode, Opcode};
 use llspv_ir::BinaryOp::{Add, And, LShr, Or, Shl};
 use llspv_ir::{
     Body, Builder, CastOp, Const, Decorated, Edit, Flags, FloatKind, FloatPredicate, Inst, IntPredicate,
-    Module, Op, Result, Type, Value,
+    Module, Op, Remedy, Result, Type, Value,
 };
 
 use super::odd_integers::words_of;
@@ -79,7 +79,7 @@ pub struct Bits;
 impl Scheme for Bits {
     const NEED: Needs = Needs::BFLOAT_VALUES;
     const WHAT: &str = "`bfloat`";
-    const HINT: &str = "pass --spirv-ext=+SPV_KHR_bfloat16";
+    const REMEDIES: &[Remedy] = &[Remedy::AllowExtension(Extension::KhrBfloat16)];
 
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>> {
         Some(vec![cx.module.with_bits(Type::I16, words_of(cx.module, constant)?, false).into()])

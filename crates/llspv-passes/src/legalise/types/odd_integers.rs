@@ -1,7 +1,8 @@
 //! Holds an integer of an odd width in the low bits of a native one, or of whole limbs. The bits above are
 //! arbitrary: they are cleared, or filled with the sign, only before an operation that depends on them.
 
-use llspv_ir::{BinaryOp, Builder, CastOp, Const, ConstKind, Inst, Module, Op, Type, Value};
+use llspv_grammar::Extension;
+use llspv_ir::{BinaryOp, Builder, CastOp, Const, ConstKind, Inst, Module, Op, Remedy, Type, Value};
 
 use super::split::{Parts, Scheme};
 use crate::legalise::context::{Context, without_promises};
@@ -20,7 +21,7 @@ enum Above {
 impl Scheme for Promoted {
     const NEED: Needs = Needs::ODD_INTEGERS;
     const WHAT: &str = "an integer that is not of 8, 16, 32 or 64 bits";
-    const HINT: &str = "pass --spirv-ext=+SPV_INTEL_arbitrary_precision_integers";
+    const REMEDIES: &[Remedy] = &[Remedy::AllowExtension(Extension::IntelArbitraryPrecisionIntegers)];
 
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>> {
         let ty = holder(cx.module, cx.module.constant(constant).ty)?;

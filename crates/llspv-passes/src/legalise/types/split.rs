@@ -3,7 +3,7 @@
 //! Memory accesses, calls and bitcasts are legal by now, so a scheme has only to compute. Phis and selects
 //! are the same for all, and are done here.
 
-use llspv_ir::{Body, Builder, Const, Edit, Error, Inst, Op, Result, TiVec, Type, Value};
+use llspv_ir::{Body, Builder, Const, Edit, Error, Inst, Op, Remedy, Result, TiVec, Type, Value};
 
 use crate::legalise::context::{Context, in_place_of, remove_unused_since};
 use crate::legalise::legal::Needs;
@@ -13,7 +13,9 @@ pub trait Scheme {
     const NEED: Needs;
     /// What such a type is, and the way to keep it whole, for the message about what cannot be split.
     const WHAT: &str;
-    const HINT: &str;
+    /// The ways out, for a use that cannot be rewritten.
+    const REMEDIES: &[Remedy] = &[];
+    const HINT: Option<&str> = None;
 
     /// The parts of a constant; `None` if it is a specialisation constant. Those of zero give their types.
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>>;
@@ -127,7 +129,9 @@ fn refusal<S: Scheme>(op: Op) -> Error {
         Op::Cast(op) => format!("this `{}`", op.keyword()),
         _ => "a specialisation constant".to_owned(),
     };
-    Error::unsupported(format_args!("{user} involves {}, which SPIR-V lacks", S::WHAT)).with_hint(S::HINT)
+    let error = Error::unsupported(format_args!("{user} involves {}, which SPIR-V lacks", S::WHAT));
+    let error = S::REMEDIES.iter().copied().fold(error, Error::with_remedy);
+    S::HINT.into_iter().fold(error, Error::with_hint)
 }
 
 /// Makes a phi for each part. Until all values are split, each holds the operands of the whole.

@@ -1,7 +1,7 @@
 //! Takes apart, into their lanes, the vectors whose length or lane type is illegal.
 
-use llspv_grammar::{Opcode, OpenClStd};
-use llspv_ir::{Body, Builder, CastOp, Const, Inst, IntPredicate, Op, Operands, Type, Value};
+use llspv_grammar::{Extension, Opcode, OpenClStd};
+use llspv_ir::{Body, Builder, CastOp, Const, Inst, IntPredicate, Op, Operands, Remedy, Type, Value};
 
 use super::split::{Parts, Scheme};
 use crate::legalise::context::{Context, in_place_of};
@@ -13,9 +13,13 @@ pub struct Lanes;
 impl Scheme for Lanes {
     const NEED: Needs = Needs::VECTORS;
     const WHAT: &str = "a vector of an odd length or of unusual lanes";
-    const HINT: &str = "use 2, 3, 4, 8 or 16 lanes, or pass --spirv-ext=+SPV_EXT_long_vector for any length, \
-        +SPV_INTEL_arbitrary_precision_integers for any integers, +SPV_INTEL_masked_gather_scatter for pointers, \
-        +SPV_KHR_bfloat16 for `bfloat`";
+    const REMEDIES: &[Remedy] = &[
+        Remedy::AllowExtensionFor(Extension::ExtLongVector, "any length"),
+        Remedy::AllowExtensionFor(Extension::IntelArbitraryPrecisionIntegers, "any integers"),
+        Remedy::AllowExtensionFor(Extension::IntelMaskedGatherScatter, "pointers"),
+        Remedy::AllowExtensionFor(Extension::KhrBfloat16, "`bfloat`"),
+    ];
+    const HINT: Option<&str> = Some("use 2, 3, 4, 8 or 16 lanes");
 
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>> {
         let lanes = cx.module.types.member_count(cx.module.constant(constant).ty)?;

@@ -1,7 +1,7 @@
 //! Holds an integer of more than 64 bits in limbs of 64, the lowest first. No limb is ever shifted by 64.
 
 use llspv_grammar::OpenClStd;
-use llspv_ir::{BinaryOp, Builder, CastOp, Const, Inst, IntPredicate, Op, Type, Value};
+use llspv_ir::{BinaryOp, Builder, CastOp, Const, Inst, IntPredicate, Op, Remedy, Type, Value};
 
 use super::odd_integers::{Promoted, words_of};
 use super::split::{Parts, Scheme};
@@ -13,7 +13,7 @@ pub struct Limbs;
 impl Scheme for Limbs {
     const NEED: Needs = Needs::WIDE_INTEGERS;
     const WHAT: &str = "a number of more than 64 bits";
-    const HINT: &str = Promoted::HINT;
+    const REMEDIES: &[Remedy] = Promoted::REMEDIES;
 
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>> {
         let count = cx.module.types.int_bits(cx.module.constant(constant).ty)? as usize / 64;

@@ -10,7 +10,7 @@ mod trace;
 use llspv_grammar::{Extension, OpenClStd};
 use llspv_ir::{
     AddressSpace, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, Global, GlobalId, Inst, Module, Op,
-    Result, Value,
+    Remedy, Result, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -223,7 +223,7 @@ fn check_formats(module: &mut Module, rules: &Rules, body: &Body) -> Result<()> 
         if !rules.shared.profile.permits(RELAXED) {
             let error =
                 Error::unsupported("the format of this `printf` is not known to be in constant memory");
-            return Err(error.with_hint(format_args!("pass --spirv-ext=+{RELAXED}")).at(body[inst].pos));
+            return Err(error.with_remedy(Remedy::AllowExtension(RELAXED)).at(body[inst].pos));
         }
         if !module.spirv.extensions.contains(&RELAXED) {
             module.spirv.extensions.push(RELAXED);
