@@ -217,7 +217,7 @@ fn the_program_describes_itself() {
     assert!(text(folder.run("--print-completions=bash")).contains("--spirv-max-version"));
     assert!(text(folder.run("--print-man-page")).contains(".TH llspv"));
     let timed = folder.command(PROGRAM, "kernel.ll --time-passes").output().unwrap();
-    assert!(text(timed.stderr).contains("%  legalise"));
+    assert!(text(timed.stderr).contains("%  recognise"));
 }
 
 #[test]
