@@ -1,4 +1,4 @@
-//! Says in LLVM's terms what a lifted module still says in SPIR-V's.
+//! The passes on the way from SPIR-V to LLVM. They keep a lifted module's meaning where LLVM's rules differ.
 
 pub mod parameters;
 pub mod undefined_values;

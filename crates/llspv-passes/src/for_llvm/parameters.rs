@@ -1,5 +1,5 @@
-//! Refuses the parameters that SPIR-V allows and LLVM does not. It follows the spelling of builtins, which declares
-//! functions of its own.
+//! Refuses the parameters that SPIR-V allows and LLVM does not: an opaque struct, or a `byval` of 4 GiB or more. It
+//! runs after builtins have become calls, since that step declares functions of its own.
 
 use llspv_ir::{Error, FuncId, Module, Result, ValueFlags};
 

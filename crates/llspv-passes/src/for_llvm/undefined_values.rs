@@ -56,7 +56,7 @@ fn may_give_poison(module: &Module, body: &Body, inst: Inst) -> bool {
         Op::Cast(cast @ (CastOp::FpToSi | CastOp::FpToUi)) => {
             !fits_integer(module, body, operand(0), ty, cast == CastOp::FpToSi)
         }
-        // These become calls, but a driver's library makes the same casts of them.
+        // These become calls, but a driver's library implements them with the same casts.
         Op::Spirv(Opcode::ConvertFToS | Opcode::ConvertFToU) => {
             ty.has_ints()
                 && body.decorations(inst).iter().all(|it| it.kind != Decoration::SaturatedConversion)

@@ -1,7 +1,15 @@
-//! Legalises each body. It is surveyed once, and gets only the passes that it [`Needs`].
+//! Runs the passes that legalise one body, in the order of the lists below.
 //!
-//! A pass may build anything that a later pass takes, so each stays small: an intrinsic expands on `<5 x i24>` as it
-//! does on `i32`, and the passes for types never meet an intrinsic, a load or a call.
+//! Most bodies need few of them. So one walk over the instructions, the *survey*, collects the passes that any
+//! instruction needs (`Needs`, in `legal.rs`), and only those run. What a pass adds is surveyed in turn.
+//!
+//! A pass may build anything that a later pass takes, so each stays small: an intrinsic expands on `<5 x i24>` as
+//! it does on `i32`, and the passes for types never meet an intrinsic, a load or a call.
+//!
+//! ```text
+//! %m = llvm.umax i24 %a, %b     %c = icmp ugt i24 %a, %b         ; after `intrinsics`, and `odd-integers`
+//!                               %m = select %c, i24 %a, %b       ; then widens both to i32
+//! ```
 
 use std::ops::ControlFlow;
 
@@ -17,11 +25,12 @@ use super::memory::{
     stack, stored_form,
 };
 use super::types::{
-    aggregates, bfloats, bitcasts, booleans, lane_indices, odd_integers, split, vectors, wide_arithmetic,
-    wide_integers,
+    aggregates, bfloat_arithmetic, bfloats, bitcasts, booleans, lane_indices, odd_integers, split, vectors,
+    wide_arithmetic, wide_integers,
 };
 use super::{
-    constant_expressions, freeze, intrinsics, long_instructions, named_intrinsics, selects, structure,
+    constant_expressions, debug_values, freeze, intrinsics, long_instructions, named_intrinsics, selects,
+    structure,
 };
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -46,13 +55,14 @@ pub const AGAIN: Pass = Pass {
 };
 
 enum Rewrite {
-    /// Is shown each instruction that needs it.
+    /// Is called on each instruction that needs the pass.
     Each(fn(Context, &mut Builder, Inst) -> Result<Edit>),
+    /// Is called once, on the whole body.
     Whole(fn(Context, &mut Body) -> Result<()>),
 }
 use Rewrite::{Each, Whole};
 
-/// A name, what makes a body need the pass, and the pass. Each needs all that come before it to have had their turn.
+/// A name, what makes a body need the pass, and the pass. Each relies on those before it in the list.
 type BodyPass = (&'static str, Needs, Rewrite);
 
 /// For a pass that every body gets, and that finds out for itself whether there is work.
@@ -61,7 +71,7 @@ const ALWAYS: Needs = Needs::empty();
 const FIRST: &[BodyPass] = &[("structure", ALWAYS, Whole(structure::lower))];
 
 const ON_DEMAND: &[BodyPass] = &[
-    ("debug-values", Needs::DEBUG_VALUES, Each(constant_expressions::simplify_debug_values)),
+    ("debug-values", Needs::DEBUG_VALUES, Each(debug_values::lower)),
     ("constant-expressions", Needs::CONSTANT_EXPRESSIONS, Whole(constant_expressions::run)),
     ("named-intrinsics", Needs::NAMED_INTRINSICS, Whole(named_intrinsics::run)),
     // A named intrinsic may become an `alloca`.
@@ -72,7 +82,7 @@ const ON_DEMAND: &[BodyPass] = &[
     ("memory-intrinsics", Needs::MEMORY_INTRINSICS, Each(memory_intrinsics::lower)),
     ("atomics", Needs::ATOMICS, Each(atomics::lower)),
     ("floats", Needs::FLOATS, Each(floats::instructions::lower)),
-    ("bfloat-arithmetic", Needs::BFLOAT_ARITHMETIC, Each(bfloats::compute_in_float)),
+    ("bfloat-arithmetic", Needs::BFLOAT_ARITHMETIC, Each(bfloat_arithmetic::lower)),
     ("calls", Needs::CALLS, Each(calls::lower)),
     ("handle-casts", Needs::HANDLE_CASTS, Each(handles::casts::lower)),
     ("loads-and-stores", Needs::LOADS_AND_STORES, Each(loads_and_stores::lower)),
@@ -97,8 +107,8 @@ const LAST: &[BodyPass] = &[
     ("sampled-images", ALWAYS, Whole(sampled_images::join_where_used)),
 ];
 
-/// A pass may leave a constant where an earlier one would have minded it, such as the length of a copy. That is rare,
-/// and takes one more round.
+/// How often a body is surveyed. A pass may fold an operand to a constant that makes an instruction need an earlier
+/// pass, as when the length of a `memcpy` turns out to be zero. That is rare, and takes one more round.
 const ROUNDS: usize = 3;
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

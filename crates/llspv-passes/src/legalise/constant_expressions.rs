@@ -1,7 +1,12 @@
 //! Turns the constant expressions that a body uses into instructions, so that the other passes see them.
 //! Each is computed once, in the entry block, which also serves phis.
+//!
+//! ```text
+//! ret i64 ptrtoint (ptr @g to i64)     %0 = ptrtoint ptr @g to i64
+//!                                      ret i64 %0
+//! ```
 
-use llspv_ir::{Body, Builder, Edit, Inst, Op, Result};
+use llspv_ir::{Body, Inst, Op, Result};
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
@@ -24,15 +29,4 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
         }
         Ok(())
     })
-}
-
-/// A debug instruction must cause no code, so it keeps a constant only if that is legal under its casts.
-pub fn simplify_debug_values(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
-    for operand in b.body.operands_mut(inst) {
-        *operand = operand.as_const().map_or(*operand, |constant| cx.module.strip_casts(constant).into());
-    }
-    if !cx.needs(b.body, inst).is_empty() {
-        b.body.forget_debug_values(inst);
-    }
-    Ok(Edit::Keep)
 }

@@ -1,6 +1,6 @@
-//! What every pass has to hand: the options, remembered facts, and the room left to grow.
+//! What every pass on a body is given: the profile and options, cached facts about types, and a limit on how far
+//! the body may grow. It also has the helpers that replace one instruction by another.
 
-use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llspv_grammar::{Extension, Profile};
@@ -11,6 +11,7 @@ use llspv_ir::{
 
 use super::handles::sampled_images;
 use super::legal::Needs;
+use super::memo::Memo;
 use super::type_facts::TypeFacts;
 use crate::{PassOptions, Session, Watch};
 
@@ -56,45 +57,11 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// The facts that one thread has worked out so far.
+/// One thread's view of what is legal: the shared settings, and its own caches of facts about types and constants.
 pub struct Rules<'a> {
     pub shared: &'a Shared<'a>,
     pub types: Memo<TypeFacts>,
     pub constants: Memo<Needs>,
-}
-
-/// Answers by id, each worked out on first use.
-pub struct Memo<T> {
-    /// For the ids that there were at the start, which are nearly all that are asked about.
-    early: Box<[Cell<Option<T>>]>,
-    late: RefCell<IdMap<usize, T>>,
-}
-
-impl<T: Copy> Memo<T> {
-    fn new(count: usize) -> Self {
-        Self { early: vec![Cell::new(None); count].into(), late: RefCell::default() }
-    }
-
-    #[inline(always)]
-    pub fn get_or(&self, index: usize, compute: impl FnOnce() -> T) -> T {
-        match self.early.get(index).and_then(Cell::get) {
-            Some(known) => known,
-            None => self.remember(index, compute),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn remember(&self, index: usize, compute: impl FnOnce() -> T) -> T {
-        let late = index.checked_sub(self.early.len());
-        let known = late.and_then(|late| self.late.borrow().get(late));
-        let answer = known.unwrap_or_else(compute);
-        match late {
-            Some(late) => _ = self.late.borrow_mut().insert(late, answer),
-            None => self.early[index].set(Some(answer)),
-        }
-        answer
-    }
 }
 
 impl<'a> Rules<'a> {
@@ -112,7 +79,8 @@ impl<'a> Rules<'a> {
         self.shared.profile.allows(extension)
     }
 
-    /// Runs `work` on the body of a function, and charges for what it adds.
+    /// Runs `work` on the body of a function, and counts what it adds beyond the body's own allowance against the
+    /// limit for the module.
     pub fn within_budget(
         &self,
         module: &Module,
@@ -132,6 +100,7 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// What a pass on one body is given.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub module: &'a Module,
@@ -163,7 +132,7 @@ impl Context<'_> {
         self.afford(body.inst_count().saturating_add(self.facts(ty).weight as usize))
     }
 
-    /// Shows `lower` each instruction that has `need`.
+    /// Calls `lower` on each instruction that has `need`, and applies the edit that it returns.
     pub fn lower_each(
         self,
         body: &mut Body,
@@ -190,7 +159,7 @@ impl Context<'_> {
     }
 }
 
-/// Sees through the struct that a pass makes for a result such as `{ value, overflowed }`.
+/// Folds an `extractvalue` of a struct that this pass has just built for a result such as `{ value, overflowed }`.
 fn member_of_new_pair(b: &Builder, inst: Inst, first_new: usize) -> Option<Value> {
     let (Op::ExtractValue, &[mut whole, index]) = (b.body[inst].op, b.body.operands(inst)) else {
         return None;
@@ -223,8 +192,8 @@ pub fn in_place_of(b: &mut Builder, inst: Inst, op: Op, ty: Type, operands: &[Va
     new.into()
 }
 
-/// Builds `inst` again on other operands, without the promises that held for its own type only.
-pub fn without_promises(b: &mut Builder, inst: Inst, ty: Type, operands: &[Value]) -> Value {
+/// Builds `inst` again on other operands, without `nsw`, `nuw` and `exact`, which held for its old type only.
+pub fn without_poison_flags(b: &mut Builder, inst: Inst, ty: Type, operands: &[Value]) -> Value {
     b.body[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP | Flags::EXACT;
     in_place_of(b, inst, b.body[inst].op, ty, operands)
 }

@@ -1,7 +1,16 @@
-//! SPIR-V has no `freeze`, and its consumers reason about undefined values as LLVM does. So the value to
-//! be frozen is made well defined instead: all that goes into it loses its undefined constants, the flags
-//! that make poison, shifts by too much, and floats that their integer cannot hold. The
-//! variables that it is loaded from start as zero.
+//! Removes `freeze`, which SPIR-V lacks, by making its operand well defined.
+//!
+//! ```text
+//! %s = add nsw i32 %x, undef     %s = add i32 %x, 0
+//!                                %m = and i32 %n, 31
+//! %t = shl i32 %s, %n            %t = shl i32 %s, %m
+//! %f = freeze i32 %t
+//! ret %f                         ret %t
+//! ```
+//!
+//! Just dropping it would not do, since drivers reason about undefined values as LLVM does. So everything that
+//! feeds a `freeze` loses its undefined constants and its poison-generating flags, shift amounts and converted
+//! floats are brought into range, and the variables that it is loaded from start as zero.
 
 use llspv_ir::analysis::{Derivations, PointerTracer};
 use llspv_ir::{
@@ -12,16 +21,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::handles::nulls;
-use crate::{Changed, Invariants, Pass, Session};
 
-pub const ARGUMENTS: Pass = Pass {
-    name: "undefined-arguments",
-    needs: Invariants::NONE,
-    leaves: Invariants::NONE,
-    run: define_arguments,
-};
-
-const MAKES_POISON: Flags = Flags::NO_SIGNED_WRAP
+const POISON_GENERATING: Flags = Flags::NO_SIGNED_WRAP
     .union(Flags::NO_UNSIGNED_WRAP)
     .union(Flags::EXACT)
     .union(Flags::IN_BOUNDS)
@@ -46,9 +47,10 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
         if !sources.contains(inst.into()) || !only_computes(b.body[inst].op) {
             return Ok(Edit::Keep);
         }
-        // `frem` is only legal with its promise, and has been surveyed.
+        // `frem` keeps its flags: without `nnan` it would need the `floats` pass, and the passes for this
+        // body have already been chosen.
         if b.body[inst].op != Op::Binary(BinaryOp::FRem) {
-            b.body[inst].flags -= MAKES_POISON;
+            b.body[inst].flags -= POISON_GENERATING;
         }
         for operand in b.body.operands_mut(inst) {
             if let Some(constant) = operand.as_const() {
@@ -140,42 +142,20 @@ fn sources_of_freezes(body: &Body) -> Derivations {
     })
 }
 
-/// A function may freeze its parameter, and a driver that inlines it would see what was passed. So in a module that
-/// freezes anything, no argument is an undefined constant.
-fn define_arguments(module: &mut Module, _: &mut Session) -> Result<Changed> {
-    if !module.bodies().any(|(_, body)| body.may_have(|op| op == Op::Freeze)) {
-        return Ok(Changed::No);
-    }
-    let mut definer = Definer::default();
-    module.for_each_body(|module, _, body| {
-        let is_inlinable =
-            |&call: &Inst| body.callee(module, call).is_some_and(|id| !module.functions[id].is_declaration());
-        for call in body.insts().filter(is_inlinable).collect::<Vec<_>>() {
-            for argument in &mut body.operands_mut(call)[1..] {
-                if let Some(constant) = argument.as_const() {
-                    *argument = definer.define(module, constant)?.into();
-                }
-            }
-        }
-        Ok(())
-    })?;
-    Ok(Changed::Yes)
-}
-
 fn is_below(module: &Module, value: Value, limit: u64) -> bool {
     let known = value.as_const().and_then(|constant| module.as_int(module.as_splat(constant)?));
     known.is_some_and(|known| known < limit)
 }
 
-/// Gives constants zero for all that is undefined in them.
+/// Replaces `undef` and `poison` in constants by zero, at any depth.
 #[derive(Default)]
-struct Definer {
+pub struct Definer {
     aggregates: FxHashMap<Const, Const>,
     zeros: FxHashMap<Type, Option<Const>>,
 }
 
 impl Definer {
-    fn define(&mut self, module: &Module, constant: Const) -> Result<Const> {
+    pub fn define(&mut self, module: &Module, constant: Const) -> Result<Const> {
         let ty = module.constant(constant).ty;
         Ok(match &module.constant(constant).kind {
             // No operation computes with a handle's bits.

@@ -1,7 +1,8 @@
 //! The subset of the IR that the emitter takes, stated as the passes that an instruction still needs.
 //!
 //! A body is legal when its [structure](super::structure) is and no instruction needs anything. The same
-//! test picks the passes to run and the instructions that they are shown, so the statement cannot drift.
+//! test picks the passes to run, picks the instructions that they rewrite and checks the result, so the three agree.
+//!
 //! Outside bodies: no global is an alias, is named `llvm.*`, or is private or generic; every global's type
 //! is [storable](super::type_facts::TypeFacts::storable); signatures hold legal types; no kernel is called.
 
@@ -15,7 +16,7 @@ use llspv_ir::{
 use super::context::Context;
 use super::functions::calls;
 use super::memory::{addresses, lifetimes};
-use super::types::{bfloats, bitcasts, lane_indices, vectors};
+use super::types::{bfloat_arithmetic, bitcasts, lane_indices, vectors};
 use super::{long_instructions, named_intrinsics, selects, structure};
 
 bitflags! {
@@ -31,11 +32,11 @@ bitflags! {
         const LIFETIMES = 1 << 3;
         /// A call of an `llvm.*` function that no option allows.
         const NAMED_INTRINSICS = 1 << 4;
-                /// `stacksave` and `stackrestore`; and, of a whole body, an `alloca` that may be in a loop.
-const STACK = 1 << 5;
-/// Any intrinsic but a lifetime marker.
+        /// `stacksave` and `stackrestore`; and, of a whole body, an `alloca` that may be in a loop.
+        const STACK = 1 << 5;
+        /// Any intrinsic but a lifetime marker.
         const INTRINSICS = 1 << 6;
-        /// `memset`, `memmove`, and `memcpy` of nothing.
+        /// `memset`, `memmove`, and a `memcpy` of zero bytes.
         const MEMORY_INTRINSICS = 1 << 7;
         /// LLVM's atomic instructions.
         const ATOMICS = 1 << 8;
@@ -58,7 +59,7 @@ const STACK = 1 << 5;
         const LANE_INDICES = 1 << 16;
         /// Division of illegal integers over 64 bits, and their conversion to and from floats.
         const WIDE_ARITHMETIC = 1 << 17;
-        /// An illegal integer that is no whole number of 64-bit limbs.
+        /// An illegal integer that is not a whole number of 64-bit limbs.
         const ODD_INTEGERS = 1 << 18;
         /// Any other illegal integer.
         const WIDE_INTEGERS = 1 << 19;
@@ -70,7 +71,7 @@ const STACK = 1 << 5;
         const ADDRESS_SPACES = 1 << 22;
         /// A switch or phi too long for one SPIR-V instruction.
         const LONG_INSTRUCTIONS = 1 << 23;
-        /// Arithmetic on `bfloat`; without its extension, conversions but to and from `float`.
+        /// Arithmetic on `bfloat`; without its extension, conversions other than to and from `float`.
         const BFLOAT_ARITHMETIC = 1 << 24;
         /// A `bfloat` without its extension.
         const BFLOAT_VALUES = 1 << 25;
@@ -92,6 +93,7 @@ impl Needs {
 }
 
 impl Context<'_> {
+    /// The passes that any of `insts` needs.
     pub fn survey(self, body: &Body, insts: impl Iterator<Item = Inst>) -> Needs {
         let mut needs = Needs::empty();
         for inst in insts {
@@ -102,7 +104,7 @@ impl Context<'_> {
         needs
     }
 
-    /// A quick test that most instructions pass, and that none with [`needs`](Self::needs) does.
+    /// A fast path: true for most legal instructions, and never for one that [`needs`](Self::needs) a pass.
     #[inline(always)]
     pub fn is_plainly_legal(self, body: &Body, inst: Inst) -> bool {
         use CastOp::{AddrSpaceCast, Bitcast};
@@ -136,7 +138,7 @@ impl Context<'_> {
             && operands.iter().all(|it| it.as_const().is_none_or(|it| self.constant_needs(it).is_empty()))
     }
 
-    /// The passes that an instruction needs. For operands of illegal type, it is their definitions that ask.
+    /// The passes that an instruction needs. An operand of an illegal type is counted where it is defined, not here.
     #[inline]
     pub fn needs(self, body: &Body, inst: Inst) -> Needs {
         let constants = body.operands(inst).iter().filter_map(|operand| operand.as_const());
@@ -150,8 +152,9 @@ impl Context<'_> {
                 (of_constants - Needs::NESTING)
                     | self.facts(body[inst].ty).needs
                     | self.operation_needs(body, inst)
-                    | Needs::BFLOAT_ARITHMETIC
-                        .only_if(self.rules.shared.has_bfloat && bfloats::needs_float(self, body, inst))
+                    | Needs::BFLOAT_ARITHMETIC.only_if(
+                        self.rules.shared.has_bfloat && bfloat_arithmetic::needs_float(self, body, inst),
+                    )
             }
         }
     }

@@ -1,4 +1,13 @@
-//! Switches and phis with more entries than one SPIR-V instruction holds.
+//! Splits switches and phis that have more entries than one SPIR-V instruction holds.
+//!
+//! ```text
+//! switch %x, %default [0 … 19999]     switch %x, %next [0 … 16382]
+//!                                     next:
+//!                                     switch %x, %default [16383 … 19999]
+//! ```
+//!
+//! A long phi becomes a phi of phis: each run of its predecessors branches to a new block, which has a phi for that
+//! run.
 
 use llspv_ir::{Block, Body, Builder, Inst, Op, Operands, Result, Type, Value};
 use rustc_hash::FxHashMap;

@@ -1,5 +1,10 @@
 //! Selects that OpSelect cannot express, or only from SPIR-V 1.4. Those are rewritten whatever the version
 //! allowed: it costs little, and keeps the module's version low.
+//!
+//! ```text
+//! %s = select %c, { i32, float } %a, %b     %s = { select %c, %a.0, %b.0;  select %c, %a.1, %b.1 }
+//! %v = select i1 %c, <2 x i32> %x, %y       %v = select <%c, %c>, %x, %y
+//! ```
 
 use llspv_ir::{Builder, Edit, Inst, Op, Result, Type, TypeKind, Value};
 

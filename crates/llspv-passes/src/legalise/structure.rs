@@ -1,5 +1,12 @@
-//! The shape that SPIR-V wants of a function: every block is reachable and comes after its dominators, a
-//! branch has two targets, and a phi names each predecessor once.
+//! Gives a function the shape that SPIR-V requires: every block is reachable and comes after its dominators, the
+//! two targets of a conditional branch differ, and a phi names each predecessor once.
+//!
+//! ```text
+//! entry:   br %c, %first, %first     entry:   br %first
+//! second:  ret                       first:   br %second
+//! dead:    br %second                second:  ret
+//! first:   br %second
+//! ```
 
 use llspv_ir::{Block, Body, Inst, Op, Operands, Result, TiVec, cfg};
 
@@ -85,7 +92,7 @@ fn merge_branch_arms(body: &mut Body) {
     }
 }
 
-/// Leaves each phi one entry for each block in the layout that it names.
+/// Drops the entries of phis that name an unreachable block, or a block for the second time.
 fn prune_phis(body: &mut Body) {
     let mut in_layout: TiVec<Block, bool> = vec![false; body.blocks.len()].into();
     body.layout.iter().for_each(|&block| in_layout[block] = true);

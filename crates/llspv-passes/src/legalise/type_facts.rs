@@ -19,7 +19,7 @@ pub struct TypeFacts {
     pub boolean: bool,
     /// Whether it is void, a pointer, or a number or vector that OpenCL C has: one that every operation takes.
     pub ordinary: bool,
-    /// How many parts, at all levels, it comes apart into at most.
+    /// An upper bound on the number of values that splitting one of this type makes, at all levels.
     pub weight: u32,
     /// How SPIR-V's consumers align it.
     align: Align,

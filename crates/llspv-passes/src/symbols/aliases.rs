@@ -1,9 +1,15 @@
-//! SPIR-V has no aliases: each use of one becomes a use of what it names.
-
-use llspv_ir::{Const, ConstKind, Error, GlobalId, GlobalKind, Module, Result, limits};
-use rustc_hash::FxHashMap;
+//! Replaces each use of an alias by its aliasee, since SPIR-V has no aliases.
+//!
+//! ```text
+//! @other = internal alias i32, ptr @real
+//! %x = load i32, @other                      %x = load i32, @real
+//! ```
+//!
+//! An exported alias of a function becomes a function that forwards the call.
 
 use llspv_ir::wrappers::forwarding_body;
+use llspv_ir::{Const, ConstKind, Error, GlobalId, GlobalKind, Module, Result, limits};
+use rustc_hash::FxHashMap;
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -16,7 +22,8 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     if aliases.is_empty() {
         return Ok(Changed::No);
     }
-    // A program runs without the names of its aliases, but a library is nothing else.
+    // A module with kernels still runs if an alias cannot be exported. A library exists for its exports, so there
+    // it is an error.
     let is_library = !module.live_functions().any(|(_, function)| function.is_kernel());
     let mut resolved = FxHashMap::default();
     for id in aliases {

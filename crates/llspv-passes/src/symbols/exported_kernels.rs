@@ -27,7 +27,8 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
         function.is_kernel()
             && function.linkage == Linkage::External
             && function.name != Symbol::EMPTY
-            // An import of it has the rest in a struct, and drivers want the pair to have one signature.
+            // An import of it would take its last parameters in a struct (see `many_parameters`), but drivers want
+            // the function and its entry point to have one signature.
             && module.signature(id).params.len() <= MOST_PARAMETERS
             && !enqueued.contains(&id)
     };
@@ -47,7 +48,7 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     Ok(Changed::Yes)
 }
 
-/// The kernels of blocks, which instructions name and no other module can.
+/// The kernels that run blocks for `enqueue_kernel`. No other module can call them.
 fn enqueued_kernels(module: &Module) -> FxHashSet<FuncId> {
     let takes_kernel = |op| matches!(op, Op::Spirv(opcode) if opcode.class() == Class::DeviceSideEnqueue);
     let mut kernels = FxHashSet::default();

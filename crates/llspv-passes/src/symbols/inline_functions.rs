@@ -1,6 +1,10 @@
 //! Every module that uses an inline function or a template has its own `linkonce_odr` copy. Without
 //! `SPV_KHR_linkonce_odr` two exports of one name cannot be linked, so a module with kernels keeps its copies to itself.
 //! A library exports them, since libclc and its like have that linkage on all that they offer.
+//!
+//! ```text
+//! define linkonce_odr void @f()     define internal void @f()
+//! ```
 
 use llspv_grammar::Extension;
 use llspv_ir::{Linkage, Module, Result};

@@ -1,4 +1,5 @@
-//! Removes `llvm.used` and its kin, which only LLVM reads. The variables that the two `used` lists name will stay.
+//! Removes `llvm.used` and the other `llvm.*` globals, which only LLVM reads. A variable that `llvm.used` or
+//! `llvm.compiler.used` lists is marked as retained, so that it stays even if nothing uses it.
 //!
 //! ```text
 //! @kept = internal global i32 0          @kept = internal global i32 0       ; retained
@@ -21,7 +22,7 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
         }
         changed = Changed::Yes;
         if global.kind == GlobalKind::Alias {
-            // It still has uses to resolve. Its name is LLVM's to give, and so is not exported.
+            // The `aliases` pass still has to replace its uses. The name is reserved by LLVM, so it is not exported.
             module.globals[id].linkage = Linkage::Internal;
             continue;
         }

@@ -1,5 +1,9 @@
-//! A host asks for a kernel by name, and no two entry points may share one. So `@0` becomes `@__unnamed_1`, as it
-//! does in an object file.
+//! Names the kernels that have no name, as an object file would. A host asks for a kernel by name, and no two entry
+//! points may share one.
+//!
+//! ```text
+//! define kernel void @0()     define kernel void @__unnamed_1()
+//! ```
 
 use llspv_ir::{FuncId, Module, Result, Symbol};
 use rustc_hash::FxHashSet;

@@ -1,5 +1,10 @@
-//! Removes local functions that nothing uses, as `llvm-spirv` does: what they call would otherwise be
-//! imported, and a driver would fail to link it.
+//! Removes internal functions that nothing uses, as `llvm-spirv` does: what they call would otherwise be imported,
+//! and a driver would fail to link it.
+//!
+//! ```text
+//! define void @exported() { … }                        define void @exported() { … }
+//! define internal void @dead() { call @missing() }
+//! ```
 
 use llspv_ir::{Body, Const, FuncId, Module, Result, TiVec};
 
@@ -12,7 +17,7 @@ fn constants(body: &Body) -> impl Iterator<Item = Const> {
     body.insts().flat_map(|inst| body.operands(inst)).filter_map(|operand| operand.as_const())
 }
 
-/// One sweep, in order: front ends put a function after the first that calls it.
+/// One sweep is enough for a chain of unused functions, since front ends put a function after its first caller.
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     let is_removable = |&id: &FuncId| {
         let function = &module.functions[id];

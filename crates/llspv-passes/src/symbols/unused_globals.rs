@@ -1,5 +1,11 @@
-//! Removes local variables and constants that nothing uses, such as a `printf` format that has been copied to constant
+//! Removes internal variables and constants that nothing uses, such as a `printf` format that has been copied to constant
 //! memory. A driver without program-scope variables refuses even a dead one.
+//!
+//! ```text
+//! @format = internal addrspace(1) constant "%d"
+//! @copy = internal addrspace(2) constant "%d"       @copy = internal addrspace(2) constant "%d"
+//! OpenCL.printf @copy, %x                           OpenCL.printf @copy, %x
+//! ```
 
 use llspv_grammar::Extension;
 use llspv_ir::{Const, Global, Module, Result, TiVec};
@@ -8,7 +14,11 @@ use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass = Pass {
     name: "unused-globals",
-    needs: Invariants::all_of(&[Invariants::NO_SPECIAL_GLOBALS, Invariants::PLAIN_VARIABLES]),
+    needs: Invariants::all_of(&[
+        Invariants::EXTENSIONS_CHOSEN,
+        Invariants::NO_SPECIAL_GLOBALS,
+        Invariants::PLAIN_VARIABLES,
+    ]),
     leaves: Invariants::NONE,
     run,
 };

@@ -2,7 +2,7 @@
 
 use llspv_ir::pointees::{self, Assignment};
 use llspv_ir::{Result, verify};
-use llspv_passes::legalise::{bodies, floats, freeze, functions, handles, memory};
+use llspv_passes::legalise::{bodies, floats, functions, handles, memory};
 use llspv_passes::{Pass, Session, profile, symbols};
 use llspv_spirv::EmitOptions;
 
@@ -20,7 +20,7 @@ pub const PASSES: &[&Pass] = &[
     &symbols::shared_variables::PASS,
     &symbols::aliases::PASS,
     &symbols::called_kernels::PASS,
-    &freeze::ARGUMENTS,
+    &functions::undefined_arguments::PASS,
     &functions::traps::PASS,
     &floats::arithmetic_fences::PASS,
     &functions::function_addresses::PASS,

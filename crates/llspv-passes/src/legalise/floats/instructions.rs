@@ -1,4 +1,9 @@
 //! The floating-point instructions that SPIR-V lacks, or defines less than LLVM does.
+//!
+//! ```text
+//! %r = frem float %x, %y          %r = OpenCL.fmod float %x, %y
+//! %t = fcmp true float %x, %y     true
+//! ```
 
 use llspv_grammar::OpenClStd;
 use llspv_ir::{Builder, Edit, FloatPredicate, Inst, Op, Result};

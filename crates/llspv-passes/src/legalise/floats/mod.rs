@@ -1,4 +1,4 @@
-//! Where SPIR-V promises less of floats than LLVM does.
+//! Where SPIR-V guarantees less about floating point than LLVM does.
 
 pub mod arithmetic_fences;
 pub mod correct_rounding;

@@ -1,17 +1,23 @@
-//! Makes each call and return match its function's signature, which is legal by now. That puts illegal
-//! types in their carriers, and mends calls through a cast, which linking old C-like code leaves. Where
-//! function pointers are allowed, such a call stays one through a cast.
+//! Makes each call and return match its function's signature, which [`signatures`] has made legal.
+//!
+//! ```text
+//! call @f(i24 signext %x)     %0 = sext i24 %x to i32
+//!                             call @f(i32 signext %0)
+//! ```
+//!
+//! It also mends a call whose types differ from its callee's, which linking C code without prototypes leaves. Where
+//! function pointers are allowed, such a call stays a call through a cast.
 
 use llspv_grammar::Extension;
 use llspv_ir::{
     Body, Builder, CastOp, Edit, Error, FuncId, Inst, Op, Operands, Result, Type, Value, ValueFlags,
 };
 
-use super::signatures;
-use super::signatures::{carrier, legal_attributes, pack, unpack};
+use super::carriers::{carrier, pack, unpack};
+use super::signatures::{self, legal_attributes};
 use crate::legalise::context::{Context, in_place_of};
 use crate::legalise::legal::Needs;
-use crate::legalise::memory::atomics::reinterpret;
+use crate::legalise::types::bitcasts::reinterpret;
 
 pub fn is_legal(cx: Context, body: &Body, call: Inst) -> bool {
     let (module, Op::Call { attributes, .. }) = (cx.module, body[call].op) else { return true };
@@ -93,13 +99,14 @@ fn differs(cx: Context, b: &Builder, call: Inst, callee: FuncId) -> bool {
         && (given().count() != types.parts(declared).count() || !given().zip(types.parts(declared)).all(fits))
 }
 
+/// Turns an argument or a returned value into one of `ty`, the type that the signature has for it.
 fn send(cx: Context, b: &mut Builder, value: Value, ty: Type, flags: ValueFlags) -> Result<Value> {
     let extend = if flags.contains(ValueFlags::SIGN_EXTEND) { CastOp::SExt } else { CastOp::ZExt };
     let carried = pack(b, value, carrier(cx, b.type_of(value))?, extend);
     convert(b, carried, ty)
 }
 
-/// What a register that held `value` holds as `ty`.
+/// Reinterprets `value` as `ty`, as a CPU would if the caller and the callee disagreed on the type of a register.
 fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
     let (module, from) = (b.module, b.type_of(value));
     let types = &module.types;

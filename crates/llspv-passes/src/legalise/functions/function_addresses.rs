@@ -1,13 +1,19 @@
-//! SPIR-V has attributes on a function's parameters, but none on the arguments of an indirect call. So a
-//! pointer to a function that needs them, to copy a struct or extend an integer, leads to a function without any
-//! that calls it.
+//! Makes a pointer to a function with `byval`, `sret`, `signext` or `zeroext` point to a thunk without them.
+//!
+//! ```text
+//! store ptr @f, %slot     store ptr @f.indirect, %slot
+//!                         define internal void @f.indirect(i8 %x) { call @f(i8 signext %x) }
+//! ```
+//!
+//! SPIR-V has attributes on a function's parameters but none on the arguments of an indirect call, so the caller
+//! and the callee would otherwise disagree on how an argument is passed.
 
 use llspv_grammar::Extension;
 use llspv_ir::wrappers::forwarding_body;
 use llspv_ir::{Attrs, FuncId, Linkage, Module, Op, Result, ValueFlags};
 use rustc_hash::FxHashMap;
 
-use crate::legalise::memory::placement::used_constants;
+use crate::legalise::used_constants::used_constants;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass = Pass {
@@ -17,7 +23,7 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-const CHANGE_THE_CALL: ValueFlags =
+const ABI_ATTRIBUTES: ValueFlags =
     ValueFlags::TYPED.union(ValueFlags::ZERO_EXTEND).union(ValueFlags::SIGN_EXTEND);
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
@@ -29,7 +35,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         let mut params = module.attributes(function.attributes).params.iter();
         !function.is_kernel()
             && !module.signature(id).variadic
-            && params.any(|param| param.flags.intersects(CHANGE_THE_CALL))
+            && params.any(|param| param.flags.intersects(ABI_ATTRIBUTES))
     };
     let mut functions: Vec<FuncId> =
         module.live_functions().map(|(id, _)| id).filter(needs_attributes).collect();
@@ -41,12 +47,11 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         return Ok(Changed::No);
     }
     let pairs: Vec<(FuncId, FuncId)> =
-        functions.into_iter().map(|id| (id, declare_stand_in(module, id))).collect();
+        functions.into_iter().map(|id| (id, declare_thunk(module, id))).collect();
     let address = |id: FuncId| module.functions[id].address();
-    let stand_ins: FxHashMap<_, _> =
-        pairs.iter().map(|&(id, stand_in)| (address(id), address(stand_in))).collect();
-    let originals: FxHashMap<_, _> = pairs.iter().map(|&(id, stand_in)| (stand_in, address(id))).collect();
-    module.map_constants(|_, constant| stand_ins.get(&constant).copied());
+    let thunks: FxHashMap<_, _> = pairs.iter().map(|&(id, thunk)| (address(id), address(thunk))).collect();
+    let originals: FxHashMap<_, _> = pairs.iter().map(|&(id, thunk)| (thunk, address(id))).collect();
+    module.map_constants(|_, constant| thunks.get(&constant).copied());
     module.for_each_body(|module, _, body| {
         for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })).collect::<Vec<_>>()
         {
@@ -56,17 +61,17 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         }
         Ok(())
     })?;
-    for (id, stand_in) in pairs {
-        module.set_body(stand_in, forwarding_body(module, id));
+    for (id, thunk) in pairs {
+        module.set_body(thunk, forwarding_body(module, id));
     }
     Ok(Changed::Yes)
 }
 
-fn declare_stand_in(module: &mut Module, id: FuncId) -> FuncId {
+fn declare_thunk(module: &mut Module, id: FuncId) -> FuncId {
     let (ty, pos) = (module.functions[id].ty(), module.functions[id].pos);
     let name = module.strings.intern([module.function_name(id), &b".indirect"[..]].concat());
-    let stand_in = module.add_function(name, ty, Attrs::NONE);
-    module.retype_function(stand_in, ty, module.function_space(id));
-    (module.functions[stand_in].linkage, module.functions[stand_in].pos) = (Linkage::Internal, pos);
-    stand_in
+    let thunk = module.add_function(name, ty, Attrs::NONE);
+    module.retype_function(thunk, ty, module.function_space(id));
+    (module.functions[thunk].linkage, module.functions[thunk].pos) = (Linkage::Internal, pos);
+    thunk
 }

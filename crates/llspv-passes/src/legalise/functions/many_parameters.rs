@@ -1,4 +1,4 @@
-//! SPIR-V promises a function only 255 parameters. One that has more takes the first 254, and the rest in a struct:
+//! SPIR-V's universal limits allow a function 255 parameters. One that has more takes the first 254, and the rest in a struct:
 //!
 //! ```llvm
 //! call void @f(i32 %a0, …, i32 %a253, i32 %a254, ptr %a255)
@@ -72,7 +72,7 @@ fn struct_of(module: &Module, types: impl Iterator<Item = Type>) -> Type {
     module.types.literal_struct(&types.map(member).collect::<Vec<_>>(), false)
 }
 
-/// The function now reads memory, if one of the rest is `byval`.
+/// Drops `readnone` too: the function now reads memory if a parameter that went into the struct was `byval`.
 fn shortened_attributes(module: &Module, attributes: Attrs) -> Attrs {
     module.edit_attributes(attributes, |list| {
         list.params.truncate(KEPT);

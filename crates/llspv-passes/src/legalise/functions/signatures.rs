@@ -1,15 +1,22 @@
-//! Gives functions parameters and results of legal types. A value of an illegal type crosses a call in a
-//! *carrier*: an odd integer in the next native one, anything larger in an array or struct of carriers.
+//! Gives functions parameters and results of legal types. An illegal type is replaced by its *carrier*: the next
+//! native integer for an odd one, and an array or struct of carriers for anything larger (see `carriers.rs`).
+//!
+//! ```text
+//! define void @f(i24 %x) {     define void @f(i32 %x) {
+//!                                %0 = trunc i32 %x to i24
+//!   use %x                       use %0
+//! ```
+//!
+//! Calls and returns are brought into line later, by [`calls`](super::calls).
 
 use llspv_ir::{
-    Access, AddressSpace, Attrs, Body, Builder, CastOp, Error, FuncId, Inst, Module, Op, Result, Type,
-    TypeKind, Value, ValueAttributes, ValueFlags,
+    Access, AddressSpace, Attrs, Body, Builder, FuncId, Inst, Module, Op, Result, Type, Value,
+    ValueAttributes, ValueFlags,
 };
 
+use super::carriers::{carrier, unpack};
 use crate::legalise::context::{Context, Rules, Shared};
 use crate::legalise::memory::stored_form::variable_type;
-use crate::legalise::type_facts::rounded_width;
-use crate::legalise::types::bitcasts::regroup;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass = Pass {
@@ -120,62 +127,4 @@ pub fn legal_attributes(cx: Context, attributes: Attrs, result: Type, params: &[
         }
     }
     Ok(cx.module.intern_attributes(list))
-}
-
-/// The type in which a value of type `ty` crosses a call.
-pub fn carrier(cx: Context, ty: Type) -> Result<Type> {
-    if cx.is_legal(ty) {
-        return Ok(ty);
-    }
-    cx.afford(cx.facts(ty).weight as usize)?;
-    let types = &cx.module.types;
-    let carrier = match types[ty] {
-        TypeKind::Float(_) => Type::I16,
-        TypeKind::Int(bits @ ..=64) => types.int(rounded_width(bits)),
-        TypeKind::Int(bits) => types.array(Type::I64, bits.div_ceil(64).into()),
-        TypeKind::Vector { element, len } => types.array(carrier(cx, element)?, len.into()),
-        TypeKind::Array { len: 0, .. } => types.literal_struct(&[], false),
-        TypeKind::Array { element, len } => types.array(carrier(cx, element)?, len),
-        _ => types.literal_struct(
-            &types.parts(ty).map(|part| carrier(cx, part)).collect::<Result<Vec<_>>>()?,
-            false,
-        ),
-    };
-    let too_long =
-        || Error::unsupported("a struct is passed by value that has more members than SPIR-V allows");
-    cx.is_legal(carrier).then_some(carrier).ok_or_else(|| too_long().with_hint("pass a pointer to it"))
-}
-
-/// Puts `value` in its carrier. An integer is extended by `extend`.
-pub fn pack(b: &mut Builder, value: Value, carrier: Type, extend: CastOp) -> Value {
-    let (types, ty) = (&b.module.types, b.type_of(value));
-    let Some(count) = types.member_count(carrier).filter(|_| ty != carrier) else {
-        let op = if types.float_kind(ty).is_some() { CastOp::Bitcast } else { extend };
-        return if types.agree(ty, carrier) { value } else { b.cast(op, value, carrier) };
-    };
-    let parts = if let TypeKind::Int(_) = types[ty] {
-        regroup(b, &[value], &vec![Type::I64; count as usize])
-    } else {
-        let pack_member = |index: u64| {
-            let member = b.extract(value, index as u32);
-            pack(b, member, types.member(carrier, index).unwrap_or(ty), CastOp::ZExt)
-        };
-        (0..count).map(pack_member).collect()
-    };
-    b.compose(carrier, &parts)
-}
-
-/// Takes a value of type `ty` out of its carrier.
-pub fn unpack(b: &mut Builder, carried: Value, ty: Type) -> Value {
-    let (types, carrier) = (&b.module.types, b.type_of(carried));
-    let Some(count) = types.member_count(carrier).filter(|_| ty != carrier) else {
-        let op = if types.float_kind(ty).is_some() { CastOp::Bitcast } else { CastOp::Trunc };
-        return if types.agree(ty, carrier) { carried } else { b.cast(op, carried, ty) };
-    };
-    let unpack_member = |index: u64| {
-        let member = b.extract(carried, index as u32);
-        unpack(b, member, types.member(ty, index).unwrap_or(Type::I64))
-    };
-    let parts: Vec<Value> = (0..count).map(unpack_member).collect();
-    if let TypeKind::Int(_) = types[ty] { regroup(b, &parts, &[ty])[0] } else { b.compose(ty, &parts) }
 }

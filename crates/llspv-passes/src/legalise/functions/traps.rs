@@ -1,4 +1,4 @@
-//! Nothing runs after a trap.
+//! Makes sure that nothing runs after `llvm.trap`.
 //!
 //! Core SPIR-V has no trap, and `unreachable` alone would let a driver delete the test that leads to it. So a function
 //! that traps sets a flag and returns, and so does each of its callers, up to the kernel:
@@ -26,14 +26,15 @@ use rustc_hash::FxHashMap;
 
 use crate::control::repeat;
 use crate::legalise::context::in_place_of;
-use crate::legalise::memory::placement::used_constants;
+use crate::legalise::used_constants::used_constants;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
     Pass { name: "traps", needs: Invariants::NO_CALLED_KERNELS, leaves: Invariants::NO_TRAPS, run };
 
 const FLAG_ALIGN: Align = Align::from_log2(2);
-const NO_LONGER_TRUE: FunctionFlags =
+/// A function that sets the flag writes memory, and returns.
+const INVALIDATED_ATTRIBUTES: FunctionFlags =
     FunctionFlags::NO_RETURN.union(FunctionFlags::READ_NONE).union(FunctionFlags::READ_ONLY);
 
 fn is_trap(op: Op) -> bool {
@@ -95,7 +96,7 @@ fn abort_at_traps(module: &Module, body: &mut Body) -> Result<()> {
     })
 }
 
-/// For the rest of a block that a trap has ended.
+/// Starts an unreachable block, to take the instructions that followed a trap.
 fn start_dead_block(b: &mut Builder) {
     let dead = b.body.add_block();
     b.start_block(dead);
@@ -157,8 +158,9 @@ fn add_flag_parameter(module: &mut Module, id: FuncId) {
         signature.variadic,
     );
     module.retype_function(id, ty, module.function_space(id));
-    module.functions[id].attributes = module
-        .edit_attributes(module.functions[id].attributes, |attributes| attributes.function -= NO_LONGER_TRUE);
+    module.functions[id].attributes = module.edit_attributes(module.functions[id].attributes, |attributes| {
+        attributes.function -= INVALIDATED_ATTRIBUTES
+    });
     if let Some(body) = module.body_mut(id) {
         let param = body.add_param(flag);
         body.set_name(param, b"trapped");
@@ -174,7 +176,8 @@ fn new_flag(b: &mut Builder) -> Value {
 /// The body of `id` for callers that pass no flag.
 fn guarding_body(module: &mut Module, id: FuncId, flagged: FuncId) -> Body {
     let attributes = module.functions[id].attributes;
-    module.functions[id].attributes = module.edit_attributes(attributes, |it| it.function -= NO_LONGER_TRUE);
+    module.functions[id].attributes =
+        module.edit_attributes(attributes, |it| it.function -= INVALIDATED_ATTRIBUTES);
     let signature = module.signature(id);
     let mut body = Body::new(&signature.params);
     let mut arguments: Operands = body.params().map(Value::from).collect();

@@ -1,6 +1,12 @@
-//! Casts and comparisons of handles, which front ends that show handles as pointers feel free to write.
+//! Lowers casts and comparisons of handles (images, samplers, events and the like), which a front end may write if
+//! it represents them as pointers.
 //!
-//! SPIR-V has no cast to or from a handle, but it can cast a pointer to one, so the bits go through a variable.
+//! SPIR-V has no cast to or from a handle, but it can cast a pointer to one, so the bits go through a variable:
+//!
+//! ```text
+//! %s = bitcast i64 %n to sampler     store i64 %n, %variable
+//!                                    %s = load sampler, %variable
+//! ```
 
 use llspv_ir::{Builder, Edit, Inst, Op, Result, Type, Value};
 

@@ -1,5 +1,11 @@
-//! SPIR-V has no null image, sampler or pipe, though a struct that holds one may well be cleared. Each such zero
-//! becomes a cast of the number, which later passes [take through a variable](super::casts).
+//! Replaces null images, samplers and pipes, which SPIR-V lacks, though a struct that holds one may well be
+//! cleared.
+//!
+//! ```text
+//! store sampler zeroinitializer, %p     store sampler bitcast (i64 0), %p
+//! ```
+//!
+//! The cast is later [done through a variable](super::casts).
 
 use llspv_ir::{CastOp, Const, ConstKind, Flags, Module, Op, Result, Type};
 use rustc_hash::FxHashMap;

@@ -1,5 +1,12 @@
-//! SPIR-V wants an image joined to its sampler in the block that reads it, and an optimiser hoists that away. So the
-//! `OpSampledImage` is repeated in each block that uses it. Only an image instruction may do so.
+//! Repeats `OpSampledImage` in each block that uses its result. SPIR-V requires the two to be in one block, and
+//! LLVM's optimiser hoists the call out of it. Only an image instruction may use the result.
+//!
+//! ```text
+//!   %s = OpSampledImage %image, %sampler       %s = OpSampledImage %image, %sampler
+//! loop:                                      loop:
+//!                                              %t = OpSampledImage %image, %sampler
+//!   OpImageSampleExplicitLod %s, …             OpImageSampleExplicitLod %t, …
+//! ```
 
 use llspv_grammar::{Class, Opcode};
 use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type};

@@ -1,4 +1,9 @@
 //! Intrinsics that count, reverse, rotate or gather bits. Counts and reversals work on native words.
+//!
+//! ```text
+//! %n = llvm.ctlz i24 %x     %0 = OpenCL.clz i32 (zext %x)
+//!                           %n = trunc (sub %0, 8)
+//! ```
 
 use llspv_grammar::OpenClStd;
 use llspv_ir::BinaryOp::{Add, And, LShr, Or, Shl, Sub, URem, Xor};

@@ -1,4 +1,9 @@
 //! Floating-point intrinsics. Most are OpenCL's functions under another name.
+//!
+//! ```text
+//! %f = llvm.floor float %x     %f = OpenCL.floor float %x
+//! %n = llvm.lround i32 %x      %n = fptosi (OpenCL.round float %x)
+//! ```
 
 use llspv_grammar::{Decoration, Opcode, OpenClStd};
 use llspv_ir::{
@@ -72,7 +77,10 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
             b.cast(CastOp::FpExt, half, ty)
         }
         IsFpClass => is_in_classes(b, x, known(b, operands[1])?)?,
-        _ => extreme(b, intrinsic, b.body[inst].flags, x, *operands.get(1)?)?,
+        MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => {
+            extreme(b, intrinsic, b.body[inst].flags, x, *operands.get(1)?)?
+        }
+        _ => return None,
     })
 }
 

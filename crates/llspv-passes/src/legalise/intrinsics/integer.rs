@@ -1,4 +1,9 @@
 //! Integer intrinsics: extremes, comparisons, and arithmetic that overflows, saturates or has a fixed point.
+//!
+//! ```text
+//! { %s, %o } = llvm.uadd.with.overflow %x, %y     %s = add %x, %y
+//!                                                 %o = icmp ult %s, %x
+//! ```
 
 use llspv_grammar::OpenClStd;
 use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Type, Value};

@@ -1,4 +1,8 @@
 //! Masked loads and stores: a test and a scalar access for each lane, so that no other byte is touched.
+//!
+//! ```text
+//! llvm.masked.store %v, %p, %mask     for each lane %i:  if %mask[%i] { store %v[%i], %p + %i }
+//! ```
 
 use llspv_grammar::Opcode;
 use llspv_ir::{Align, BinaryOp, Builder, Edit, Error, Inst, Intrinsic, Op, Result, Type, Value};

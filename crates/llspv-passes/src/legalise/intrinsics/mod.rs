@@ -1,5 +1,11 @@
-//! LLVM's intrinsics, as OpenCL's or SPIR-V's own instructions where those mean the same, and otherwise as
-//! plain code that holds for any width and length.
+//! Lowers LLVM's intrinsics: to OpenCL's or SPIR-V's own instructions where those mean the same, and otherwise to
+//! plain code that works for any width and vector length.
+//!
+//! ```text
+//! %n = llvm.ctpop i32 %x        %n = OpenCL.popcount i32 %x
+//! %m = llvm.umax i24 %a, %b     %c = icmp ugt i24 %a, %b
+//!                               %m = select %c, i24 %a, %b
+//! ```
 
 mod bits;
 mod float;
@@ -31,6 +37,8 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         |b: &mut Builder, opcode, operands: &[Value]| in_place_of(b, inst, Op::Spirv(opcode), ty, operands);
     let has_hints = cx.allows(Extension::KhrExpectAssume);
     let misfit = || Error::invalid(format_args!("`llvm.{}` cannot take these operands", intrinsic.name()));
+    // No wildcard arm: a new intrinsic must not compile until it is placed here. If it is sent to a helper that does
+    // not know it, the helper gives `None`, which is an error.
     let value = match intrinsic {
         Assume if has_hints => direct(b, Opcode::AssumeTrueKHR, &operands),
         Expect | ExpectWithProbability if has_hints && cx.is_legal(ty) => {
@@ -134,6 +142,7 @@ fn known(b: &Builder, value: Value) -> Option<u64> {
     b.module.as_int(b.module.as_splat(value.as_const()?)?)
 }
 
+/// Whether `llvm.is.constant` holds: LLVM counts numbers and null, but not the address of a global.
 fn is_manifest(b: &Builder, value: Value) -> bool {
     use ConstKind::{Float, Int, Null, Wide};
     value
@@ -141,7 +150,7 @@ fn is_manifest(b: &Builder, value: Value) -> bool {
         .is_some_and(|it| matches!(b.module.constant(it).kind, Int(_) | Float(_) | Wide(_) | Null))
 }
 
-/// Steps back by the bits that the mask clears, so that the pointer stays one into its object.
+/// Subtracts the bits that the mask clears with a `getelementptr`, which keeps the provenance of the pointer.
 fn mask_pointer(b: &mut Builder, pointer: Value, mask: Value) -> Value {
     let size = b.module.types.shaped_like(b.type_of(mask), b.module.size_type());
     let (address, mask) = (b.cast(CastOp::PtrToInt, pointer, size), b.zext_or_trunc(mask, size));

@@ -1,4 +1,9 @@
 //! Reductions, and the intrinsics that are shuffles.
+//!
+//! ```text
+//! llvm.vector.reduce.add <3 x i32> %v     add (add %v[0], %v[1]), %v[2]
+//! llvm.vector.reverse <3 x i32> %v        shufflevector %v, %v, <2, 1, 0>
+//! ```
 
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Intrinsic, Op, Type, Value};
 
@@ -45,7 +50,10 @@ pub fn lower(b: &mut Builder, intrinsic: Intrinsic, ty: Type, operands: &[Value]
         }
         (Intrinsic::VectorExtract, &[x, start]) => {
             let (start, available) = (u32::try_from(number(start)?).ok()?, module.types.lanes(b.type_of(x))?);
-            (start + length <= available).then(|| ([x, x], (start..start + length).collect()))?
+            if start + length > available {
+                return None;
+            }
+            ([x, x], (start..start + length).collect())
         }
         (Intrinsic::VectorInsert, &[x, part, start]) => {
             let (start, count) = (u32::try_from(number(start)?).ok()?, module.types.lanes(b.type_of(part))?);

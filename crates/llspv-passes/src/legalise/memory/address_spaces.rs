@@ -1,5 +1,10 @@
-//! SPIR-V casts pointers only to and from the generic address space, of which constant memory and built-in
-//! inputs are no part. It casts them one at a time.
+//! Rewrites the address space casts that SPIR-V lacks. It casts only to and from the generic address space, which
+//! does not include constant memory or built-in inputs, and it casts no vectors of pointers.
+//!
+//! ```text
+//! %q = addrspacecast ptr(1) %p to ptr(3)     %0 = addrspacecast ptr(1) %p to ptr(4)
+//!                                            %q = addrspacecast ptr(4) %0 to ptr(3)
+//! ```
 
 use llspv_ir::{AddressSpace, Builder, Edit, Error, Inst, Operands, Result};
 

@@ -1,5 +1,12 @@
-//! Variables and address arithmetic on types that cannot be in memory as they are. Offsets are worked out
-//! in bytes, by the module's own layout, so nothing moves.
+//! Rewrites `alloca` and `getelementptr` on types that are not storable. Offsets are worked out in bytes, by the
+//! module's own data layout, so nothing moves.
+//!
+//! ```text
+//! %q = getelementptr i24, %p, %i     %0 = mul i64 %i, 4
+//!                                    %q = getelementptr i8, %p, %0
+//! ```
+//!
+//! It also converts an index or a length of an odd width, and makes a generic `alloca` a private one with a cast.
 
 use llspv_ir::{
     AddressSpace, BinaryOp, Body, Builder, Edit, Inst, Module, Op, Operands, Result, Type, Value,

@@ -1,5 +1,15 @@
 //! LLVM's atomic instructions as SPIR-V's. OpenCL has them for 32 and 64 bits only, and not for every
 //! operation; the rest become compare-and-swap loops on the word that holds the value.
+//!
+//! ```text
+//! %a = atomicrmw add %p, 1       %a = OpAtomicIAdd %p, %scope, %semantics, 1
+//!
+//! %b = atomicrmw nand %p, %x     %first = OpAtomicLoad %p, …
+//!                                loop:
+//!                                  %old = phi %first, %b
+//!                                  %b = OpAtomicCompareExchange %p, …, not (and %old, %x), %old
+//!                                  br (icmp ne %b, %old), %loop, %done
+//! ```
 
 use llspv_grammar::{Extension, MemorySemantics, Opcode, Scope};
 use llspv_ir::{
@@ -10,6 +20,7 @@ use llspv_ir::{
 use crate::control::repeat;
 use crate::legalise::context::{Context, in_place_of};
 use crate::legalise::intrinsics::combine;
+use crate::legalise::types::bitcasts::reinterpret;
 use crate::legalise::types::vectors::lanes_of;
 
 pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
@@ -299,26 +310,6 @@ fn enclosing_word(b: &mut Builder, pointer: Value) -> (Value, Value) {
     (b.gep(Type::I8, pointer, &[back]), b.binary_int(BinaryOp::Shl, bytes, 3))
 }
 
-/// The same bits as another type.
-pub fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
-    let (module, from) = (b.module, b.type_of(value));
-    let addresses = |pointers| {
-        let bits = module.bits_of(module.types.scalar(pointers));
-        module.types.shaped_like(pointers, module.types.int(bits as u32))
-    };
-    match (from.has_pointers(), ty.has_pointers()) {
-        (true, false) => {
-            let addresses = b.cast(CastOp::PtrToInt, value, addresses(from));
-            b.bitcast(addresses, ty)
-        }
-        (false, true) => {
-            let addresses = b.bitcast(value, addresses(ty));
-            b.cast(CastOp::IntToPtr, addresses, ty)
-        }
-        _ => b.bitcast(value, ty),
-    }
-}
-
 /// The value that an `atomicrmw` stores.
 fn apply(b: &mut Builder, op: RmwOp, old: Value, value: Value) -> Value {
     use BinaryOp::{Add, And, Or, Sub};
@@ -351,7 +342,7 @@ fn apply(b: &mut Builder, op: RmwOp, old: Value, value: Value) -> Value {
             return b.select(wraps, b.null(b.type_of(old)), next);
         }
         RmwOp::UDecWrap => {
-            // Below zero is above any limit.
+            // Zero wraps round to the greatest value, so the minimum is then the limit, as it should be.
             let next = b.binary_int(Sub, old, 1);
             return combine(b, Op::Intrinsic(Intrinsic::UMin), next, value);
         }

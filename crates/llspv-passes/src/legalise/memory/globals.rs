@@ -1,4 +1,8 @@
-//! Global variables whose type cannot be in memory as it is.
+//! Gives each global whose type is not storable one that is, with the same bytes.
+//!
+//! ```text
+//! @g = global i24 0x030201     @g = global <{ [3 x i8], [1 x i8] }> <{ [1, 2, 3], [0] }>, align 4
+//! ```
 
 use llspv_ir::{AddressSpace, Error, GlobalId, Module, Result, Type};
 use rustc_hash::FxHashSet;

@@ -1,5 +1,11 @@
 //! Loads and stores of types that cannot be in memory as they are. They become accesses to legal pieces,
 //! which together touch the same bytes and no others.
+//!
+//! ```text
+//! %x = load i24, %p     %low = load i16, %p
+//!                       %high = load i8, %p + 2
+//!                       %x = or (zext %low), (shl (zext %high), 16)
+//! ```
 
 use llspv_ir::{Access, Align, Builder, Edit, Inst, Module, Op, Result, Type, Value};
 
@@ -78,7 +84,7 @@ impl Whole<'_> {
     }
 }
 
-/// The type and offset of each member or lane; `None` for a scalar, or lanes that are no whole bytes.
+/// The type and offset of each member or lane; `None` for a scalar, or lanes that are not whole bytes.
 pub fn members_in_memory(module: &Module, ty: Type) -> Option<impl Iterator<Item = (Type, u64)>> {
     let (count, first) = (module.types.member_count(ty)?, module.types.member(ty, 0).unwrap_or(Type::I8));
     let stride = if module.types.is_aggregate(ty) {
@@ -92,8 +98,8 @@ pub fn members_in_memory(module: &Module, ty: Type) -> Option<impl Iterator<Item
     }))
 }
 
-/// The widest native integers that cover the bytes of `ty`, and their offsets. A layout that pads one of
-/// them leaves the narrower ones.
+/// The widest native integers that cover the bytes of `ty`, and their offsets. An integer that the data layout
+/// pads is not used.
 fn words(module: &Module, ty: Type) -> impl Iterator<Item = (Type, u64)> {
     let (size, mut end) = (module.store_size_of(ty), 0);
     std::iter::from_fn(move || {

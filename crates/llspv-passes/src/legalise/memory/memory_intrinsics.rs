@@ -1,4 +1,13 @@
-//! `memset` and `memmove`, which SPIR-V lacks, and `memcpy` of nothing, which it forbids.
+//! Expands `memset` and `memmove`, which SPIR-V lacks, and removes a `memcpy` of zero bytes, which it forbids.
+//!
+//! ```text
+//! memset(align 4 %p, i8 1, 8)     store i32 0x01010101, %p
+//!                                 store i32 0x01010101, %p + 4
+//! memmove(%to, %from, 16)         memcpy(%buffer, %from, 16)
+//!                                 memcpy(%to, %buffer, 16)
+//! ```
+//!
+//! A length that is large or unknown takes a loop.
 
 use llspv_ir::{
     Access, AddressSpace, Align, BinaryOp, Builder, Edit, Inst, IntPredicate, Op, Result, Type, Value,

@@ -1,7 +1,7 @@
 //! Each execution of an `alloca` gives new memory, but a SPIR-V variable exists once in a call.
 //!
 //! That makes no difference unless the `alloca` is in a cycle and an earlier instance can still be reached when it runs
-//! again. Such an `alloca` gets a count that is no constant, which makes it a variable-length array:
+//! again. Such an `alloca` gets a count that is not constant, which makes it a variable-length array:
 //!
 //! ```text
 //! loop:                                  loop:
@@ -23,7 +23,7 @@ const ARRAYS: Extension = Extension::IntelVariableLengthArray;
 const SAVE: Op = Op::Intrinsic(Intrinsic::StackSave);
 const RESTORE: Op = Op::Intrinsic(Intrinsic::StackRestore);
 
-/// Whether an `alloca` is outside the entry block, which alone is sure to run once.
+/// Whether an `alloca` is outside the entry block, the only block that is sure to run just once.
 pub fn has_late_alloca(body: &Body) -> bool {
     let mut late = body.layout[1..].iter().flat_map(|&block| &body.blocks[block]);
     late.any(|&inst| matches!(body[inst].op, Op::Alloca { .. }))
@@ -73,6 +73,8 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
     })
 }
 
+/// `count` or one more, in a way that cannot be folded.
+///
 /// PoCL moves an array to the entry block if it can fold the count, but no optimiser knows the bits of an address.
 fn unknown_but_at_least(b: &mut Builder, count: Value) -> Value {
     let (size, variable) = (b.module.size_type(), b.local(Type::I8, Align::ONE));

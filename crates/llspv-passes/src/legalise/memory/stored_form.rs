@@ -1,5 +1,9 @@
-//! What stands in memory for a type or constant that cannot be there as it is: packed structs and arrays of
-//! legal types, with every byte where the module's layout put it, and the same size.
+//! The *stored form* of a type or constant that is not storable is what replaces it in memory: packed structs and
+//! arrays of legal types, of the same size and with every byte where the module's data layout put it.
+//!
+//! ```text
+//! i24 0x030201     <{ [3 x i8] [1, 2, 3], [1 x i8] zeroinitializer }>
+//! ```
 
 use llspv_ir::{AddressSpace, CastOp, Const, ConstKind, Error, Module, Op, Result, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
@@ -15,7 +19,7 @@ pub fn variable_type(cx: Context, ty: Type) -> Result<Type> {
     Ok(cx.module.constant(stored_form(cx, cx.module.null(ty))?).ty)
 }
 
-/// A constant of a storable type with the bytes of `constant`. If it has none, it is one byte.
+/// A constant of a storable type with the bytes of `constant`. One of size zero becomes a single undefined byte.
 pub fn stored_form(cx: Context, constant: Const) -> Result<Const> {
     let ty = cx.module.constant(constant).ty;
     if !cx.facts(ty).storable && cx.module.size_of(ty) == 0 {

@@ -29,7 +29,7 @@ fn atomic_elements(b: &mut Builder, call: &Call) -> Option<(Type, Value, Access)
         return None;
     }
     let bytes = b.zext_or_trunc(bytes, b.module.size_type());
-    // The one promise is that no element is torn, and the scope that every driver has keeps it.
+    // These intrinsics only guarantee that no element is torn. Device scope, which every driver has, is enough.
     let access = Access { align: Some(align), ordering: Ordering::Unordered, scope: SyncScope::Device };
     Some((
         b.module.types.int(8 * align.bytes() as u32),

@@ -1,5 +1,5 @@
 //! The intrinsics that the IR leaves as calls: families that wrap an ordinary operation, those whose meaning
-//! is partly in attributes or metadata, and questions and notes for LLVM's own passes.
+//! is partly in attributes or metadata, and queries and markers meant for LLVM's own passes.
 //!
 //! ```text
 //! call @llvm.vp.smax.v4i32(%x, %y, %mask, %length)    =>    smax %x, %y
@@ -45,11 +45,11 @@ enum Family<'a> {
     Constrained(&'a str),
     /// `vp.*`, with the rest of the name.
     Predicated(&'a str),
-    /// A note with no effect on what is computed.
+    /// A marker with no effect on what is computed.
     Note,
-    /// A question with a fixed answer.
+    /// A query whose result is this constant in every kernel.
     Answer(u64),
-    /// A change to the floating-point environment, which is no change if it asks for this value.
+    /// A change to the floating-point environment, which is a no-op if it sets this value and refused otherwise.
     Setting(u64),
     Other(Lowering),
 }
@@ -63,7 +63,7 @@ fn classify(name: &str) -> Option<Family<'_>> {
     if let Some(operation) = stem.strip_prefix("experimental.constrained.") {
         return Some(Constrained(operation));
     }
-    // Most of these have lost the prefix, or will.
+    // LLVM drops `experimental.` from a name once the intrinsic is stable, so both spellings occur.
     let stem = stem.strip_prefix("experimental.").unwrap_or(stem);
     if let Some(operation) = stem.strip_prefix("vp.") {
         return Some(Predicated(operation));
@@ -203,13 +203,13 @@ fn is_pointer(b: &Builder, value: Value) -> bool {
     b.module.types.is_pointer(b.type_of(value))
 }
 
-/// The least size or the greatest, as asked.
+/// What `llvm.objectsize` gives when the size is unknown: 0 if a lower bound is asked for, and otherwise -1.
 fn unknown_size(b: &mut Builder, call: &Call) -> Option<Value> {
     let wants_least = b.as_int(*call.values.get(1)?)? == 1;
     call.ty.has_ints().then(|| b.signed(call.ty, if wants_least { 0 } else { -1 }))
 }
 
-/// Whether a hardware loop runs at all, alone or after its trip count.
+/// Whether a hardware loop runs at all. The `start` form returns the trip count too.
 fn test_trip_count(b: &mut Builder, call: &Call) -> Option<Value> {
     let count = call.values.first().copied().filter(|&count| is_integer(b, count))?;
     let runs = b.icmp_int(IntPredicate::Ne, count, 0);

@@ -141,7 +141,10 @@ fn strided(b: &mut Builder, start: Value, stride: Value, mask: Value) -> Option<
 
 /// The alignment that every lane of type `vector` has, by the pointer that is argument `index`.
 fn alignment(b: &Builder, call: &Call, index: usize, vector: Type) -> Option<Value> {
-    let natural = vector.is_vector().then(|| b.module.align_of(b.module.types.scalar(vector)))?;
+    if !vector.is_vector() {
+        return None;
+    }
+    let natural = b.module.align_of(b.module.types.scalar(vector));
     Some(b.int(Type::I32, call.attributes.param(index).align.map_or(natural, |it| it.min(natural)).bytes()))
 }
 

@@ -1,5 +1,9 @@
 //! Conversions to and from floats of eight bits or fewer, which LLVM holds as integers. Each is unpacked and
 //! rounded by [`soft_float`](super::soft_float), and only infinities and NaNs are seen to here.
+//!
+//! ```text
+//! convert.from.arbitrary.fp(i8 %x, "Float8E5M2")     bitcast i32 (sign | exponent | fraction) to float
+//! ```
 
 use llspv_ir::IntPredicate::{Eq, Ne, Ugt};
 use llspv_ir::{BinaryOp, Builder, Intrinsic, Type, Value};

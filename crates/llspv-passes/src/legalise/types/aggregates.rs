@@ -1,5 +1,11 @@
 //! Takes apart the aggregate values that hold an illegal type or an array of no elements. A member that is
 //! a legal aggregate stays whole.
+//!
+//! ```text
+//! %s = insertvalue { i24, i32 } %t, i24 %x, 0     ; %s is now two values: %x, and the i32 of %t
+//! %y = extractvalue %s, 0
+//! use %y                                          use %x
+//! ```
 
 use llspv_ir::{Builder, Const, Inst, Op, Type, TypeKind, Value};
 

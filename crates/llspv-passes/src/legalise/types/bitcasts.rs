@@ -1,6 +1,10 @@
 //! Bitcasts that OpBitcast cannot do become shifts of the lanes, the first lane lowest.
+//!
+//! ```text
+//! %n = bitcast <2 x i4> %v to i8     %n = or (zext %v[0]), (shl (zext %v[1]), 4)
+//! ```
 
-use llspv_ir::{BinaryOp, Builder, Edit, Inst, Result, Type, Value};
+use llspv_ir::{BinaryOp, Builder, CastOp, Edit, Inst, Result, Type, Value};
 
 use super::vectors::{from_lanes, lanes_of};
 use crate::legalise::context::Context;
@@ -37,6 +41,26 @@ pub fn bits_type(b: &Builder, ty: Type) -> Type {
 /// The bits of an integer or float, or of each lane.
 pub fn to_bits(b: &mut Builder, value: Value) -> Value {
     b.bitcast(value, bits_type(b, b.type_of(value)))
+}
+
+/// The same bits as another type, either of which may be a pointer.
+pub fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
+    let (module, from) = (b.module, b.type_of(value));
+    let addresses = |pointers| {
+        let bits = module.bits_of(module.types.scalar(pointers));
+        module.types.shaped_like(pointers, module.types.int(bits as u32))
+    };
+    match (from.has_pointers(), ty.has_pointers()) {
+        (true, false) => {
+            let addresses = b.cast(CastOp::PtrToInt, value, addresses(from));
+            b.bitcast(addresses, ty)
+        }
+        (false, true) => {
+            let addresses = b.bitcast(value, addresses(ty));
+            b.cast(CastOp::IntToPtr, addresses, ty)
+        }
+        _ => b.bitcast(value, ty),
+    }
 }
 
 /// Lays the bits of `sources` end to end, followed by zeros, and cuts values of the types `targets` from

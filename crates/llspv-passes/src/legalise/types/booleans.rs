@@ -1,5 +1,10 @@
-//! SPIR-V's booleans are no numbers: they have logic, and nothing else. As an integer, true is 1 unsigned
-//! and -1 signed.
+//! Rewrites arithmetic, ordered comparisons, casts and switches on `i1`. SPIR-V's booleans are not numbers, and
+//! have only logical operations. As an integer, true is 1 unsigned and -1 signed.
+//!
+//! ```text
+//! %s = add i1 %a, %b         %s = xor i1 %a, %b
+//! %x = sext i1 %s to i32     %x = select %s, i32 -1, i32 0
+//! ```
 
 use llspv_ir::{
     BinaryOp, Builder, CastOp, Edit, FloatPredicate, Inst, IntPredicate, Op, Result, Type, Value,
@@ -18,6 +23,7 @@ pub fn lower(_: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         Op::Binary(_) => operands[0],
         Op::ICmp(predicate) => compare(b, predicate, operands[0], operands[1]),
         Op::Cast(op) => cast(b, op, operands[0], ty),
+        // A switch: its condition and the value of each case are extended.
         _ => {
             for operand in operands.iter_mut().step_by(2) {
                 *operand = cast(b, CastOp::ZExt, *operand, Type::I32);

@@ -1,5 +1,10 @@
 //! Keeps lane indices in range. Past the end, LLVM gives poison, which the optimiser may compute ahead of
 //! the test that guards it; in SPIR-V the behaviour is undefined.
+//!
+//! ```text
+//! extractelement <4 x float> %v, %i     extractelement %v, (and %i, 3)
+//! extractelement <3 x float> %w, %i     extractelement %w, (OpenCL.u_min %i, 2)
+//! ```
 
 use llspv_grammar::OpenClStd;
 use llspv_ir::{BinaryOp, Body, Builder, Edit, Inst, Op, Result, Type, Value};

@@ -1,6 +1,7 @@
 //! Values of types that SPIR-V lacks, or has fewer operations for.
 
 pub mod aggregates;
+pub mod bfloat_arithmetic;
 pub mod bfloats;
 pub mod bitcasts;
 pub mod booleans;

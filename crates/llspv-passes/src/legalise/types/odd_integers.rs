@@ -1,16 +1,23 @@
-//! Holds an integer of an odd width in the low bits of a native one, or of whole limbs. The bits above are
-//! arbitrary: they are cleared, or filled with the sign, only before an operation that depends on them.
+//! Promotes an integer of an odd width: it is held in the low bits of a native integer, or of a whole number of
+//! 64-bit limbs. The bits above are arbitrary. They are cleared, or filled with the sign, only before an operation
+//! that depends on them.
+//!
+//! ```text
+//! %s = add nuw i24 %x, 1     %s = add i32 %x, 1
+//! %q = udiv i24 %s, 3        %q = udiv i32 (and %s, 0xffffff), 3
+//! ```
 
 use llspv_grammar::Extension;
 use llspv_ir::{BinaryOp, Builder, CastOp, Const, ConstKind, Inst, Module, Op, Remedy, Type, Value};
 
 use super::split::{Parts, Scheme};
-use crate::legalise::context::{Context, without_promises};
+use crate::legalise::context::{Context, without_poison_flags};
 use crate::legalise::legal::Needs;
 use crate::legalise::type_facts::rounded_width;
 
 pub struct Promoted;
 
+/// What an operation needs in the bits above an operand's own width.
 #[derive(Clone, Copy, PartialEq)]
 enum Above {
     Anything,
@@ -50,7 +57,7 @@ impl Scheme for Promoted {
             Op::Cast(CastOp::SExt) => b.sext_or_trunc(operands[0], ty),
             Op::Cast(CastOp::ZExt | CastOp::Trunc) => b.zext_or_trunc(operands[0], ty),
             _ if operands.is_empty() => return None,
-            _ => without_promises(b, inst, ty, &operands),
+            _ => without_poison_flags(b, inst, ty, &operands),
         }])
     }
 }

@@ -1,7 +1,13 @@
-//! The frame of the passes that replace each value of some illegal type by several of other types.
+//! The driver of the passes that replace each value of an illegal type by *parts*: one or more values of other
+//! types. Each such pass is a [`Scheme`], which says what the parts are: members, lanes or limbs.
 //!
-//! Memory accesses, calls and bitcasts are legal by now, so a scheme has only to compute. Phis and selects
-//! are the same for all, and are done here.
+//! Memory accesses, calls and bitcasts are legal by now, so a scheme only has to lower computations. Phis and
+//! selects are split alike in all schemes, here:
+//!
+//! ```text
+//! %p = phi i128 [%a, %left], [%b, %right]     %p.0 = phi i64 [%a.0, %left], [%b.0, %right]
+//!                                             %p.1 = phi i64 [%a.1, %left], [%b.1, %right]
+//! ```
 
 use llspv_ir::{Body, Builder, Const, Edit, Error, Inst, Op, Remedy, Result, TiVec, Type, Value};
 
@@ -9,7 +15,7 @@ use crate::legalise::context::{Context, in_place_of, remove_unused_since};
 use crate::legalise::legal::Needs;
 
 pub trait Scheme {
-    /// The need of the types that the scheme splits.
+    /// The scheme splits the types that have this need.
     const NEED: Needs;
     /// What such a type is, and the way to keep it whole, for the message about what cannot be split.
     const WHAT: &str;
@@ -17,7 +23,8 @@ pub trait Scheme {
     const REMEDIES: &[Remedy] = &[];
     const HINT: Option<&str> = None;
 
-    /// The parts of a constant; `None` if it is a specialisation constant. Those of zero give their types.
+    /// The parts of a constant; `None` if it is a specialisation constant. Splitting a zero is also how the
+    /// types of a phi's parts are found.
     fn split_constant(cx: Context, constant: Const) -> Option<Vec<Value>>;
 
     /// Builds what `inst` computes, and gives its parts, or one value if its type is not split. `None` if

@@ -1,4 +1,10 @@
-//! Takes apart, into their lanes, the vectors whose length or lane type is illegal.
+//! Scalarises the vectors whose length or lane type is illegal.
+//!
+//! ```text
+//! %s = add <5 x i32> %a, %b     %s.0 = add i32 %a.0, %b.0
+//!                               …
+//!                               %s.4 = add i32 %a.4, %b.4
+//! ```
 
 use llspv_grammar::{Extension, Opcode, OpenClStd};
 use llspv_ir::{Body, Builder, CastOp, Const, Inst, IntPredicate, Op, Operands, Remedy, Type, Value};

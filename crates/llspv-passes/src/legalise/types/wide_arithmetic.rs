@@ -1,5 +1,12 @@
-//! Division of integers over 64 bits, and their conversion to and from floats, in terms of the operations
-//! that limbs can do. Each works on the magnitude, and puts the sign back.
+//! Expands division of integers over 64 bits, and their conversion to and from floats, into the shifts, additions
+//! and comparisons that [`wide_integers`](super::wide_integers) can split. Each works on the magnitude, and puts
+//! the sign back.
+//!
+//! ```text
+//! %q = udiv i128 %x, %y     repeat 128 times:
+//!                             shift the top bit of %x into %remainder, and a zero into %q
+//!                             if %remainder >= %y { %remainder -= %y;  %q |= 1 }
+//! ```
 
 use llspv_grammar::OpenClStd;
 use llspv_ir::{
@@ -41,7 +48,7 @@ fn width(b: &Builder, ty: Type) -> u64 {
     b.module.bits_of(ty)
 }
 
-/// The absolute value, and whether it differs.
+/// The absolute value, and whether `value` is negative.
 fn magnitude(b: &mut Builder, value: Value) -> (Value, Value) {
     let negative = b.icmp_int(IntPredicate::Slt, value, 0);
     (negate_if(b, negative, value), negative)
@@ -97,7 +104,7 @@ fn from_float(b: &mut Builder, value: Value, ty: Type) -> Value {
     let significand = b.binary_int(Or, significand, 1 << fraction);
     let exponent = b.binary_int(LShr, bits, fraction);
     let exponent = b.binary_int(And, exponent, exponent_mask);
-    // The exponent at which the significand is the number.
+    // The biased exponent at which the significand, read as an integer, needs no shift.
     let level = b.int(Type::I64, exponent_mask / 2 + fraction);
     let down = b.opencl(OpenClStd::USubSat, Type::I64, &[level, exponent]);
     let down = b.opencl(OpenClStd::UMin, Type::I64, &[down, b.int(Type::I64, 63)]);

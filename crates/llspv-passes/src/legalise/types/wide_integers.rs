@@ -1,4 +1,11 @@
-//! Holds an integer of more than 64 bits in limbs of 64, the lowest first. No limb is ever shifted by 64.
+//! Splits an integer of more than 64 bits into *limbs* of 64, the lowest first. No limb is ever shifted by 64,
+//! which would be undefined.
+//!
+//! ```text
+//! %s = add i128 %a, %b     %s.0 = add i64 %a.0, %b.0
+//!                          %carry = zext (icmp ult %s.0, %b.0)
+//!                          %s.1 = add i64 (add %a.1, %b.1), %carry
+//! ```
 
 use llspv_grammar::OpenClStd;
 use llspv_ir::{BinaryOp, Builder, CastOp, Const, Inst, IntPredicate, Op, Remedy, Type, Value};
@@ -45,7 +52,7 @@ impl Scheme for Limbs {
     }
 }
 
-/// One operation on limbs, unless a zero decides it. Most wide values are extended from narrow ones.
+/// One operation on limbs, folded if a constant operand decides it. Most wide values are extended from narrow ones.
 fn fold(b: &mut Builder, op: BinaryOp, left: Value, right: Value) -> Value {
     use BinaryOp::{Add, And, Mul, Or, Sub, Xor};
     match (op, b.as_int(left), b.as_int(right)) {
@@ -97,7 +104,7 @@ fn multiply(b: &mut Builder, left: &[Value], right: &[Value]) -> Vec<Value> {
     product
 }
 
-/// Moves whole limbs, then the bits within them. A left shift is a right shift seen in a mirror.
+/// Moves whole limbs, then the bits within them. A left shift uses the same code, on the limbs in reverse order.
 fn shift(b: &mut Builder, op: BinaryOp, value: &[Value], amount: Value) -> Vec<Value> {
     use BinaryOp::{AShr, And, LShr, Or, Shl, Xor};
     let (mut limbs, count) = (value.to_vec(), value.len());

@@ -1,5 +1,9 @@
 //! The last resort for a module that treats address space 0 as flat memory, with the addresses of globals
 //! stored, passed around or mixed with those of variables: its private pointers become generic.
+//!
+//! ```text
+//! store ptr (addrspacecast ptr(1) @g), ptr %slot     store ptr(4) (addrspacecast ptr(1) @g), ptr(4) %slot
+//! ```
 
 use llspv_grammar::Opcode;
 use llspv_ir::{AddressSpace, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, ValueFlags};
@@ -36,7 +40,7 @@ fn refuse_indirect_calls(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// The result of `to_private` stays private, as do parameters that are variables or that others see.
+/// The result of `to_private` stays private, as do `byval` parameters and those of kernels and imports.
 fn restore_what_is_private(module: &mut Module, id: FuncId, old: Type, space: AddressSpace) -> Result<()> {
     let (function, mut signature) = (&module.functions[id], module.signature(id).clone());
     let is_fixed = function.is_kernel() || function.is_declaration();

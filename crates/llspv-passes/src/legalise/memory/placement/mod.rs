@@ -1,8 +1,15 @@
-//! Puts data where SPIR-V can have it. Front ends other than OpenCL C leave globals in the private or
-//! generic address space, give `printf` a format in any, and cast constant pointers to generic ones.
+//! Moves data to address spaces where SPIR-V can have it. Front ends other than OpenCL C leave globals in the
+//! private or generic address space, give `printf` a format in any, and cast constant pointers to generic ones.
 //!
-//! Reads of constant data go straight to constant memory. Any other misplaced global moves to global
-//! memory; and if private pointers then still hold addresses in other memory, [they become generic](flatten).
+//! ```text
+//! @table = constant [2 x i32] …     @table = addrspace(2) constant [2 x i32] …
+//! @count = global i32 0             @count = addrspace(1) global i32 0
+//! %x = load i32, ptr @table         %x = load i32, ptr(2) @table
+//! store %x, ptr @count              store %x, ptr(1) @count
+//! ```
+//!
+//! Reads of constant data go straight to constant memory. Any other misplaced global moves to global memory. If
+//! private pointers then still hold addresses in other memory, they all become generic (see `flatten.rs`).
 
 mod flatten;
 mod trace;
@@ -12,12 +19,12 @@ use llspv_ir::{
     AddressSpace, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, Global, GlobalId, Inst, Module, Op,
     Remedy, Result, Value,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use self::trace::redirect;
 use crate::legalise::context::{Rules, Shared};
+use crate::legalise::used_constants::used_constants;
 use crate::legalise::{constant_expressions, structure};
-use trace::redirect;
-
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass = Pass {
@@ -129,11 +136,12 @@ struct Cast {
 }
 
 impl Cast {
-    /// Whether it takes private pointers to reach other memory.
+    /// Whether it makes a private pointer to global or local memory, as if address space 0 were flat.
     fn is_flat(self) -> bool {
         self.to == AddressSpace::PRIVATE && matches!(self.from, AddressSpace::GLOBAL | AddressSpace::LOCAL)
     }
 
+    /// Whether SPIR-V lacks it, so that this pass has to look at the pointer.
     fn is_suspect(self) -> bool {
         self.is_flat() || self.from == AddressSpace::CONSTANT || self.to == AddressSpace::CONSTANT
     }
@@ -241,27 +249,8 @@ fn accessed_or_cast(body: &Body, inst: Inst, operand: usize) -> bool {
     }
 }
 
-/// Every constant that a body or an initialiser uses, at any depth. Debug instructions use nothing, and a
-/// direct call does not use its callee's address.
-pub fn used_constants(module: &Module) -> FxHashSet<Const> {
-    let mut pending: Vec<Const> =
-        module.live_globals().filter_map(|(_, global)| global.initializer).collect();
-    for (_, body) in module.bodies() {
-        for inst in body.insts().filter(|&inst| !body[inst].op.is_debug()) {
-            let operands = &body.operands(inst)[usize::from(body.callee(module, inst).is_some())..];
-            pending.extend(operands.iter().filter_map(|operand| operand.as_const()));
-        }
-    }
-    let mut used = FxHashSet::default();
-    while let Some(constant) = pending.pop() {
-        if used.insert(constant) {
-            pending.extend(module.constant_parts(constant));
-        }
-    }
-    used
-}
-
-/// Lets `copy` stand for `original`, which nothing uses any more. Gives its address.
+/// Removes `original`, which nothing uses any more, and gives its linkage and metadata to `copy`. Returns the address
+/// of the copy.
 fn take_over(module: &mut Module, copy: GlobalId, original: GlobalId) -> Const {
     let old = &mut module.globals[original];
     old.removed = true;

@@ -5,7 +5,7 @@ use llspv_ir::{AddressSpace, Body, CastOp, Edit, GlobalId, Inst, Module, Op, Res
 use rustc_hash::FxHashMap;
 
 /// Gives each operand that `wants` it a pointer into `space`, if it can only be derived from pointers into
-/// that space and from globals that are `movable`. Such a global stands there as `moved` of it.
+/// that space and from globals that are `movable`. `moved` gives the copy of such a global in `space`.
 pub fn redirect(
     module: &Module,
     body: &mut Body,
