@@ -12,11 +12,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Access, Block, Body, CallingConvention, Const, ConstKind, Decorated, Flags, FloatKind, FuncId, Global,
-    GlobalKind, Inst, Linkage, Literal, Module, Op, Symbol, SyncScope, Type, TypeKind, Value, ValueKind,
+    GlobalKind, Inst, Linkage, Literal, Module, Op, Symbol, SyncScope, Type, TypeKind, Value,
+    ValueAttributes, ValueFlags, ValueKind,
 };
 
 /// How many levels of a type or a constant are shown, and how many parts of each. The whole can be exponentially long.
@@ -64,6 +65,10 @@ impl Module {
             write!(f, "{} @{}(", self.ty(signature.result), self.symbol(function.name))?;
             write_list(f, signature.params.iter().enumerate(), |f, (index, &ty)| {
                 write!(f, "{}", self.ty(ty))?;
+                self.write_passing(f, self.attributes(function.attributes).param(index))?;
+                for (_, decoration) in function.param_decorations.iter().filter(|it| it.0 as usize == index) {
+                    self.write_decorations(f, std::slice::from_ref(decoration))?;
+                }
                 printer
                     .iter()
                     .try_for_each(|printer| write!(f, " {}", printer.value(Inst::new(index).into())))
@@ -80,6 +85,16 @@ impl Module {
         })
     }
 
+    /// The attributes that change how an argument is passed.
+    fn write_passing(&self, f: &mut Formatter, param: ValueAttributes) -> fmt::Result {
+        match param.pointee {
+            Some(ty) if param.flags.contains(ValueFlags::BY_VALUE) => write!(f, " byval({})", self.ty(ty)),
+            _ if param.flags.contains(ValueFlags::SIGN_EXTEND) => f.write_str(" signext"),
+            _ if param.flags.contains(ValueFlags::ZERO_EXTEND) => f.write_str(" zeroext"),
+            _ => Ok(()),
+        }
+    }
+
     fn write_global(&self, f: &mut Formatter, global: &Global) -> fmt::Result {
         write!(f, "@{} = ", self.symbol(global.name))?;
         write_linkage(f, global.linkage)?;
@@ -94,6 +109,8 @@ impl Module {
             None => write!(f, "{}", self.ty(global.ty()))?,
         }
         global.align.iter().try_for_each(|align| write!(f, ", align {}", align.bytes()))?;
+        f.write_str(if global.externally_initialized { ", externally_initialized" } else { "" })?;
+        f.write_str(if global.is_retained { ", retained" } else { "" })?;
         self.write_decorations(f, &global.decorations)?;
         writeln!(f)
     }
@@ -215,7 +232,7 @@ impl<'a> BodyPrinter<'a> {
             [Value::from(block)].into_iter().chain(results.map(|&inst| inst.into()))
         };
         let values = body.params().map(Value::from).chain(body.layout.iter().flat_map(of_block));
-        let mut names = rustc_hash::FxHashSet::default();
+        let mut names = FxHashSet::default();
         let unnamed = values.filter(|&value| body.name(value).is_empty() || !names.insert(body.name(value)));
         Self { module, body, numbers: unnamed.zip(0..).collect() }
     }

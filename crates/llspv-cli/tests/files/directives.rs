@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use llspv_testing::device::Driver;
 
 const DEFAULT_COMPILERS: [&str; 4] = ["clang-14 -O0", "clang-14 -O2", "clang-22 -O0", "clang-22 -O2"];
-const DIRECTIVES: [&str; 9] =
-    ["CLANG", "RUN", "LINK", "CHECK", "CHECK-NOT", "ERROR", "EXPECT", "STDOUT", "ON"];
+const DIRECTIVES: [&str; 10] =
+    ["CLANG", "RUN", "LINK", "CHECK", "CHECK-NOT", "ERROR", "EXPECT", "STDOUT", "ON", "REPEAT"];
 
 /// What joins the two parts of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +29,8 @@ pub struct Case {
     pub words: Vec<u32>,
     pub printed: Vec<String>,
     pub driver: Option<Driver>,
+    /// Whether the file has a `REPEAT`, and must be [`expanded`] before it is translated.
+    pub repeats: bool,
 }
 
 impl Case {
@@ -51,6 +53,8 @@ impl Case {
     pub fn needs(&self) -> impl Iterator<Item = &str> {
         let compiler = self.compiler.as_ref().and_then(|command| command.split(' ').next());
         let verifiers = self.stages().take(self.stages().count() - usize::from(!self.errors.is_empty()));
+        // A pass that runs alone gives our own IR as text, which no outside tool reads.
+        let verifiers = verifiers.filter(|flags| !flags.iter().any(|flag| flag.starts_with("--run-pass=")));
         let verifiers = verifiers.map(|flags| if flags.contains(&"-r") { "opt-22" } else { "spirv-val" });
         compiler.into_iter().chain(verifiers).chain(self.driver.map(Driver::name))
     }
@@ -110,6 +114,10 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
             }
             "STDOUT" => case.printed.push(value.to_owned()),
             "ON" => *on = Some(parse_drivers(value)?),
+            "REPEAT" => {
+                shared.case.repeats = true;
+                runs.iter_mut().for_each(|run| run.case.repeats = true);
+            }
             _ => bail!("`{name}` is none of the directives {DIRECTIVES:?}"),
         }
     }
@@ -136,6 +144,20 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
     let has_on = runs.iter().any(|run| run.on.is_some());
     ensure!(!has_on || cases.iter().any(|case| case.driver.is_some()), "ON needs an EXPECT or a STDOUT");
     Ok(cases)
+}
+
+/// The text of a file, with each `REPEAT` replaced by the lines that it stands for.
+pub fn expanded(text: &str) -> Result<String> {
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        if let Some(("REPEAT", value)) = directive(line)? {
+            let (count, pattern) = value.split_once(' ').context("REPEAT needs a count and a line")?;
+            lines.extend((0..count.parse::<u32>()?).map(|n| pattern.replace("{n}", &n.to_string())));
+        } else {
+            lines.push(line.to_owned());
+        }
+    }
+    Ok(lines.join("\n"))
 }
 
 /// The name and the value in a comment that is meant as a directive, be it spelled right or not.

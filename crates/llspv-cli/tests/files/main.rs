@@ -13,12 +13,17 @@
 //! | `EXPECT: 0x1 0x2` | The kernel `test(in, out)` or `test(in, out, image)` leaves these words at the start of `out`; see [`device::Launch`]. Each driver is one test. Only `intel-cpu` runs bitcode |
 //! | `STDOUT: TEXT` | And it prints this line |
 //! | `ON: intel-cpu pocl (WHY)` | Run it on these of `intel-cpu`, `pocl` and `rusticl` only, since the others lack a feature or have a fault |
+//! | `REPEAT: 300 i32 %a{n},` | Stands for so many lines of the input, in which `{n}` counts from 0 |
 //!
-//! All but `CLANG` belong to the `RUN` above them; those above every `RUN` belong to all. Any other word in capitals
+//! All but `CLANG` and `REPEAT` belong to the `RUN` above them; those above every `RUN` belong to all. Any other word in capitals
 //! before a colon is an error. Each SPIR-V output must pass `spirv-val` and `llspv --check`, and each LLVM output
 //! the verifier of `opt`. A test that fails keeps its files, and says where.
+//!
+//! `cases/passes/NAME.*` tests one pass with `RUN: --run-pass=NAME`, and its `CHECK`s read our own IR. Every pass
+//! must have such a file.
 
 mod directives;
+mod passes;
 mod run;
 
 use std::path::{Path, PathBuf};
@@ -32,14 +37,18 @@ use directives::Case;
 fn main() -> io::Result<()> {
     device::serve_if_asked();
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let mut trials = Vec::new();
+    let (mut trials, mut all_cases) = (Vec::new(), Vec::new());
     for path in files_under(&root)? {
         let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
         match directives::cases(&path, &String::from_utf8_lossy(&fs::read(&path)?)) {
-            Ok(cases) => trials.extend(cases.iter().map(|case| trial(&name, case))),
+            Ok(cases) => {
+                trials.extend(cases.iter().map(|case| trial(&name, case)));
+                all_cases.extend(cases);
+            }
             Err(error) => trials.push(tools::trial(name, [], || Err(error))),
         }
     }
+    trials.extend(passes::trials(&root.join("passes"), all_cases));
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
 

@@ -8,14 +8,14 @@ use anyhow::{Result, bail, ensure};
 use llspv_testing::device::Launch;
 use llspv_testing::tools;
 
-use crate::directives::{Case, Linker, opencl_standard};
+use crate::directives::{Case, Linker, expanded, opencl_standard};
 
 const LLSPV: &str = env!("CARGO_BIN_EXE_llspv");
 /// The newest SPIR-V that every driver loads.
 const RUNNABLE: &str = "--spirv-max-version=1.4";
 const BUFFER_WORDS: usize = 64;
 
-fn llspv() -> Command {
+pub fn llspv() -> Command {
     Command::new(LLSPV)
 }
 
@@ -64,14 +64,19 @@ fn in_hex(words: &[u32]) -> String {
 
 /// Part 0 is the whole file.
 fn compile(case: &Case, part: u32, scratch: &Path) -> Result<PathBuf> {
-    let Some(command) = &case.compiler else { return Ok(case.path.clone()) };
+    let mut source = case.path.clone();
+    if case.repeats {
+        source = scratch.join(case.path.file_name().unwrap_or_default());
+        fs::write(&source, expanded(&fs::read_to_string(&case.path)?)?)?;
+    }
+    let Some(command) = &case.compiler else { return Ok(source) };
     let mut words = command.split_whitespace();
     let mut clang = tools::command(words.next().unwrap_or_default())?;
     if let Some(standard) = opencl_standard(&case.path) {
         clang.args(["--target=spir64", standard, &format!("-DPART={part}")]);
     }
     let bitcode = scratch.join(format!("part{part}.bc"));
-    tools::run(clang.args(["-c", "-emit-llvm"]).args(words).arg(&case.path).arg("-o").arg(&bitcode))?;
+    tools::run(clang.args(["-c", "-emit-llvm"]).args(words).arg(&source).arg("-o").arg(&bitcode))?;
     Ok(bitcode)
 }
 
