@@ -65,7 +65,8 @@ impl Kind {
         HIGHEST.get(release.0.saturating_sub(14) as usize).is_none_or(|&highest| self.0 <= highest)
     }
 
-    /// Whether it is a bare keyword in some releases, and an argument or part of `memory` in others.
+    /// Whether its form depends on the release: a bare keyword in some, and in others one with an argument, or a
+    /// part of `memory`.
     fn changed_form(self) -> bool {
         matches!(self.0, 33 | 45 | 49 | 50 | 52)
     }
@@ -185,7 +186,7 @@ pub(crate) fn lacks_type(attributes: &ValueAttributes) -> bool {
     attributes.flags.intersects(ValueFlags::TYPED) && attributes.pointee.is_none()
 }
 
-/// Zero is how old releases say that there is none.
+/// Reads an alignment in bytes. Old releases write zero for "no alignment".
 pub(crate) fn alignment(bytes: u64) -> Result<Option<Align>> {
     match Align::new(bytes) {
         None if bytes != 0 => {

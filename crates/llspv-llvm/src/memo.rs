@@ -1,5 +1,5 @@
-//! A reader's own memory of the commonest types and constants. The module's tables are shared between
-//! threads, and take several times as long to ask.
+//! A reader's private cache of the commonest types and constants. The module's own tables are shared between
+//! threads, and a lookup there takes several times as long.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -17,7 +17,7 @@ pub(crate) struct Memo {
 
 const SLOTS: usize = 128;
 
-/// Each key has one slot, and takes it from whichever was there.
+/// A direct-mapped cache: each key has one slot, and evicts whatever was there.
 struct Cache<K, V>([Option<(K, V)>; SLOTS]);
 
 impl<K: Copy, V: Copy> Default for Cache<K, V> {

@@ -101,7 +101,7 @@ pub(crate) fn regrouping_casts(module: &Module, from: Type, to: Type) -> Option<
 pub(crate) fn calling_convention(number: u64) -> CallingConvention {
     match number {
         75 => CallingConvention::Function,
-        // Those of PTX, SPIR and AMDGPU.
+        // The kernel calling conventions of PTX, SPIR and AMDGPU.
         71 | 76 | 91 => CallingConvention::Kernel,
         _ => CallingConvention::C,
     }

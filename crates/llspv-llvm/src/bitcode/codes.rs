@@ -110,7 +110,8 @@ pub(super) const BINARY_OPS: [(BinaryOp, Option<BinaryOp>); 13] = {
 /// The number of `icmp eq`. Those of `fcmp` start at zero.
 pub(super) const FIRST_INT_PREDICATE: u64 = 32;
 
-/// The lowest bit is the old way to say `fast`. The other seven are in the order of [`Flags`].
+/// In a record's fast-math flags, the lowest bit is how old releases wrote `fast`. The other seven are in the order
+/// of [`Flags`].
 const FAST_MATH_SHIFT: u32 = Flags::NO_NANS.bits().trailing_zeros() - 1;
 
 #[inline]

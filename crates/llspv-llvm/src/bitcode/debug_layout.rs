@@ -132,7 +132,7 @@ pub(super) fn sizes_are_nodes(kind: DebugKind, header: u64) -> bool {
     header & if kind == DebugKind::CompositeType { 4 } else { 2 } != 0
 }
 
-/// The header of a record whose layout every release from 14 on reads, but for the bit for `distinct`.
+/// The header of a record whose layout every release from 14 on reads. The caller adds the bit for `distinct`.
 pub(super) fn written_header(kind: DebugKind) -> u64 {
     match kind {
         DebugKind::CompositeType | DebugKind::SubroutineType | DebugKind::LocalVariable => 2,

@@ -12,7 +12,8 @@ enum Known {
     MemCopy,
     MemMove,
     MemSet,
-    /// The readers see to these calls, since only there can a local value be metadata.
+    /// The readers convert these calls themselves, since their arguments wrap local values in metadata, which the
+    /// IR cannot hold.
     Debug(DebugIntrinsic),
 }
 

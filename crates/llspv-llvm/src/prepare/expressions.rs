@@ -4,19 +4,19 @@ use llspv_ir::{BinaryOp, Body, CastOp, Const, ConstKind, Error, Module, Op, Reme
 
 use crate::Release;
 
-/// Whether an operation is a cast that only changes a pointee, in output whose pointers have none.
-pub(super) fn is_idle_cast(module: &Module, op: Op, from: Type, to: Type) -> bool {
+/// Whether an operation is a no-op cast: one that only changes a pointee, in output that has opaque pointers.
+pub(super) fn is_no_op_cast(module: &Module, op: Op, from: Type, to: Type) -> bool {
     op == Op::Cast(CastOp::Bitcast)
         && !module.typed_pointers
         && to.has_pointers()
         && module.types.agree(from, to)
 }
 
-/// What is under any such casts.
-pub(crate) fn without_idle_casts(module: &Module, mut constant: Const) -> Const {
+/// A constant with any no-op casts stripped.
+pub(crate) fn without_no_op_casts(module: &Module, mut constant: Const) -> Const {
     while let ConstKind::Expr(expr) = &module.constant(constant).kind
         && let [operand] = *expr.operands
-        && is_idle_cast(module, expr.op, module.constant(operand).ty, module.constant(constant).ty)
+        && is_no_op_cast(module, expr.op, module.constant(operand).ty, module.constant(constant).ty)
     {
         constant = operand;
     }
@@ -47,7 +47,8 @@ pub(super) fn is_removed(op: Op, release: Release) -> bool {
 pub(super) struct Removed(TiVec<Const, bool>);
 
 impl Removed {
-    /// It is an error if an initialiser has such a constant, since only in a body can instructions stand in.
+    /// Finds the constant expressions that the release lacks. One in an initialiser is an error, since only a body
+    /// can compute it with instructions.
     pub(super) fn find(module: &Module, release: Release) -> Result<Self> {
         let mut removed: TiVec<Const, bool> = TiVec::with_capacity(module.constant_count());
         for constant in (0..module.constant_count()).map(Const::new) {

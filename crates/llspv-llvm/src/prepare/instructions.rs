@@ -1,4 +1,4 @@
-//! Where the IR's instructions are freer than LLVM's.
+//! Rewrites the instructions that the IR allows and LLVM does not.
 
 use llspv_ir::cfg::Predecessors;
 use llspv_ir::{
@@ -8,7 +8,7 @@ use llspv_ir::{
 use smallvec::SmallVec;
 
 use super::DebugFunctions;
-use super::expressions::is_idle_cast;
+use super::expressions::is_no_op_cast;
 use crate::Release;
 use crate::intrinsics::Speller;
 
@@ -52,7 +52,7 @@ fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
         Op::Load(access) | Op::Store(access) => access.is_atomic(),
         Op::Cast(CastOp::Bitcast) => {
             let from = body.type_of(module, body.operands(inst)[0]);
-            is_idle_cast(module, op, from, ty) || is_handle_cast(from, ty)
+            is_no_op_cast(module, op, from, ty) || is_handle_cast(from, ty)
         }
         Op::Call { convention: CallingConvention::Kernel, .. } => true,
         Op::Call { .. } => {
@@ -90,7 +90,7 @@ fn change(builder: &mut Builder, inst: Inst, release: Release) -> Result<Edit> {
         Op::Cast(CastOp::Bitcast) => {
             let value = builder.body.operands(inst)[0];
             let from = builder.type_of(value);
-            if is_idle_cast(module, op, from, ty) {
+            if is_no_op_cast(module, op, from, ty) {
                 // With its operand's type, the replacement needs no cast.
                 builder.body[inst].ty = from;
                 return Ok(Edit::Replace(value));

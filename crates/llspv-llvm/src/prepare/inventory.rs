@@ -8,7 +8,7 @@ use llspv_ir::{
 
 use super::expressions::is_removed;
 use super::mentions::{Finder, Mention};
-use super::without_idle_casts;
+use super::without_no_op_casts;
 use crate::Release;
 
 /// Numbers things from zero.
@@ -66,7 +66,7 @@ pub(crate) struct Inventory {
     pub attributes: Numbering<Attrs>,
     /// Every node but the strings and constants.
     pub nodes: Numbering<Md>,
-    /// The locations of instructions, which in bitcode are no nodes.
+    /// The locations of instructions, which bitcode writes inline rather than as nodes.
     pub locations: Numbering<Md>,
     pub node_strings: Numbering<Symbol>,
     pub node_constants: Numbering<Const>,
@@ -101,7 +101,8 @@ struct Walk<'m> {
     module: &'m Module,
     release: Release,
     found: Inventory,
-    /// Through typed pointers, identified structs can lead to each other without limit, so they wait.
+    /// Identified structs that are still to be listed. With typed pointers they can form chains of any length, so
+    /// they are queued rather than visited recursively.
     structs: Numbering<Type>,
 }
 
@@ -194,7 +195,7 @@ impl Walk<'_> {
     #[inline(never)]
     fn new_constant(&mut self, constant: Const) -> Result<()> {
         let module = self.module;
-        let plain = without_idle_casts(module, constant);
+        let plain = without_no_op_casts(module, constant);
         if plain != constant {
             self.constant(plain)?;
             self.found.constants.alias(constant, plain);

@@ -1,4 +1,5 @@
-//! What a body needs the module to list. Threads find this, and the [inventory](super::Inventory) numbers it.
+//! Finds the types, constants and metadata that a body uses. Bodies are searched in parallel, and the
+//! [inventory](super::Inventory) then numbers what was found.
 
 use llspv_ir::{Attachment, Attrs, Body, Const, Inst, Md, Module, Op, Pos, Type};
 

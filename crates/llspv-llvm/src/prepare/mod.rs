@@ -7,7 +7,7 @@ mod inventory;
 mod mentions;
 mod names;
 
-pub(crate) use expressions::without_idle_casts;
+pub(crate) use expressions::without_no_op_casts;
 pub(crate) use instructions::{call_signature, written_flags};
 pub(crate) use inventory::{Inventory, Numbering};
 pub(crate) use names::UniqueNames;
@@ -35,7 +35,7 @@ impl Prepared {
         let removed = expressions::Removed::find(&module, release)?;
         let mut speller = Speller::new(&module, release);
         let mut debug_functions = DebugFunctions::default();
-        // Declaring a function takes one thread, so that comes first, and the rest may have them all.
+        // Declaring a function changes the module, so that is done first, on one thread. The rest runs in parallel.
         for id in module.functions_where(|body| body.may_have(|op| instructions::becomes_call(op, release))) {
             module.with_body(id, |module, body| {
                 instructions::call_intrinsics(module, body, release, &mut speller, &mut debug_functions)

@@ -1,4 +1,4 @@
-//! Names need not differ in the IR, but must in LLVM.
+//! Makes names unique, which LLVM requires and the IR does not.
 
 use std::borrow::Cow;
 
@@ -42,8 +42,8 @@ struct Linked {
     is_declaration: bool,
 }
 
-/// Makes a declaration one with whatever else other modules know by its name, and renames the other
-/// duplicates. What other modules can see has the first claim to a name.
+/// Merges a declaration with any other external symbol of its name, and renames the other duplicates. An external
+/// symbol keeps its name in preference to an internal one.
 pub(super) fn link_globals(module: &mut Module) {
     let functions = module.live_functions().map(|(_, function)| Linked {
         address: function.address(),

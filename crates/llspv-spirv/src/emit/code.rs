@@ -1,4 +1,5 @@
-//! One function as an object file would hold it: final words, with notes on those that the linker must patch.
+//! One function as an object file would hold it: its final words, and relocations for those that the linker must
+//! patch.
 
 use bitflags::bitflags;
 use bstr::ByteSlice;
@@ -19,7 +20,8 @@ bitflags! {
         const SUM = 1 << 1;
         /// It has a product or a sum that must not be fused.
         const STRICT = 1 << 3;
-        /// What must be assumed of code that is out of sight, and what makes a kernel forbid contraction.
+        /// A kernel that reaches all three gets `ContractionOff`. An import or an indirect call is assumed to have
+        /// them all.
         const MAY_BE_WRONGLY_FUSED = Self::PRODUCT.bits() | Self::SUM.bits() | Self::STRICT.bits();
         const USES_VARIABLES = 1 << 2;
     }
@@ -47,7 +49,7 @@ pub struct Part {
     pub splices: Vec<(usize, Splice)>,
 }
 
-/// A word that only the linker knows, or a need that takes no word.
+/// A relocation: a word that only the linker knows, or a requirement (such as a capability) that takes no word.
 #[derive(Clone, Copy)]
 pub struct Hole {
     pub index: u32,
@@ -152,7 +154,7 @@ impl Part {
             Word::String(text) if let Ok(bytes) = string_bytes(cx.strings, text) => {
                 llspv_grammar::push_string(&mut self.words, bytes)
             }
-            // The linker meets the need, or reports the string.
+            // The linker records the requirement, or reports a string that SPIR-V cannot hold.
             _ => self.leave_hole(word, cx.pos),
         }
     }
@@ -162,7 +164,8 @@ impl Part {
         self.holes.push(Hole { index: self.words.len() as u32, word, pos });
     }
 
-    /// An opcode's needs come after those of its operands, which may choose among its capabilities.
+    /// An opcode's requirements are recorded after those of its operands, which may already have declared one of
+    /// the capabilities that enable it.
     #[inline(always)]
     fn close(&mut self, opcode: Opcode, start: usize, cx: &mut Context) {
         if cx.reported.is_new(opcode) {

@@ -19,7 +19,8 @@ pub fn literal_number(module: &Module, constant: Const) -> Words {
     words.take(module.bits_of(*ty).div_ceil(32) as usize).map(Word::Raw).collect()
 }
 
-/// Legalisation has several instructions for these in a body, but an initialiser can have none.
+/// Refuses the casts that take several instructions. Legalisation expands those in a body, but cannot in an
+/// initialiser.
 fn check_cast(module: &Module, op: CastOp, from: Type, to: Type) -> Result<()> {
     let is_special = |ty: Type| ty.is_handle() || module.types.scalar(ty) == Type::BOOL;
     if is_special(from)
@@ -95,7 +96,7 @@ impl Linker<'_> {
         Ok(*self.constants.slot(constant).insert(id))
     }
 
-    /// The validator takes no variable as a member of a constant, but does take a cast of one.
+    /// `spirv-val` rejects a variable as a member of a constant, but accepts a cast of one.
     fn member(&mut self, part: Const) -> Result<Id> {
         let id = self.constant(part)?;
         // A cast that changes nothing in SPIR-V has the id of its operand.

@@ -1,7 +1,8 @@
 //! Where each decoration may stand, and how often: section 3.2.19 of the specification.
 //!
-//! Metadata can put any decoration on anything, and legalisation can turn what bore one into something else. A promise
-//! is left out where SPIR-V cannot state it, as a wrap flag is. Any other decoration that is out of place is an error.
+//! Metadata can put any decoration on anything, and legalisation can replace a decorated instruction by another
+//! kind. A decoration that is only a hint to the optimiser, such as `NoSignedWrap`, is dropped where SPIR-V cannot
+//! have it. Any other decoration that is out of place is an error.
 
 use llspv_grammar::Decoration::{self, *};
 use llspv_grammar::{Class, FunctionParameterAttribute, Opcode, OpenClStd};
@@ -60,7 +61,7 @@ impl Subject {
             // These are for types, members, constants and the storage of shaders, or need ids that metadata lacks.
             SpecId | CPacked | RowMajor | ColMajor | MatrixStride | NonWritable | NonReadable => false,
             AliasScopeINTEL | NoAliasINTEL | CounterBuffer => false,
-            // It is in no specification, and is only read.
+            // No specification has this decoration, so llspv reads it but never writes it.
             ArgumentAttributeINTEL => false,
             _ => true,
         }
@@ -100,8 +101,8 @@ fn is_division_or_root(op: Op) -> bool {
     matches!(op, Op::Binary(BinaryOp::FDiv) | Op::Spirv(Opcode::FDiv) | Op::OpenCl(OpenClStd::Sqrt))
 }
 
-/// Whether a program is still right without it.
-fn is_promise(kind: Decoration) -> bool {
+/// Whether a decoration is only a hint, without which the program is still correct.
+fn is_hint(kind: Decoration) -> bool {
     matches!(kind, FPFastMathMode | FPMaxErrorDecorationINTEL)
         || matches!(kind, Restrict | Constant | NonWritable | NonReadable | Uniform | UniformId)
         || matches!(
@@ -125,7 +126,7 @@ pub fn admitted<'a>(
     for decorated in list {
         let (kind, name) = (decorated.kind, decorated.kind.name());
         if !subject.takes(module, decorated) {
-            if is_promise(kind) {
+            if is_hint(kind) {
                 continue;
             }
             let message = format!("SPIR-V cannot put the decoration {name} on {}", subject.name());
@@ -133,7 +134,7 @@ pub fn admitted<'a>(
         }
         match seen.insert((kind, decorated.operands.first().filter(|_| may_repeat(kind))), decorated) {
             None => admitted.push(decorated),
-            Some(earlier) if earlier == decorated || is_promise(kind) => {}
+            Some(earlier) if earlier == decorated || is_hint(kind) => {}
             Some(_) => {
                 let subject = subject.name();
                 return Err(Error::invalid(format_args!(

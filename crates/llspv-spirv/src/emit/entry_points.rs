@@ -20,7 +20,8 @@ pub struct Uses {
 
 #[derive(Clone, Default)]
 struct FunctionUses {
-    /// Callees' addresses, and late-bound constants.
+    /// Callees' addresses, and the constants that are *late-bound*: those that hold an address or a specialisation
+    /// constant.
     constants: Vec<Const>,
     inputs: Vec<Id>,
     traits: Traits,
@@ -108,8 +109,8 @@ impl Linker<'_> {
         kernels.map(|(id, _)| id).collect()
     }
 
-    /// These names come before all others. A kernel's exported function has the same, and a disassembler gives the
-    /// plain name to the first.
+    /// Writes the `OpName`s of entry points, before all others. A kernel's exported function has the same name, and
+    /// a disassembler gives it without a suffix only to the first.
     pub fn name_entry_points(&mut self) -> Result<()> {
         for kernel in self.entry_points() {
             let id = self.function_id(kernel);
@@ -179,7 +180,7 @@ impl Linker<'_> {
         reached: &IdMap<Const, Traits>,
         seen_by: &mut IdMap<Const, FuncId>,
     ) -> Result<Vec<Id>> {
-        /// So many steps of the search cost about as much as one part of an expansion.
+        /// The search counts against the module's limit on expansion, at one unit for this many steps.
         const STEPS_PER_PART: usize = 8;
         let module = self.module;
         let lists_all = self.requirements.min_version() >= Version::V1_4;

@@ -211,11 +211,11 @@ impl FunctionWriter<'_> {
         } else if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
             && (profile.has_version(Version::V1_4) || profile.allows(Extension::KhrNoIntegerWrapDecoration))
         {
-            let promises = [
+            let wrap_flags = [
                 (Flags::NO_SIGNED_WRAP, Decoration::NoSignedWrap),
                 (Flags::NO_UNSIGNED_WRAP, Decoration::NoUnsignedWrap),
             ];
-            for (_, decoration) in promises.into_iter().filter(|&(flag, _)| flags.contains(flag)) {
+            for (_, decoration) in wrap_flags.into_iter().filter(|&(flag, _)| flags.contains(flag)) {
                 self.code.decorate(self.word(inst), decoration, &[]);
             }
         }

@@ -1,6 +1,7 @@
 //! The ids that the linker has given so far, for the threads that write later functions.
 //!
-//! A writer that finds an id here writes it, and one that does not leaves a hole. The result is the same.
+//! A thread that finds an id here writes it, and one that does not leaves a relocation for the linker. The output
+//! is the same either way.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -36,7 +37,7 @@ impl KnownIds {
     }
 
     pub fn set(&self, word: Word, id: Id) {
-        // Another store would take the table out of the writers' caches.
+        // Storing the same id again would invalidate the cache line for the threads that read it.
         if let Some(slot) = self.slot(word).filter(|slot| slot.load(Relaxed) == 0) {
             slot.store(id, Relaxed);
         }

@@ -105,7 +105,9 @@ impl<'m> Linker<'m> {
         for Hole { index, word, pos } in holes {
             if let Some(value) = self.value_of(word).map_err(|error| error.at(pos))? {
                 words[index as usize] = value;
-                // Each function that uses a late-bound constant must say so.
+                // The id of a constant that holds an address is not shared with other threads: the linker must see
+                // each function that uses it, to work out the interfaces of entry points. The same goes for
+                // specialisation constants.
                 if !matches!(word, Word::Const(constant) if self.uses.is_late_bound(constant)) {
                     self.known.set(word, value);
                 }

@@ -1,8 +1,9 @@
 //! Writes a legal module as SPIR-V.
 //!
-//! Each function becomes [`Code`]: its words, with holes for what is outside it. That is made from the
-//! module alone, so on any thread. One [`Linker`] takes the functions in order. It declares the types and constants
-//! for the holes at their first use, and collects the capabilities, extensions and version that they need.
+//! Each function becomes [`Code`]: its words, with relocations ("holes") for the ids of what is outside it. That
+//! needs only the module, so functions are written in parallel. One [`Linker`] then takes them in order. It
+//! declares each type and constant at its first use, patches the holes, and collects the capabilities, extensions
+//! and version that the module needs.
 
 mod aliasing;
 mod builtins;
@@ -57,7 +58,7 @@ pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) ->
         let code = (assigner.assign(module, id, body))
             .and_then(|()| function::write(module, options, known, scratch, id, body))
             .map_err(|error| module.blame(id, error))?;
-        // The copy takes the body's memory.
+        // Freeing the body first lets the copy of the code reuse its memory.
         *body = Body::default();
         Ok((id, code.clone()))
     };

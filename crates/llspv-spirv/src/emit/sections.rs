@@ -29,7 +29,7 @@ pub struct Sections {
     kept: Vec<Kept>,
 }
 
-/// A function that stays where its thread wrote it. That is in the memory of a body, so it takes none that is fresh.
+/// A function's words, left in the buffer that its thread wrote them to rather than copied into the section.
 struct Kept {
     words: Vec<u32>,
     /// How many bytes of its section come before it.

@@ -23,7 +23,7 @@ pub struct TypeState {
     ids: IdMap<Type, Id>,
     /// Every type but a struct, by its words: SPIR-V forbids declaring most of them twice.
     by_words: HashMap<Declaration, Id, NearHash>,
-    /// Pointers to structs that are being declared; meeting one again closes a ring.
+    /// Pointers to structs that are being declared. Meeting one again means that the type is recursive.
     open_pointers: FxHashSet<Type>,
     /// Pointers that are declared forward, and that no caller is waiting to finish.
     postponed: Vec<(Type, Id)>,
@@ -33,7 +33,8 @@ pub struct TypeState {
 #[derive(PartialEq, Eq)]
 struct Declaration(Opcode, Resolved);
 
-/// Word by word, since the last is often the id of what was declared just before.
+/// Hashes word by word. The last is often the id of what was declared just before, so `NearHash` keeps such keys
+/// close.
 impl Hash for Declaration {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u32(self.0 as u32);
@@ -69,7 +70,8 @@ pub fn is_always_typed(module: &Module, function: FuncId, param: usize) -> bool 
 }
 
 impl Linker<'_> {
-    /// The type of a value. Only behind a pointer does `half` get by with `Float16Buffer`.
+    /// The type of a value. `half` needs the capability `Float16` here; `Float16Buffer` is enough only behind a
+    /// pointer.
     #[inline]
     pub fn value_type(&mut self, ty: Type) -> Result<Id> {
         if ty == Type::HALF {

@@ -36,9 +36,9 @@ impl Decorations<'_> {
     }
 }
 
-/// Whether a decoration of a parameter or a local value only promises something that LLVM has no use for.
+/// Whether a decoration of a parameter or a local value is only a hint, and one that LLVM has no use for.
 /// `MaxByteOffset` bounds the accesses, where `dereferenceable` would say that the bytes exist.
-pub fn is_mere_promise(kind: Decoration) -> bool {
+pub fn is_unused_hint(kind: Decoration) -> bool {
     use Decoration::*;
     matches!(
         kind,

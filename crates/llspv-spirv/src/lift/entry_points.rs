@@ -45,7 +45,8 @@ impl<'w> Lifter<'w> {
         Ok(entry_points)
     }
 
-    /// The wrapper goes, but what it says of its parameters holds for the function that replaces it.
+    /// Copies `Volatile` from the parameters of a wrapper, which is dropped, to those of the function that replaces
+    /// it.
     fn pass_on_volatile(&mut self, wrapper: u32, callee: u32) {
         let [outer, inner] = [wrapper, callee].map(|id| {
             let after_first = self.function_at(id).into_iter().flatten().skip(1);
@@ -162,7 +163,7 @@ impl<'w> Lifter<'w> {
         let function = self.function_id(function)?;
         let kind = ExecutionMode::from_word(word);
         let kind = kind.ok_or_else(|| self.source.environment.unknown(OperandKind::ExecutionMode, word))?;
-        // These two change how instructions are lifted, and then have no more to say.
+        // These two only change how instructions are lifted, and are not kept as modes.
         match kind {
             ExecutionMode::ArithmeticPoisonKHR => return Ok(()),
             ExecutionMode::FPFastMathDefault => {

@@ -146,7 +146,8 @@ impl Environment {
         self.explain(Error::invalid(format_args!("unknown {} {value}", kind.name())))
     }
 
-    /// A word that the grammar lacks is likely to come from an extension that it lacks.
+    /// Adds the module's unimplemented extensions to the error for an unknown opcode or enumerant, which probably
+    /// comes from one of them.
     pub fn explain(&self, error: Error) -> Error {
         if self.unimplemented.is_empty() || !error.message().starts_with("unknown") {
             return error;

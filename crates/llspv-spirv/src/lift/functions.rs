@@ -9,7 +9,7 @@ use llspv_ir::{
 };
 use smallvec::SmallVec;
 
-use super::decorations::{alignment, is_mere_promise};
+use super::decorations::{alignment, is_unused_hint};
 use super::ids::Def;
 use super::scan::{FunctionOutline, Outline};
 use super::{Lifter, exactly};
@@ -154,7 +154,7 @@ impl<'w> Lifter<'w> {
                     attributes.align = Some(alignment(self.source.number(&self.module, &decoration)?)?);
                 }
                 Decoration::LinkageAttributes => {}
-                kind if is_mere_promise(kind) => {}
+                kind if is_unused_hint(kind) => {}
                 _ => keep(self.source.decorated(&self.module, &decoration)?),
             }
         }

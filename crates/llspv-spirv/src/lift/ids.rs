@@ -23,7 +23,7 @@ pub enum Def {
     String(Symbol),
     Set(Set),
     Metadata(Md),
-    /// Something that no instruction with a meaning may use.
+    /// Something that is not a type or a value, such as a decoration group or a non-semantic instruction.
     Inert,
 }
 

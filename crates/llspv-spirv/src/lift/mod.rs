@@ -252,7 +252,8 @@ impl<'w> Lifter<'w> {
     fn resolve_pending(&mut self, id: u32, offset: u32) -> Result<Def> {
         let instruction = self.source.instruction_at(offset as usize);
         let pos = Pos::new(instruction.offset);
-        // A frame here is large, and only a faulty module refers forward more than a few times in a row.
+        // This recursion has large stack frames, so its limit is lower. Only a faulty module has a long chain of
+        // forward references.
         if self.depth == NESTING / 4 {
             return Err(Error::invalid(format_args!("%{id} depends on itself, or is used too early")).at(pos));
         }

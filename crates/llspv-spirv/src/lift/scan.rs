@@ -77,7 +77,7 @@ struct Scanner<'w> {
 }
 
 impl<'w> Scanner<'w> {
-    /// Fails if it is a fault, and not the end of the module, that stops the scan here.
+    /// Fails if the scan stopped at a malformed instruction rather than at the end of the module.
     fn check_end(&self, mut rest: Instructions) -> Result<()> {
         rest.next().transpose().map(drop).map_err(|error| self.source.environment.explain(word_error(error)))
     }

@@ -63,7 +63,8 @@ impl Lifter<'_> {
         }
     }
 
-    /// `OpName` means nothing and may repeat, but LLVM links by name: so a local symbol yields to any other.
+    /// Names the internal symbols. `OpName` has no meaning and may repeat, but LLVM links by name, so an internal
+    /// symbol never takes a name that another has.
     pub(super) fn name_local_symbols(&mut self) {
         let module = &mut self.module;
         let mut taken = std::mem::take(&mut self.tables.symbols.external);

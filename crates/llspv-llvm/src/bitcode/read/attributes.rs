@@ -32,7 +32,7 @@ const OLD_BITS: [(u32, u64); 16] = [
 struct Group {
     /// [`attribute::ON_FUNCTION`], zero for the result, or a parameter's number from one.
     slot: u64,
-    /// What is on the function, and as its result what is on any value.
+    /// A function's own attributes. Those of a parameter or a result are both kept in this list's `result`.
     attributes: Attributes,
 }
 

@@ -14,14 +14,15 @@ use crate::attributes::is_optimiser_hint;
 use crate::bitcode::codes::{block, inst, name};
 use crate::intrinsics::Recogniser;
 
-/// Until the body ends, a value that comes later is held as the instruction with this index plus its number.
+/// A forward reference is held as the instruction whose index is this plus the value's number, until the body ends
+/// and it can be resolved.
 const LATER: usize = 1 << 29;
 
 /// What a function's block holds.
 pub(super) struct ReadBody {
     pub body: Body,
     pub attachments: Vec<Attachment>,
-    /// What belongs in the placeholders of its metadata.
+    /// The metadata that was referred to before it was defined, each with the placeholder that it is to replace.
     pub filled: Vec<(Md, Metadata)>,
     /// The intrinsics that must stay declared.
     pub still_called: Vec<FuncId>,
@@ -36,7 +37,7 @@ pub(super) struct BodyReader<'r> {
     /// The module's values and metadata, followed by the function's.
     pub values: Vec<Typed>,
     pub nodes: Nodes,
-    /// Those of the instruction being read.
+    /// The operands of the instruction being read.
     pub operands: Vec<Value>,
     pub argument_types: Vec<Type>,
     pub attributes: Resolved,
@@ -231,7 +232,8 @@ impl<'r> BodyReader<'r> {
         }
     }
 
-    /// The number that an operand stands for. LLVM subtracts in 32 bits.
+    /// The absolute number of an operand. LLVM computes relative ones in 32 bits, so a forward reference wraps
+    /// round.
     #[inline]
     pub(super) fn absolute(&self, operand: u64) -> u64 {
         match self.tables.version {
@@ -240,7 +242,7 @@ impl<'r> BodyReader<'r> {
         }
     }
 
-    /// The value with this number, which may come later.
+    /// The value with this number, which may be a forward reference.
     #[inline(always)]
     pub(super) fn numbered(&mut self, number: u64) -> Result<Value> {
         if number < self.values.len() as u64 {
@@ -254,13 +256,13 @@ impl<'r> BodyReader<'r> {
         }
     }
 
-    /// Collects an operand whose type the record leaves unsaid.
+    /// Collects an operand whose type is implied, and not in the record.
     #[inline(always)]
     pub(super) fn operand(&mut self, fields: &mut Fields) -> Result<()> {
         self.numbered(self.absolute(fields.next()?)).map(|value| self.operands.push(value))
     }
 
-    /// Collects an operand and returns its type, which follows it in the record if it comes later.
+    /// Collects an operand and returns its type. The record has the type only after a forward reference.
     #[inline(always)]
     pub(super) fn typed_operand(&mut self, fields: &mut Fields) -> Result<Type> {
         let number = self.absolute(fields.next()?);

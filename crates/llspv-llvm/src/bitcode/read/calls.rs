@@ -51,7 +51,7 @@ impl BodyReader<'_> {
         Ok(())
     }
 
-    /// A local value there means nothing to SPIR-V.
+    /// Reads a `metadata` argument of a call. One that wraps a local value means nothing to SPIR-V.
     fn metadata_argument(&mut self, operand: u64) -> Result<()> {
         let node = match lookup(&self.nodes.items, self.absolute(operand), "metadata node")? {
             Item::Node(node) => node,
@@ -81,7 +81,7 @@ impl BodyReader<'_> {
         Ok(())
     }
 
-    /// Such a record follows the instruction that it comes before.
+    /// Reads a debug record. In bitcode it follows the instruction that it precedes in the program.
     pub(super) fn debug_record(&mut self, fields: &mut Fields, code: u64) -> Result<()> {
         let mut node = || -> Result<Md> { self.nodes.get(fields.next()?) };
         let (location, variable, expression) = (node()?, node()?, node()?);

@@ -172,7 +172,7 @@ impl Resolver<'_> {
         if let Some((place, (code, range))) =
             place.and_then(|place| Some((place, self.waiting[place].clone()?)))
         {
-            // A constant that is made of itself ends here too.
+            // The limit on depth also catches a constant that refers to itself.
             if self.depth == limits::NESTING {
                 return Err(Error::limit("the depth of nesting in a constant", limits::NESTING));
             }

@@ -41,7 +41,8 @@ struct Reader<'r, 'a> {
     sections: Vec<Symbol>,
     attributes: Resolved,
     pending: Pending<'a>,
-    /// How many more bytes of names and parameters of bodies there may be. The file states those by reference.
+    /// How many more bytes may be allocated for names and for the parameters of bodies. A record only refers to
+    /// those, so a small file could otherwise ask for a great deal of memory.
     allowance: usize,
 }
 
@@ -71,7 +72,7 @@ pub(super) fn declare<'a>(
         }
     }
     let Reader { version, values, pending, .. } = reader;
-    // With the last first, the table grows once.
+    // In reverse, so that the table of bodies is resized only once.
     pending.defined.iter().rev().for_each(|&id| module.set_body(id, Body::default()));
     (tables.version, tables.values) = (version, values);
     Ok(pending)

@@ -11,7 +11,7 @@ use super::unknown;
 use crate::bitcode::codes::{alignment, binary_flags, bit, decode_signed, fast_math_flags, inst};
 use crate::results::{self, exception_handling, not_for_kernels};
 
-/// An instruction but for its operands, which the reader has collected.
+/// An instruction without its operands, which the reader collects separately.
 pub(super) type Decoded = (Op, Type, Flags);
 
 const NO_FLAGS: Flags = Flags::empty();
@@ -103,7 +103,7 @@ impl BodyReader<'_> {
         Ok((op, self.module.types.shaped_like(ty, Type::BOOL), flags))
     }
 
-    /// Collects an operand that old records give no type even if it comes later.
+    /// Collects an operand for which old records have no type, even if it is a forward reference.
     #[inline(always)]
     fn operand_typed_if(&mut self, typed: bool, fields: &mut Fields) -> Result<Option<Type>> {
         if typed { self.typed_operand(fields).map(Some) } else { self.operand(fields).map(|()| None) }
@@ -201,7 +201,7 @@ impl BodyReader<'_> {
         lookup(&self.tables.scopes, fields.next()?, "synchronisation scope")
     }
 
-    /// The end of a load or store.
+    /// Reads the fields that follow the operands of a load or store.
     #[inline(always)]
     fn access(&self, fields: &mut Fields, is_atomic: bool) -> Result<(Access, Flags)> {
         let (mut access, volatile) = (Access::plain(alignment(fields.next()?)), fields.next()?);

@@ -14,7 +14,7 @@ use crate::bitcode::debug_layout::CODES;
 #[derive(Clone, Copy)]
 pub(super) enum Item {
     Node(Md),
-    /// The number of a value that is no constant.
+    /// The number of a function-local value.
     Local(u64),
     /// `DIArgList`: a range of [`Nodes::arguments`].
     Arguments(u32, u32),
@@ -26,7 +26,8 @@ pub(super) struct Nodes {
     pub arguments: Vec<u64>,
     /// The placeholders of nodes that are used before their record.
     awaited: FxHashMap<u64, Md>,
-    /// What belongs in placeholders. It waits here because a shared module cannot be changed.
+    /// Nodes that were referred to before they were defined, each with its placeholder. They are stored later,
+    /// since the module cannot be changed while threads share it.
     pub filled: Vec<(Md, Metadata)>,
     /// An instruction states its location in full, even if an equal one is a node.
     locations: FxHashMap<Location, Md>,
@@ -210,7 +211,7 @@ impl NodeReader<'_> {
         Ok(())
     }
 
-    /// A node, which may come later.
+    /// A node, which may be a forward reference.
     fn node(&mut self, index: u64) -> Result<Md> {
         if index < self.nodes.items.len() as u64 {
             return self.nodes.get(index);

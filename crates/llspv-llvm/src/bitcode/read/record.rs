@@ -1,4 +1,4 @@
-//! One record, and the taking of its numbers.
+//! One record, and a cursor over its fields.
 
 use llspv_ir::{Error, Result};
 
@@ -7,7 +7,7 @@ use super::stream::damaged;
 /// The contents of one record after another.
 #[derive(Default)]
 pub(super) struct Record<'a> {
-    /// It never shrinks, so only its start is the record.
+    /// The buffer is reused and never shrinks, so the record may be only a prefix of it.
     buffer: Vec<u64>,
     len: usize,
     pub blob: &'a [u8],

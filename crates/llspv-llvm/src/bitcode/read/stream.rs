@@ -11,7 +11,7 @@ use crate::bitcode::codes::{entry, info};
 /// The characters that fit in six bits.
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
-/// Eight bytes hold this many bits from any place in the first.
+/// How many bits one load of eight bytes is sure to give, whichever bit of the first byte the position is at.
 const PEEKED_BITS: u32 = 57;
 
 #[cold]
@@ -32,7 +32,7 @@ impl<'a> Bits<'a> {
         Self { bytes, next: 0, end: bytes.len().saturating_mul(8) }
     }
 
-    /// The next bits, of which [`PEEKED_BITS`] are sure.
+    /// The next bits, without consuming them. At least [`PEEKED_BITS`] of them are valid.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let start = self.next / 8;
@@ -221,7 +221,7 @@ impl<'a> Bits<'a> {
         while left > 0 {
             left -= 1;
             match (self.field_kind(), left) {
-                // Elements of no bits would let a short record be of any length.
+                // With elements of zero width, a few bits of input could describe an array of any length.
                 (Some(ARRAY), 1) => {
                     let kind = self.field_kind();
                     (tail, left) = (Tail::Array(self.encoding(kind).filter(|element| element.width > 0)?), 0);
@@ -267,13 +267,14 @@ fn cut_short() -> Error {
     Error::invalid("the bitcode is cut short, or a length in it is damaged")
 }
 
-/// How an abbreviation holds one number. It is no enum, so that reading a field seldom needs a branch.
+/// How an abbreviation encodes one field. It is a struct rather than an enum, so that reading a field seldom needs
+/// a branch.
 #[derive(Clone, Copy, Default)]
 struct Encoding {
     /// The number itself, where it takes no bits.
     literal: u64,
     width: u32,
-    /// The bit that says that another chunk follows, if the number is in chunks.
+    /// The continuation bit, if the field is variable-width (VBR).
     more: u32,
     is_char6: bool,
     /// Where it is in a [`Short`] record.
@@ -285,7 +286,7 @@ struct Encoding {
 #[derive(Clone, Copy)]
 struct Short {
     bits: u32,
-    /// The bits that would say that some number has a second chunk.
+    /// The continuation bits of all the variable-width fields.
     more: u64,
 }
 
@@ -362,7 +363,7 @@ impl<'a> RawBlock<'a> {
         self.bits.remaining()
     }
 
-    /// Shows `visit` each record with its code, and skips inner blocks.
+    /// Calls `visit` on each record with its code, and skips inner blocks.
     #[inline]
     pub(super) fn for_each_record(
         self,
@@ -405,7 +406,8 @@ impl<'a> Cursor<'a, '_> {
         self.next_inline(record)
     }
 
-    /// As [`next`](Self::next), for the one loop where a call for each record shows.
+    /// As [`next`](Self::next), but inlined, for the one loop that is hot enough for a call on each record to
+    /// matter.
     #[inline(always)]
     pub(super) fn next_inline(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>> {
         // A local copy stays in registers, as long as no closure borrows it.

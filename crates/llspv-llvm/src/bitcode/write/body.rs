@@ -55,7 +55,7 @@ impl<'p> BodyWriter<'p> {
                 if let Some(location) = body[inst].location {
                     self.location(location, last_location.replace(location));
                 }
-                // A record follows the instruction that it comes before.
+                // In bitcode, a debug record follows the instruction that it precedes in the program.
                 records.iter().for_each(|&record| self.debug_record(body, record));
                 insts = &insts[count + 1..];
             }
@@ -140,7 +140,8 @@ impl<'p> BodyWriter<'p> {
         self.debug_operands(body, call).into_iter().for_each(|number| self.push_relative(number));
     }
 
-    /// LLVM subtracts in 32 bits.
+    /// Operands are relative to the current value's number. LLVM subtracts in 32 bits, so a forward reference wraps
+    /// round.
     #[inline]
     pub(super) fn push_relative(&mut self, number: u64) {
         self.numbers.push((self.next_value.wrapping_sub(number) as u32).into());
@@ -157,7 +158,7 @@ impl<'p> BodyWriter<'p> {
         }
     }
 
-    /// LLVM makes them unique as it reads them.
+    /// Writes the names of values and blocks. They may repeat, since LLVM makes them unique as it reads them.
     fn names(&mut self, body: &Body) {
         if !body.has_names() {
             return;

@@ -68,7 +68,7 @@ impl Writer<'_> {
                 }
                 (constant::ASSEMBLY, &[])
             }
-            // The inventory lists none of the last three here.
+            // Only `undef` gets here: globals, functions and metadata are not written in this block.
             ConstKind::Undef | ConstKind::Global(_) | ConstKind::Function(_) | ConstKind::Metadata(_) => {
                 (constant::UNDEF, &[])
             }

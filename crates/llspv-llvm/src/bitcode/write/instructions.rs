@@ -15,7 +15,7 @@ impl BodyWriter<'_> {
         self.push_relative(self.number(value));
     }
 
-    /// A value that comes later is followed by its type.
+    /// Pushes an operand. A forward reference is followed by its type.
     #[inline(always)]
     fn push_typed(&mut self, body: &Body, value: Value) {
         let number = self.number(value);
@@ -25,7 +25,7 @@ impl BodyWriter<'_> {
         }
     }
 
-    /// How a record names a value, unless that comes later.
+    /// The relative number by which a record names a value, unless it is a forward reference.
     #[inline(always)]
     fn distance_back(&self, value: Value) -> Option<u64> {
         self.next_value.checked_sub(self.number(value)).filter(|&distance| distance > 0)

@@ -38,7 +38,7 @@ pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
     Ok(writer.out.into_bytes())
 }
 
-/// Growing step by step would leave as much again behind.
+/// An estimate of the output's size. Reserving it at once saves the memory that a growing buffer leaves behind.
 fn likely_bytes(Prepared { module, inventory, .. }: &Prepared, bodies: &[(FuncId, &mut Body)]) -> usize {
     let instructions: usize = bodies.iter().map(|(_, body)| body.inst_count()).sum();
     8 * (instructions + inventory.constants.items.len()) + 96 * module.functions.len()

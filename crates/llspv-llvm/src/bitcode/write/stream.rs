@@ -50,7 +50,7 @@ impl Stream {
     #[inline(always)]
     fn fixed(&mut self, value: u64, width: u32) {
         let (word, bits) = (self.pending | value << self.pending_bits, self.pending_bits + width);
-        // To write too much and take some back needs no branch.
+        // Writing a whole word and then truncating avoids a branch.
         let len = self.bytes.len() + bits as usize / 8;
         self.bytes.extend_from_slice(&word.to_le_bytes());
         self.bytes.truncate(len);

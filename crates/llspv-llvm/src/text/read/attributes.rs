@@ -12,7 +12,7 @@ use crate::text::lexer::{Kind, decimal};
 
 #[derive(Default)]
 pub(super) struct AttributeTables {
-    /// Those of the function or call being read.
+    /// The attributes of the function or call being read.
     pub current: Attributes,
     /// Each list as written, with its place in `lists`.
     written: FxHashMap<Attributes, Attrs>,

@@ -14,7 +14,7 @@ const DENSE_NUMBERS: u64 = 1024;
 #[derive(Default)]
 pub(super) struct Locals<'a> {
     pub body: Body,
-    /// Those of the instruction being read.
+    /// The operands of the instruction being read.
     pub operands: Vec<Value>,
     block: Vec<Inst>,
     numbered: Vec<Option<Slot<Value>>>,
@@ -39,7 +39,7 @@ impl<'a> Locals<'a> {
 
     #[inline(never)]
     fn rare_slot(&mut self, name: Name<'a>) -> &mut Option<Slot<Value>> {
-        // A number far beyond the last one is hashed, since the table would have to reach it.
+        // A number far beyond the last one goes in the hash map, so that it cannot make the dense table huge.
         match name {
             Name::Number(number)
                 if !self.has_sparse_numbers && number < 2 * self.body.inst_count() as u64 + DENSE_NUMBERS =>
@@ -83,7 +83,8 @@ impl<'a> Locals<'a> {
     fn take_body(&mut self) -> Body {
         self.numbered.clear();
         self.has_sparse_numbers = false;
-        // Clearing takes time for the whole capacity, which one large function must not leave to the rest.
+        // Clearing a map takes time in proportion to its capacity, so one large function must not slow down all
+        // that follow.
         let used = self.named.len();
         self.named.clear();
         self.named.shrink_to(used.max(256) * 4);

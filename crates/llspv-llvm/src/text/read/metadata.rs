@@ -10,7 +10,7 @@ use crate::text::lexer::{Kind, decimal, unescape};
 
 /// The nodes that have a number, by it.
 pub(super) struct NumberedNodes {
-    /// For the numbers that a file of this size could reach by counting.
+    /// A table for the small numbers: those that a file of this size could reach by counting from zero.
     dense: IdMap<usize, Slot<Md>>,
     dense_limit: u64,
     sparse: FxHashMap<u64, Option<Slot<Md>>>,

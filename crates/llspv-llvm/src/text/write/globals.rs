@@ -144,7 +144,7 @@ impl Printer<'_> {
         write!(f, "{name} = {linkage}{}", when(global.unnamed_addr, "unnamed_addr "))?;
         if let (GlobalKind::Alias, Some(target)) = (global.kind, global.initializer) {
             // An expression there has no type before it.
-            let target = crate::prepare::without_idle_casts(self.module, target);
+            let target = crate::prepare::without_no_op_casts(self.module, target);
             return match self.module.constant_parts(target) {
                 [] => writeln!(f, "alias {ty}, {}", self.typed_constant(target)),
                 _ => writeln!(f, "alias {ty}, {}", self.constant(target)),

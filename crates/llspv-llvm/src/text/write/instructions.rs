@@ -38,7 +38,7 @@ pub(super) fn keyword(op: Op) -> impl Display {
             Op::Store(access) if access.is_atomic() => "store atomic",
             Op::DebugDeclare => "declare",
             Op::DebugValue => "value",
-            // Only a message can have these two kinds.
+            // These have become calls before a module is written, so they get here only in a diagnostic.
             Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_) | Op::Intrinsic(_) => {
                 return write!(f, "llvm.{}", op.name());
             }

@@ -31,7 +31,7 @@ pub fn write_text(module: Module, release: Release) -> Result<Vec<u8>> {
     Ok(output.text.into_bytes())
 }
 
-/// Text that fails to grow past a limit.
+/// A buffer for text, in which a write past a limit fails.
 struct Bounded {
     text: String,
     limit: usize,

@@ -9,7 +9,7 @@ use llspv_ir::{
 use super::globals::space_unless;
 use super::instructions::{flag_words, keyword};
 use super::{Printer, commas, name, quoted, when};
-use crate::prepare::{without_idle_casts, written_flags};
+use crate::prepare::{without_no_op_casts, written_flags};
 
 impl Printer<'_> {
     pub(super) fn ty(&self, ty: Type) -> impl Display {
@@ -65,7 +65,7 @@ impl Printer<'_> {
         fmt::from_fn(move |f| {
             match self.constants_left.replace(self.constants_left.get().saturating_sub(1)) {
                 0 => f.write_str("…"),
-                _ => self.write_constant(f, without_idle_casts(self.module, constant)),
+                _ => self.write_constant(f, without_no_op_casts(self.module, constant)),
             }
         })
     }

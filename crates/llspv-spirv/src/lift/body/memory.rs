@@ -304,7 +304,7 @@ impl BodyLifter<'_, '_> {
         Ok(self.b.intrinsic(Intrinsic::MaskedGather, ty, &operands))
     }
 
-    /// The alignment of a gather or a scatter, in which zero promises nothing.
+    /// The alignment of a gather or a scatter, where zero means that none is known.
     fn lane_alignment(&self, bytes: u32) -> Result<Value> {
         Ok(self.b.i32(alignment(bytes.max(1).into())?.bytes() as u32))
     }
@@ -337,7 +337,8 @@ impl BodyLifter<'_, '_> {
     }
 }
 
-/// Markers only permit reuse of memory, so all may go; but one left without its partner would mislead.
+/// Removes every lifetime marker. That is always safe, since they only let memory be reused, whereas a start or an
+/// end left without its partner is not.
 pub fn remove_lifetime_markers(body: &mut Body) {
     let mut blocks = std::mem::take(&mut body.blocks);
     for block in &mut blocks {

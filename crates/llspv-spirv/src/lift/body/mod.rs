@@ -26,7 +26,7 @@ pub use results::fits;
 
 /// What a thread keeps from one function to the next, to save work.
 pub struct Scratch<'w> {
-    /// Remembers what has been admitted.
+    /// Remembers the opcodes and enumerants that have been checked against the profile.
     environment: Environment,
     /// The mask for each list of components that `OpVectorShuffle` has had. Few differ.
     masks: FxHashMap<&'w [u32], Const>,
@@ -113,7 +113,7 @@ struct BodyLifter<'a, 'w> {
     prologue: Option<Block>,
     /// What the prologue has made of [`Source::computed`] constants.
     computed: FxHashMap<Const, Value>,
-    /// For each value that was used before its definition: a stand-in, and then the value.
+    /// For each value that was used before its definition: its placeholder, and the value once that is known.
     forward: FxHashMap<Inst, Option<Value>>,
     /// The `llvm.loop` node of each loop that has one, by its header.
     loops: FxHashMap<Block, Md>,

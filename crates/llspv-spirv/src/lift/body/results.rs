@@ -4,7 +4,7 @@ use llspv_grammar::{Decoration, Instruction, Opcode};
 use llspv_ir::{AddressSpace, BinaryOp, CastOp, Error, Flags, Inst, Op, Result, Type, Types, Value};
 
 use super::BodyLifter;
-use crate::lift::decorations::{alignment, is_mere_promise};
+use crate::lift::decorations::{alignment, is_unused_hint};
 use crate::lift::fast_math;
 use crate::lift::fast_math::Defaults;
 use crate::lift::ids::Def;
@@ -47,7 +47,7 @@ impl BodyLifter<'_, '_> {
         let ty = match instruction.op {
             Op::FCmp(_) => self.b.type_of(self.b.body.operands(inst)[0]),
             Op::Binary(_) | Op::FNeg | Op::Intrinsic(_) | Op::OpenCl(_) => instruction.ty,
-            // What only passes a value on computes nothing that could be relaxed.
+            // An instruction that only moves a value does no arithmetic for the defaults to relax.
             _ => return,
         };
         self.b.body[inst].flags |= defaults.get(&self.b.module.types.scalar(ty)).copied().unwrap_or_default();
@@ -71,13 +71,13 @@ impl BodyLifter<'_, '_> {
                             (instruction.flags - Flags::FAST) | fast_math::flags(decoration.word()?);
                     }
                 }
-                // On any pointer but a variable, these only promise something.
+                // On any pointer but a variable, these are only hints.
                 Decoration::Alignment | Decoration::AlignmentId => {
                     if let Op::Alloca { align, .. } = &mut instruction.op {
                         *align = Some(alignment(self.source.number(module, &decoration)?)?);
                     }
                 }
-                kind if is_mere_promise(kind) => {}
+                kind if is_unused_hint(kind) => {}
                 Decoration::ArgumentAttributeINTEL => self.attribute_argument(inst, decoration.operands)?,
                 Decoration::AliasScopeINTEL => self.attach_scopes(inst, "alias.scope", decoration.word()?)?,
                 Decoration::NoAliasINTEL => self.attach_scopes(inst, "noalias", decoration.word()?)?,

@@ -123,7 +123,8 @@ impl BodyLifter<'_, '_> {
         }
     }
 
-    /// A stand-in must lead straight to a real value, even where copies form a ring. Gives that value.
+    /// A placeholder for a forward reference must resolve directly to a real value, even where copies form a cycle.
+    /// Returns that value.
     #[cold]
     fn replace_stand_in(&mut self, stand_in: Value, mut value: Value) -> Value {
         if value.as_inst().is_some_and(|inst| self.forward.contains_key(&inst)) {
