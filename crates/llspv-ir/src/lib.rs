@@ -30,7 +30,7 @@
 //!
 //! # Analyses
 //!
-//! Passes share those in [`analysis`] and [`cfg`]. [`Module::print`] shows a module, and [`verify`] checks one.
+//! Passes share those in [`analysis`] and [`cfg`](mod@cfg). [`Module::print`] shows a module, and [`verify`] checks one.
 
 pub mod analysis;
 mod attributes;

@@ -25,8 +25,8 @@ use super::memory::{
     stack, stored_form,
 };
 use super::types::{
-    aggregates, bfloat_arithmetic, bfloats, bitcasts, booleans, lane_indices, odd_integers, split, vectors,
-    wide_arithmetic, wide_integers,
+    aggregates, bfloat_arithmetic, bfloat_values, bitcasts, booleans, lane_indices, odd_integers, split,
+    vectors, wide_arithmetic, wide_integers,
 };
 use super::{
     constant_expressions, debug_values, freeze, intrinsics, long_instructions, named_intrinsics, selects,
@@ -89,7 +89,7 @@ const ON_DEMAND: &[BodyPass] = &[
     ("bitcasts", Needs::BITCASTS, Each(bitcasts::lower)),
     ("aggregates", Needs::AGGREGATES, Whole(split::run::<aggregates::Members>)),
     ("vectors", Needs::VECTORS, Whole(split::run::<vectors::Lanes>)),
-    ("bfloat-values", Needs::BFLOAT_VALUES, Whole(split::run::<bfloats::Bits>)),
+    ("bfloat-values", Needs::BFLOAT_VALUES, Whole(split::run::<bfloat_values::Bits>)),
     ("addresses", Needs::ADDRESSES, Each(addresses::lower)),
     ("lane-indices", Needs::LANE_INDICES, Each(lane_indices::lower)),
     ("wide-arithmetic", Needs::WIDE_ARITHMETIC, Each(wide_arithmetic::lower)),

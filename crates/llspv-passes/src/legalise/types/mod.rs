@@ -2,7 +2,7 @@
 
 pub mod aggregates;
 pub mod bfloat_arithmetic;
-pub mod bfloats;
+pub mod bfloat_values;
 pub mod bitcasts;
 pub mod booleans;
 pub mod lane_indices;
