@@ -27,7 +27,7 @@ pub(super) const TABLE: &[Declaration] = &[
         SPIRV,
         "The newest SPIR-V version to allow, 1.0 to 1.6",
         |options, text| {
-            options.to_spirv.max_version = text.parse()?;
+            options.to_spirv.max_version = Some(text.parse()?);
             options.to_llvm.max_version = text.parse()?;
             Ok(())
         },
@@ -103,7 +103,7 @@ pub(super) const TABLE: &[Declaration] = &[
         "The form of debug information: legacy, ocl-100, nonsemantic-shader-100 or \
          nonsemantic-shader-200 [default: ocl-100]",
         |options, text| {
-            options.to_spirv.debug_info_version = text.parse()?;
+            options.to_spirv.debug_info_version = Some(text.parse()?);
             Ok(())
         },
     ),
