@@ -470,6 +470,16 @@ impl Body {
         }
     }
 
+    /// Moves an instruction's metadata and decorations to the one that replaces it.
+    pub fn pass_annotations(&mut self, from: Inst, to: Inst) {
+        if self.has_attachments() {
+            self.take_attachments(from).into_iter().for_each(|attachment| self.attach(to, attachment));
+        }
+        if self.has_decorations() {
+            self.take_decorations(from).into_iter().for_each(|decoration| self.decorate(to, decoration));
+        }
+    }
+
     fn notes_mut(&mut self) -> &mut Notes {
         self.notes.get_or_insert_default()
     }

@@ -56,6 +56,15 @@ impl<'a> Builder<'a> {
         self.body.type_of(self.module, value)
     }
 
+    /// See [`Types::is_int`](crate::Types::is_int).
+    pub fn is_int(&self, value: Value) -> bool {
+        self.module.types.is_int(self.type_of(value))
+    }
+
+    pub fn is_pointer(&self, value: Value) -> bool {
+        self.module.types.is_pointer(self.type_of(value))
+    }
+
     /// A copy of an instruction's operands.
     pub fn operands(&self, inst: Inst) -> Operands {
         Operands::from_slice(self.body.operands(inst))
@@ -160,6 +169,14 @@ impl Builder<'_> {
         self.resize(CastOp::ZExt, value, ty)
     }
 
+    /// As [`zext_or_trunc`](Self::zext_or_trunc), but a constant stays a constant.
+    pub fn resize_int(&mut self, value: Value, ty: Type) -> Value {
+        match self.as_int(value) {
+            Some(number) => self.int(ty, number),
+            None => self.zext_or_trunc(value, ty),
+        }
+    }
+
     pub fn sext_or_trunc(&mut self, value: Value, ty: Type) -> Value {
         self.resize(CastOp::SExt, value, ty)
     }
@@ -205,6 +222,17 @@ impl Builder<'_> {
 
     pub fn store(&mut self, pointer: Value, value: Value, align: Align) {
         self.push(Op::Store(Access::plain(Some(align))), Type::VOID, &[pointer, value]);
+    }
+
+    /// A load with the natural alignment of `ty`.
+    pub fn load_aligned(&mut self, ty: Type, pointer: Value) -> Value {
+        self.load(ty, pointer, self.module.align_of(ty))
+    }
+
+    /// A store with the natural alignment of the value's type.
+    pub fn store_aligned(&mut self, pointer: Value, value: Value) -> Value {
+        let access = Access::plain(Some(self.module.align_of(self.type_of(value))));
+        self.push(Op::Store(access), Type::VOID, &[pointer, value])
     }
 
     /// `value` after a trip through a volatile variable, across which no optimiser reasons.

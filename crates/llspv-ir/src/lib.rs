@@ -50,6 +50,7 @@ mod instruction;
 mod intrinsic;
 mod layout;
 pub mod limits;
+mod memory_semantics;
 mod metadata;
 mod module;
 mod near_hash;

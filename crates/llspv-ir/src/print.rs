@@ -41,9 +41,12 @@ const FLAG_NAMES: [(Flags, &str); 13] = [
 ];
 
 impl Module {
-    /// The globals and functions that are not removed.
+    /// The capabilities that it asks for, and the globals and functions that are not removed.
     pub fn print(&self) -> impl Display {
         fmt::from_fn(move |f| {
+            for capability in &self.spirv.capabilities {
+                writeln!(f, "capability {}", capability.name())?;
+            }
             for (_, global) in self.live_globals() {
                 self.write_global(f, global)?;
             }

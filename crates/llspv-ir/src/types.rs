@@ -319,6 +319,11 @@ impl Types {
         ty.has_pointers() && !ty.is_vector()
     }
 
+    /// Whether it is a scalar integer of a width that core SPIR-V has: 8, 16, 32 or 64 bits.
+    pub fn is_int(&self, ty: Type) -> bool {
+        matches!(ty, Type::I8 | Type::I16 | Type::I32 | Type::I64)
+    }
+
     #[inline]
     pub fn is_aggregate(&self, ty: Type) -> bool {
         ty.is_array() || ty.is_struct()

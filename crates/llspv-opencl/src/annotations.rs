@@ -4,17 +4,14 @@
 //! and expressions are calls of `llvm.var.annotation`, `llvm.ptr.annotation` and `llvm.annotation`.
 
 use bstr::ByteSlice;
-use llspv_grammar::{Decoration, OperandKind, Profile};
+use llspv_grammar::Decoration;
 use llspv_ir::{Body, Const, Decorated, Edit, FuncId, Inst, Module, Op, Result, Value};
 use rustc_hash::FxHashSet;
 
-use crate::metadata::operands::check_decoration;
-
 const INTRINSICS: [&str; 3] = ["llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation"];
 
-/// Annotations mean nothing to a driver, so a version that has no `UserSemantic` gets none.
-pub fn recognise(module: &mut Module, profile: Profile) -> Result<()> {
-    let mut texts = Texts { profile, globals: Vec::new() };
+pub fn recognise(module: &mut Module) -> Result<()> {
+    let mut texts = Texts { globals: Vec::new() };
     let list = module
         .live_globals()
         .map(|(id, _)| id)
@@ -46,25 +43,17 @@ pub fn recognise(module: &mut Module, profile: Profile) -> Result<()> {
 }
 
 struct Texts {
-    profile: Profile,
     /// The globals that annotations point to.
     globals: Vec<llspv_ir::GlobalId>,
 }
 
 impl Texts {
-    /// The decorations for `[text, file, line, arguments]`. Integer arguments follow the text, as drivers expect.
-    fn decorations(&mut self, module: &Module, parts: &[Const]) -> Vec<Decorated> {
+    /// The decoration for `[text, file, line, arguments]`. Integer arguments follow the text, as drivers expect.
+    fn decoration(&mut self, module: &Module, parts: &[Const]) -> Option<Decorated> {
         let global = |&pointer: &Const| module.as_global(module.strip_casts(pointer));
         self.globals.extend(parts.iter().filter_map(global));
-        let Some(text) = parts.first().and_then(|&text| module.c_string_at(text)) else { return Vec::new() };
+        let text = module.c_string_at(*parts.first()?)?;
         let mut text = text.to_str_lossy().into_owned();
-        let is_allowed = |it: &Decorated| {
-            self.profile.supports_enumerant(OperandKind::Decoration, it.kind as u32)
-                && check_decoration(module, it).is_ok()
-        };
-        if let Some(controls) = cache_controls(&text).filter(|controls| controls.iter().all(is_allowed)) {
-            return controls;
-        }
         let arguments = parts.get(3).and_then(global).and_then(|id| module.globals[id].initializer);
         let arguments = arguments
             .iter()
@@ -72,26 +61,13 @@ impl Texts {
         for (index, number) in arguments.filter_map(|argument| module.as_signed(argument)).enumerate() {
             text += &format!("{} {number}", if index == 0 { ":" } else { "," });
         }
-        let semantic = Decorated::with_string(Decoration::UserSemantic, module.strings.intern(text));
-        Some(semantic).into_iter().filter(is_allowed).collect()
+        Some(Decorated::with_string(Decoration::UserSemantic, module.strings.intern(text)))
     }
-}
-
-/// DPC++ writes cache controls as text: `{6442:"0,1"}` is a decoration's number and its two operands.
-fn cache_controls(text: &str) -> Option<Vec<Decorated>> {
-    let control = |entry: &str| {
-        let (number, operands) = entry.split_once(':')?;
-        let (level, policy) = operands.trim_matches('"').split_once(',')?;
-        let kind = Decoration::from_word(number.parse().ok()?)?;
-        matches!(kind, Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL)
-            .then_some(Decorated::new(kind, &[level.parse().ok()?, policy.parse().ok()?]))
-    };
-    text.strip_prefix('{')?.strip_suffix('}')?.split("}{").map(control).collect()
 }
 
 fn annotate_symbol(module: &mut Module, entry: Const, texts: &mut Texts) {
     let Some((&symbol, parts)) = module.constant_parts(entry).split_first() else { return };
-    let (symbol, decoration) = (module.strip_casts(symbol), texts.decorations(module, parts));
+    let (symbol, decoration) = (module.strip_casts(symbol), texts.decoration(module, parts));
     match (module.as_function(symbol), module.as_global(symbol)) {
         (Some(function), _) => module.functions[function].decorations.extend(decoration),
         (_, Some(global)) => module.globals[global].decorations.extend(decoration),
@@ -113,7 +89,7 @@ fn annotate_values(
         };
         module.check_expansion()?;
         let parts: Vec<Const> = parts.iter().map_while(|part| part.as_const()).collect();
-        for decoration in texts.decorations(module, &parts) {
+        if let Some(decoration) = texts.decoration(module, &parts) {
             let subject = subject(builder.body, value);
             if let Some(subject) = subject.filter(|&it| !builder.body.decorations(it).contains(&decoration)) {
                 builder.body.decorate(subject, decoration);

@@ -20,16 +20,13 @@ mod small_floats;
 mod tests;
 mod values;
 
-use llspv_grammar::Profile;
 use llspv_ir::{Module, Result};
 
 use enqueue::CallForm;
-pub use enqueue::EnqueueOperands;
+pub use enqueue::is_block_function;
 
 #[derive(Clone, Debug, Default)]
 pub struct RecogniseOptions {
-    pub profile: Profile,
-    pub enqueue_operands: EnqueueOperands,
     /// Keep `kernel_arg_type` and `kernel_arg_type_qual` as `OpString`s, which [`spell`] reads.
     pub preserve_kernel_arg_types: bool,
 }
@@ -64,9 +61,9 @@ pub enum BuiltinFormat {
     Global,
 }
 
-/// Brings a verified module from any front end to the canonical form.
+/// Brings a verified module from any front end to the canonical form, which is the same for every target.
 pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
-    annotations::recognise(module, options.profile)?;
+    annotations::recognise(module)?;
     metadata::kernels::mark_listed(module);
     metadata::arguments::afford(module)?;
     handles::structs::to_target_types(module);
@@ -75,8 +72,8 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
     handles::structs::check_uses(module)?;
     metadata::recognise(module, options)?;
     evidence::state_pointees(module);
-    enqueue::recognise(module, options.profile, options.enqueue_operands)?;
-    forward::calls(module, &options.profile)?;
+    enqueue::recognise(module)?;
+    forward::calls(module)?;
     forward::variables::run(module)
 }
 

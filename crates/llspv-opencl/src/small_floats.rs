@@ -5,7 +5,7 @@
 //! In reverse such floats are integers from the start, and a conversion of them has two more operands: the encodings
 //! that it is from and to, or `undef` for an ordinary number.
 
-use llspv_grammar::{Capability, Decoration, FpEncoding, Opcode};
+use llspv_grammar::{Decoration, FpEncoding, Opcode};
 use llspv_ir::{Decorated, Error, FloatKind, Module, Op, Result, Type, TypeKind, Value};
 
 use crate::forward::Call;
@@ -84,12 +84,6 @@ impl Conversion {
         let (&[value], module) = (call.args, call.b.module) else { return None };
         let (from, count) = self.from.held_in(module, call.b.type_of(value))?;
         let (to, _) = self.to.held_in(module, call.ty).filter(|to| to.1 == count)?;
-        let has_bytes = [self.from, self.to].iter().any(|format| format.bits() == 8);
-        match count {
-            None if has_bytes => call.require(Capability::Float8CooperativeMatrixEXT),
-            Some(8 | 16) => call.require(Capability::Vector16),
-            _ => {}
-        }
         let reinterpret = |call: &mut Call, value, ty| {
             if call.b.type_of(value) == ty { value } else { call.b.spirv(Opcode::Bitcast, ty, &[value]) }
         };

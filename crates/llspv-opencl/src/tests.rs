@@ -1,7 +1,7 @@
 //! Gives every builtin seeded random types, in both directions. Whatever they are, the result must be sound IR
 //! or an error.
 
-use llspv_grammar::{Extensions, Opcode, Profile};
+use llspv_grammar::Opcode;
 use llspv_ir::{AddressSpace, Attrs, Body, Builder, DataLayout, Module, Op, Type, Value, verify};
 
 use crate::builtins::table::{Class, rows};
@@ -114,11 +114,7 @@ fn a_call_with_any_types_is_lowered_or_stays() {
         );
         drop(params);
         add_user(&mut module, &signature, random, |b, arguments| b.call(callee, arguments));
-        let profile = Profile {
-            allowed: if random.bool() { Extensions::all() } else { Extensions::empty() },
-            ..Profile::default()
-        };
-        if recognise(&mut module, &RecogniseOptions { profile, ..RecogniseOptions::default() }).is_ok() {
+        if recognise(&mut module, &RecogniseOptions::default()).is_ok() {
             verify(&mut module)
                 .unwrap_or_else(|error| panic!("{name}, {}: {error}", describe(&module, &signature)));
             lowered += usize::from(!operations(&module).any(|op| matches!(op, Op::Call { .. })));

@@ -1,13 +1,10 @@
 //! Questions about types, and small conversions of values, that many builtins share.
 
 use llspv_ir::{
-    Access, AddressSpace, BinaryOp, Body, Builder, CastOp, FloatKind, Inst, IntPredicate, Op, Type, TypeKind,
-    Types, Value,
+    AddressSpace, BinaryOp, Builder, CastOp, FloatKind, IntPredicate, Type, TypeKind, Types, Value,
 };
 
 pub(crate) trait TypesExt {
-    /// A scalar integer that is no boolean.
-    fn is_int(&self, ty: Type) -> bool;
     /// A scalar or a vector of integers of a width that OpenCL has.
     fn has_ints(&self, ty: Type) -> bool;
     fn has_floats(&self, ty: Type) -> bool;
@@ -19,10 +16,6 @@ pub(crate) trait TypesExt {
 }
 
 impl TypesExt for Types {
-    fn is_int(&self, ty: Type) -> bool {
-        matches!(ty, Type::I8 | Type::I16 | Type::I32 | Type::I64)
-    }
-
     fn has_ints(&self, ty: Type) -> bool {
         self.is_int(self.scalar(ty))
     }
@@ -49,10 +42,6 @@ impl TypesExt for Types {
 }
 
 pub(crate) trait BuilderExt {
-    fn is_int(&self, value: Value) -> bool;
-    fn is_pointer(&self, value: Value) -> bool;
-    /// Zero-extends or truncates, and keeps a constant constant.
-    fn resize_int(&mut self, value: Value, ty: Type) -> Value;
     /// An operation on an `i32` and a constant, which keeps a constant constant.
     fn fold(&mut self, op: BinaryOp, left: Value, right: Value) -> Value;
     /// Whether each lane is not zero.
@@ -65,26 +54,9 @@ pub(crate) trait BuilderExt {
     fn relane(&mut self, value: Value, shape: Type) -> Value;
     /// A new private variable that holds `value`.
     fn spill(&mut self, value: Value) -> Value;
-    fn load_aligned(&mut self, ty: Type, pointer: Value) -> Value;
-    fn store_aligned(&mut self, pointer: Value, value: Value) -> Value;
 }
 
 impl BuilderExt for Builder<'_> {
-    fn is_int(&self, value: Value) -> bool {
-        self.module.types.is_int(self.type_of(value))
-    }
-
-    fn is_pointer(&self, value: Value) -> bool {
-        self.module.types.is_pointer(self.type_of(value))
-    }
-
-    fn resize_int(&mut self, value: Value, ty: Type) -> Value {
-        match self.as_int(value) {
-            Some(number) => self.int(ty, number),
-            None => self.zext_or_trunc(value, ty),
-        }
-    }
-
     fn fold(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let folded = match (op, self.as_int(left), self.as_int(right)) {
             (BinaryOp::And, Some(left), Some(right)) => left & right,
@@ -134,24 +106,5 @@ impl BuilderExt for Builder<'_> {
         let variable = self.local(ty, self.module.align_of(ty));
         self.store_aligned(variable, value);
         variable
-    }
-
-    fn load_aligned(&mut self, ty: Type, pointer: Value) -> Value {
-        self.load(ty, pointer, self.module.align_of(ty))
-    }
-
-    fn store_aligned(&mut self, pointer: Value, value: Value) -> Value {
-        let access = Access::plain(Some(self.module.align_of(self.type_of(value))));
-        self.push(Op::Store(access), Type::VOID, &[pointer, value])
-    }
-}
-
-/// Moves an instruction's metadata and decorations to the one that stands in for it.
-pub(crate) fn pass_annotations(body: &mut Body, from: Inst, to: Inst) {
-    if body.has_attachments() {
-        body.take_attachments(from).into_iter().for_each(|attachment| body.attach(to, attachment));
-    }
-    if body.has_decorations() {
-        body.take_decorations(from).into_iter().for_each(|decoration| body.decorate(to, decoration));
     }
 }

@@ -53,6 +53,14 @@ bitflags! {
         const LEGAL_GLOBALS = 1 << 10;
         /// Every instruction is one that the emitter takes.
         const LEGAL_BODIES = 1 << 11;
+        /// Advice that has two forms is in the one that suits the profile.
+        const ADVICE_FORMS_CHOSEN = 1 << 12;
+        /// No mode or decoration that only advises is one that the profile lacks.
+        const NO_UNSUPPORTED_ADVICE = 1 << 13;
+        /// Each of SPIR-V's own instructions is in a form that the profile allows, if it has one.
+        const INSTRUCTIONS_CHOSEN = 1 << 14;
+        /// The address of a block's function is left only if function pointers are to be used.
+        const NO_BLOCK_ADDRESSES = 1 << 15;
     }
 }
 

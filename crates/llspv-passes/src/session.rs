@@ -19,6 +19,8 @@ pub struct PassOptions {
     pub allowed_intrinsics: Vec<String>,
     /// Whether `llvm.fmuladd` becomes OpenCL's `mad`, rather than a multiplication and an addition.
     pub fmuladd_as_mad: bool,
+    /// Whether enqueue instructions take values, as the specification says, rather than the pointers that drivers run.
+    pub enqueue_operands_by_value: bool,
 }
 
 /// What is to be seen of passes as they run. Clones share what has been printed and timed.

@@ -4,9 +4,7 @@ use llspv_grammar::Opcode::{self, *};
 use llspv_grammar::{MemorySemantics, Scope};
 use llspv_ir::{AddressSpace, Builder, IntPredicate, Op, Operands, Ordering, SyncScope, Type, Value};
 
-use super::memory_model::{
-    ORDER_BITS, lower_order, lower_scope, ordering, spell_order, spell_scope, sync_scope,
-};
+use super::memory_model::{ORDER_BITS, lower_order, lower_scope, spell_order, spell_scope};
 use super::table::{Class, Row};
 use crate::Environment;
 use crate::forward::Call;
@@ -220,7 +218,7 @@ pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
     (operation.environment() == Environment::OpenCl12).then_some(())?;
     let Access { opcode, pointer, scope, semantics, values, ty, sign } = Access::of(operation)?;
     let b = &mut *operation.b;
-    let scope = sync_scope(b, scope)?;
+    let scope = b.sync_scope(scope)?;
     let is_implied = match b.space_of(pointer) {
         AddressSpace::LOCAL => matches!(scope, SyncScope::WorkGroup | SyncScope::Device),
         _ => scope == SyncScope::Device,
@@ -239,7 +237,7 @@ pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
         _ => args.extend(values.iter().rev().map(|&value| Arg(b.bitcast(value, ty), sign))),
     }
     // These builtins are relaxed, so fences around them keep any order.
-    let is_relaxed = semantics.iter().all(|&semantics| ordering(b, semantics) == Ordering::Monotonic);
+    let is_relaxed = semantics.iter().all(|&semantics| b.ordering(semantics) == Ordering::Monotonic);
     let fence = |b: &mut Builder| {
         (!is_relaxed).then(|| b.push(Op::Fence(Ordering::SequentiallyConsistent, scope), Type::VOID, &[]))
     };

@@ -8,7 +8,6 @@ use super::table::{Class, Row};
 use crate::Environment;
 use crate::forward::Call;
 use crate::reverse::Operation;
-use crate::values::BuilderExt;
 
 /// The arguments, if all are integers and nothing is returned.
 fn arguments<'a>(call: &Call<'a, '_>) -> Option<&'a [Value]> {

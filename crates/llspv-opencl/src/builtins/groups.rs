@@ -7,7 +7,7 @@ use super::form::{BLOCK_ELEMENTS, lane_suffix};
 use super::table::Row;
 use crate::forward::Call;
 use crate::reverse::{Arg, Args, Operation, Style};
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 /// A local id of two or three dimensions is one vector in SPIR-V.
 pub(super) fn lower_broadcast(call: &mut Call) -> Option<Value> {

@@ -1,6 +1,6 @@
 //! Reading, writing and asking about images.
 
-use llspv_grammar::{Capability, Dim, ImageOperands, Opcode, Version};
+use llspv_grammar::{Dim, ImageOperands, Opcode};
 use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Module, Op, Operands, Type, Value};
 
 use super::table::{Class, Row};
@@ -127,7 +127,7 @@ pub(crate) fn split_mask<'a>(b: &Builder, operands: &'a [Value]) -> Option<(Imag
     Some((ImageOperands::from_bits(u32::try_from(b.as_int(mask)?).ok()?)?, values))
 }
 
-/// Adds the mask of image operands and their values. Only SPIR-V 1.4 can say that a texel is unsigned.
+/// Adds the mask of image operands and their values. An unsigned texel is marked `ZeroExtend`.
 pub(crate) fn push_image_operands(
     call: &Call,
     operands: &mut Operands,
@@ -135,7 +135,7 @@ pub(crate) fn push_image_operands(
     is_unsigned: bool,
     values: &[Value],
 ) {
-    if is_unsigned && call.profile.has_version(Version::V1_4) && !mask.contains(ImageOperands::SIGN_EXTEND) {
+    if is_unsigned && !mask.contains(ImageOperands::SIGN_EXTEND) {
         mask |= ImageOperands::ZERO_EXTEND;
     }
     if !mask.is_empty() {
@@ -262,10 +262,7 @@ pub(super) fn lower_write(call: &mut Call, infix: &str) -> Option<Value> {
     check(call.b, image_of(call.b, handle)?, infix, call.b.type_of(texel), coordinate)?;
     let mask = match *level {
         [] => ImageOperands::empty(),
-        [level] if call.b.is_int(level) => {
-            call.require(Capability::ImageMipmap);
-            ImageOperands::LOD
-        }
+        [level] if call.b.is_int(level) => ImageOperands::LOD,
         _ => return None,
     };
     let mut operands = Operands::from_slice(&[handle, coordinate, texel]);

@@ -6,7 +6,7 @@ use llspv_ir::{AddressSpace, BinaryOp, Op, Operands, Type, Value};
 use super::table::Row;
 use crate::forward::Call;
 use crate::reverse::{Arg, Args, Operation, Style};
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 /// SPIR-V has the fence flags this many bits up, among its memory semantics.
 const FENCE_SHIFT: u64 = 8;

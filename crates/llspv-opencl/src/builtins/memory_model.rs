@@ -2,7 +2,7 @@
 //! stay constants; any other value is translated by the code that is built.
 
 use llspv_grammar::{MemorySemantics, Scope};
-use llspv_ir::{BinaryOp, Builder, IntPredicate, Ordering, SyncScope, Type, Value};
+use llspv_ir::{BinaryOp, Builder, IntPredicate, Type, Value};
 
 use crate::reverse::{Arg, Style};
 use crate::values::BuilderExt;
@@ -62,29 +62,6 @@ pub(super) fn spell_order(b: &mut Builder, semantics: Value) -> Arg {
     let semantics = b.resize_int(semantics, Type::I32);
     let order = b.fold(BinaryOp::And, semantics, b.i32(ORDER_BITS));
     Arg(translate(b, order, reversed(ORDERS)), Style::MEMORY_ORDER)
-}
-
-/// LLVM's scope for SPIR-V's, unless that is not a constant or LLVM has none.
-pub(crate) fn sync_scope(b: &Builder, scope: Value) -> Option<SyncScope> {
-    Some(match Scope::from_word(b.as_int(scope)?.try_into().ok()?)? {
-        Scope::Invocation => SyncScope::SingleThread,
-        Scope::Subgroup => SyncScope::SubGroup,
-        Scope::Workgroup => SyncScope::WorkGroup,
-        Scope::Device => SyncScope::Device,
-        Scope::CrossDevice => SyncScope::System,
-        _ => return None,
-    })
-}
-
-/// LLVM's ordering for SPIR-V's semantics. One that is not known is the strongest.
-pub(crate) fn ordering(b: &Builder, semantics: Value) -> Ordering {
-    match b.as_int(semantics).map(|word| MemorySemantics::from_bits_retain(word as u32 & ORDER_BITS)) {
-        Some(order) if order.is_empty() => Ordering::Monotonic,
-        Some(MemorySemantics::ACQUIRE) => Ordering::Acquire,
-        Some(MemorySemantics::RELEASE) => Ordering::Release,
-        Some(MemorySemantics::ACQUIRE_RELEASE) => Ordering::AcquireRelease,
-        _ => Ordering::SequentiallyConsistent,
-    }
 }
 
 /// The semantics that have `flags` and `order`, which is SPIR-V's already.

@@ -8,7 +8,7 @@ use super::form::lane_suffix;
 use super::table::{Class, Row};
 use crate::forward::Call;
 use crate::reverse::{Arg, Operation, Style};
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 /// Checks the types of an access to `data`, and gives its offset and its pointer.
 fn address(call: &mut Call, data: Type, lanes: &str, of_halves: bool, rest: &[Value]) -> Option<[Value; 2]> {

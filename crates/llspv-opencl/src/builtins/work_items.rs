@@ -9,7 +9,7 @@ use super::Shape;
 use super::table::{Class, Row};
 use crate::forward::Call;
 use crate::reverse::{Arg, Operation, Style};
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Answer {

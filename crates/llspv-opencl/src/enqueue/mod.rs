@@ -3,10 +3,11 @@
 //! A front end turns a block into an invoke function and a literal that holds its captures. SPIR-V has no
 //! function pointers, so both must be found from the arguments of a call, whatever an optimiser has done to
 //! them. [`calls`] knows each generation's arguments, [`sites`] traces them, [`block`] makes an
-//! entry point and a literal of what it finds, [`operands`] writes the instruction, and [`addresses`] removes the
-//! function addresses that are then left over. [`forward`] runs those steps, and [`reverse`] writes calls again.
+//! entry point and a literal of what it finds, and [`operands`] writes the instruction. [`forward`] runs those
+//! steps, and [`reverse`] writes calls again.
+//!
+//! In the canonical form ND Range and Local Size are pointers, and a literal still holds its function's address.
 
-mod addresses;
 mod block;
 mod calls;
 mod forward;
@@ -17,10 +18,10 @@ mod sites;
 use bstr::ByteSlice;
 use llspv_ir::{FuncId, Module};
 
-pub use forward::{EnqueueOperands, recognise};
+pub use forward::recognise;
 pub use reverse::{CallForm, spell};
 
 /// Whether a function is a block's invoke function or kernel. Every front end says so in its name.
-fn is_block_function(module: &Module, id: FuncId) -> bool {
+pub fn is_block_function(module: &Module, id: FuncId) -> bool {
     module.function_name(id).contains_str("_block_invoke")
 }

@@ -1,11 +1,12 @@
 //! Writes the instruction for one call, with each operand in the form that drivers expect.
 
 use llspv_grammar::Opcode;
-use llspv_ir::{AddressSpace, Builder, Error, FuncId, IntPredicate, Operands, Result, Type, Value};
+use llspv_ir::{
+    AddressSpace, Builder, CastOp, Error, Flags, FuncId, IntPredicate, Op, Operands, Result, Type, Value,
+};
 
 use super::calls::{Arguments, LocalSizes, ill_formed};
 use super::sites::{Choice, Site};
-use super::{EnqueueOperands, addresses};
 use crate::handles::Handle;
 use crate::values::BuilderExt;
 
@@ -13,7 +14,6 @@ use crate::values::BuilderExt;
 pub struct Writer<'a, 'b> {
     pub builder: &'a mut Builder<'b>,
     pub opcode: Opcode,
-    pub form: EnqueueOperands,
     pub site: &'a Site,
 }
 
@@ -36,12 +36,12 @@ impl Writer<'_, '_> {
         let (Some(chosen), [others @ .., last], 2..) = (arguments.kernel, choices, choices.len()) else {
             return instruction(self, &choices[0], None);
         };
-        // A merged call is taken apart again.
+        // An optimiser has merged calls with different blocks, so branch to one instruction for each.
         let (done, mut results) = (self.builder.body.add_block(), Vec::new());
         for choice in others {
             let [this, next] = [(); 2].map(|()| self.builder.body.add_block());
-            let tag = addresses::tag(self.builder.module, choice.function, self.builder.type_of(chosen));
-            let is_this = self.builder.icmp(IntPredicate::Eq, chosen, tag.into());
+            let address = self.address_like(choice.function, chosen);
+            let is_this = self.builder.icmp(IntPredicate::Eq, chosen, address);
             self.builder.branch(is_this, this, next);
             self.builder.start_block(this);
             results.push((instruction(self, choice, choice.literal)?, this));
@@ -52,6 +52,15 @@ impl Writer<'_, '_> {
         self.builder.jump(done);
         self.builder.start_block(done);
         Ok(self.builder.phi(ty, &results).into())
+    }
+
+    /// The address of `function`, as a constant that `pointer` can be compared with.
+    fn address_like(&self, function: FuncId, pointer: Value) -> Value {
+        let (module, ty) = (self.builder.module, self.builder.type_of(pointer));
+        let address = module.functions[function].address();
+        let is_same_space = module.types.agree(module.constant(address).ty, ty);
+        let cast = if is_same_space { CastOp::Bitcast } else { CastOp::AddrSpaceCast };
+        module.expr(Op::Cast(cast), Flags::empty(), ty, &[address]).into()
     }
 
     fn operands_before_invoke(&mut self, arguments: &Arguments) -> Option<Operands> {
@@ -92,18 +101,14 @@ impl Writer<'_, '_> {
         let (module, builder) = (self.builder.module, &mut *self.builder);
         if !builder.is_pointer(range) {
             module.types.as_struct(builder.type_of(range))?;
-            return Some(if self.form == EnqueueOperands::Values { range } else { builder.spill(range) });
+            return Some(builder.spill(range));
         }
         let sizes = module.types.array(module.size_type(), 3);
         let ty = self
             .site
             .range_type
             .unwrap_or_else(|| module.types.literal_struct(&[Type::I32, sizes, sizes, sizes], false));
-        Some(if self.form == EnqueueOperands::Values {
-            builder.load_aligned(ty, range)
-        } else {
-            builder.point_to(range, ty)
-        })
+        Some(builder.point_to(range, ty))
     }
 
     fn local_sizes(&mut self, sizes: LocalSizes, kernel: FuncId) -> Result<Operands> {
@@ -112,7 +117,7 @@ impl Writer<'_, '_> {
         let element = |builder: &mut Builder, array, index| {
             builder.gep(size, array, &[builder.int(size, index as u64)])
         };
-        let sizes: Operands = match sizes {
+        Ok(match sizes {
             LocalSizes::Array(array) => (0..count).map(|index| element(builder, array, index)).collect(),
             LocalSizes::Each(sizes) if sizes.len() != count => {
                 let given = sizes.len();
@@ -126,16 +131,11 @@ impl Writer<'_, '_> {
             LocalSizes::Each(sizes) if !sizes.iter().all(|&size| builder.is_int(size)) => {
                 return Err(ill_formed(self.opcode));
             }
-            LocalSizes::Each(sizes) if self.form == EnqueueOperands::Values => sizes.into(),
+
             LocalSizes::Each(sizes) => {
                 let array = size_array(builder, sizes);
                 (0..count).map(|index| element(builder, array, index)).collect()
             }
-        };
-        Ok(if self.form == EnqueueOperands::Values {
-            sizes.into_iter().map(|size| size_value(builder, size, Type::I32)).collect()
-        } else {
-            sizes
         })
     }
 }

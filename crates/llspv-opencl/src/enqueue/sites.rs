@@ -74,12 +74,7 @@ struct Tracer<'a> {
 }
 
 impl Survey {
-    pub fn of(
-        module: &Module,
-        body: &Body,
-        callees: &Callees,
-        block_functions: &mut FxHashSet<FuncId>,
-    ) -> Result<Self> {
+    pub fn of(module: &Module, body: &Body, callees: &Callees) -> Result<Self> {
         let mut survey = Self { sites: Vec::new(), direct_calls: Vec::new() };
         let mut tracer = None;
         for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })) {
@@ -95,13 +90,6 @@ impl Survey {
                 Some(Callee::Site(opcode, generation)) => {
                     let site =
                         tracer.site(call, opcode, generation).map_err(|error| error.at(body[call].pos))?;
-                    for choice in &site.choices {
-                        let invokes = choice
-                            .allocations
-                            .iter()
-                            .filter_map(|&(literal, _)| function_in(module, &tracer.pointers, literal));
-                        block_functions.extend(invokes.chain([choice.function]));
-                    }
                     survey.sites.push((call, site));
                 }
                 Some(_) => {}

@@ -1,12 +1,12 @@
 //! DPC++'s `llvm.fpbuiltin.*`: arithmetic with a stated greatest error.
 
 use bstr::ByteSlice;
-use llspv_grammar::{Decoration, Extension, OpenClStd};
+use llspv_grammar::{Decoration, OpenClStd};
 use llspv_ir::{BinaryOp, Decorated, Op, Type, Value};
 
 use super::Call;
 use crate::friendly;
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Function {
@@ -41,7 +41,6 @@ impl Function {
             _ => return None,
         };
         if let (Op::Call { attributes, .. }, Some(inst)) = (call.b.body[call.inst].op, result.as_inst())
-            && call.profile.allows(Extension::IntelFpMaxError)
             && let Some(text) = module.string_attribute(attributes, "fpbuiltin-max-error")
             && let Ok(ulps) = text.to_str_lossy().trim_end_matches('f').parse::<f32>()
         {

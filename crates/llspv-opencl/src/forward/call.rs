@@ -1,14 +1,13 @@
 //! One call of a builtin, as a shape sees it.
 
-use llspv_grammar::{Capability, Extension, MemorySemantics, Opcode, OpenClStd, Profile};
-use llspv_ir::{AddressSpace, BinaryOp, Builder, CastOp, Flags, FloatKind, Inst, Op, Type, Value};
+use llspv_grammar::{MemorySemantics, Opcode};
+use llspv_ir::{AddressSpace, BinaryOp, Builder, CastOp, Flags, Inst, Op, Type, Value};
 
-use super::fallbacks;
 use crate::builtins::atomics::drop_idle_order;
 use crate::builtins::memory_model::ORDER_BITS;
 use crate::builtins::table::Class;
 use crate::mangle::Param;
-use crate::values::{BuilderExt, TypesExt, pass_annotations};
+use crate::values::{BuilderExt, TypesExt};
 
 pub(crate) struct Call<'a, 'b> {
     pub b: &'a mut Builder<'b>,
@@ -20,8 +19,6 @@ pub(crate) struct Call<'a, 'b> {
     /// What the mangled name says of the parameters and, in a template, of the result.
     pub params: &'a [Param<'a>],
     pub result: Option<Param<'a>>,
-    pub profile: &'a Profile,
-    pub(super) capabilities: &'a mut Vec<Capability>,
 }
 
 /// SPIR-V's semantics order only the kinds of memory that they name, and OpenCL C's order that of the object.
@@ -47,8 +44,8 @@ impl<'a, 'b> Call<'a, 'b> {
 
     /// The same call, with another result and other arguments.
     pub fn with<'c>(&'c mut self, ty: Type, args: &'c [Value]) -> Call<'c, 'b> {
-        let Self { inst, params, result, profile, .. } = *self;
-        Call { b: self.b, inst, ty, args, params, result, profile, capabilities: self.capabilities }
+        let Self { inst, params, result, .. } = *self;
+        Call { b: self.b, inst, ty, args, params, result }
     }
 
     pub fn is_unsigned(&self, index: usize) -> bool {
@@ -71,28 +68,12 @@ impl<'a, 'b> Call<'a, 'b> {
         if module.typed_pointers { Some(declared) } else { self.param(index)?.number_type(module) }
     }
 
-    /// Declares a capability that the grammar does not ask for.
-    pub fn require(&mut self, capability: Capability) {
-        if !self.capabilities.contains(&capability) {
-            self.capabilities.push(capability);
-        }
-    }
-
     pub fn spirv(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
         self.emit(Op::Spirv(opcode), ty, operands)
     }
 
-    /// Builds the operation that the call stands for, which takes over its flags and metadata. If the
-    /// target lacks the operation, builds other code that does the same, where there is any.
-    pub fn emit(&mut self, mut op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
-        if let Op::Spirv(opcode) = op {
-            if let Some(value) = fallbacks::build(self.b, self.profile, opcode, ty, operands) {
-                return Some(value);
-            }
-            self.require_by_types(opcode, ty, operands);
-        } else if op == Op::OpenCl(OpenClStd::Fma) && self.profile.allows(Extension::KhrFma) {
-            op = Op::Spirv(Opcode::FmaKHR);
-        }
+    /// Builds the operation that the call stands for, which takes over its flags and metadata.
+    pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         let flags = self.b.body[self.inst].flags & Flags::FAST;
         let mut operands = llspv_ir::Operands::from_slice(operands);
         if let (Op::Spirv(opcode), [pointer, ..]) = (op, &mut operands[..])
@@ -104,7 +85,7 @@ impl<'a, 'b> Call<'a, 'b> {
             name_ordered_memory(self.b, opcode, space, &mut operands);
         }
         let inst = self.b.add(op, flags, ty, &operands);
-        pass_annotations(self.b.body, self.inst, inst);
+        self.b.body.pass_annotations(self.inst, inst);
         Some(inst.into())
     }
 
@@ -126,20 +107,6 @@ impl<'a, 'b> Call<'a, 'b> {
                 b.point_to(named, pointee)
             }
             _ => pointer,
-        }
-    }
-
-    fn require_by_types(&mut self, opcode: Opcode, ty: Type, operands: &[Value]) {
-        let types = &self.b.module.types;
-        if opcode == Opcode::Dot && types.float_kind(ty) == Some(FloatKind::BFloat) {
-            self.require(Capability::BFloat16DotProductKHR);
-        } else if let Some(&input) = operands.first().filter(|_| fallbacks::is_integer_dot(opcode)) {
-            let input = self.b.type_of(input);
-            self.require(match (types.scalar(input), types.lanes(input)) {
-                (_, None) => Capability::DotProductInput4x8BitPacked,
-                (Type::I8, Some(4)) => Capability::DotProductInput4x8Bit,
-                _ => Capability::DotProductInputAll,
-            });
         }
     }
 }

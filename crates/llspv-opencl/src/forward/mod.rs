@@ -2,18 +2,15 @@
 
 mod accuracy;
 mod call;
-mod fallbacks;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
-use llspv_grammar::{Capability, Profile};
 use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
 use smallvec::SmallVec;
 
 use crate::builtins::is_mangled;
 use crate::builtins::table::Row;
 use crate::mangle::{Demangled, demangle, plain_name};
-use crate::values::BuilderExt;
 use crate::{friendly, small_floats};
 pub(crate) use call::Call;
 
@@ -78,52 +75,40 @@ impl<'m> Meaning<'m> {
     }
 }
 
-pub(crate) fn calls(module: &mut Module, profile: &Profile) -> Result<()> {
-    let capabilities = module.with_bodies(|module, bodies| {
+pub(crate) fn calls(module: &mut Module) -> Result<()> {
+    module.with_bodies(|module, bodies| {
         let callees: Callees =
             module.functions.ids().map(|id| Callee::of(module, id).map(Box::new)).collect();
+        if callees.iter().all(Option::is_none) {
+            return Ok(());
+        }
         let work = |(): &mut (), (id, body)| {
-            lower_body(module, body, &callees, profile).map_err(|error| module.blame(id, error))
+            lower_body(module, body, &callees).map_err(|error| module.blame(id, error))
         };
-        let has_builtins = callees.iter().any(Option::is_some);
-        if has_builtins { llspv_ir::parallel::map(bodies, || (), work) } else { Ok(Vec::new()) }
-    })?;
-    module.spirv.capabilities.extend(capabilities.into_iter().flatten());
-    Ok(())
+        llspv_ir::parallel::map(bodies, || (), work).map(drop)
+    })
 }
 
 type Callees<'m> = TiVec<FuncId, Option<Box<Callee<'m>>>>;
 
-/// Gives the capabilities that the body now needs and the grammar does not ask for.
-fn lower_body(
-    module: &Module,
-    body: &mut Body,
-    callees: &Callees,
-    profile: &Profile,
-) -> Result<Vec<Capability>> {
-    let mut capabilities = Vec::new();
+fn lower_body(module: &Module, body: &mut Body, callees: &Callees) -> Result<()> {
     let builtin = |body: &Body, inst: Inst| {
         body.callee(module, inst).and_then(|id| Some((id, callees.get(id)?.as_deref()?)))
     };
-    if body.any(|inst| builtin(body, inst).is_some()) {
-        body.rewrite(module, |b, inst| {
-            let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
-            match lower(b, inst, callee, profile, &mut capabilities) {
-                Some(edit) => Ok(edit),
-                None => keep_as_import(b, inst, id, callee),
-            }
-        })?;
+    if !body.any(|inst| builtin(body, inst).is_some()) {
+        return Ok(());
     }
-    Ok(capabilities)
+    body.rewrite(module, |b, inst| {
+        let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
+        match lower(b, inst, callee) {
+            Some(edit) => Ok(edit),
+            None => keep_as_import(b, inst, id, callee),
+        }
+    })
 }
 
-fn lower(
-    b: &mut Builder,
-    inst: Inst,
-    callee: &Callee,
-    profile: &Profile,
-    capabilities: &mut Vec<Capability>,
-) -> Option<Edit> {
+/// `None` if the call does not have the builtin's types.
+fn lower(b: &mut Builder, inst: Inst, callee: &Callee) -> Option<Edit> {
     let (operands, returned) = (b.operands(inst), b.body[inst].ty);
     let (ty, result_at, args) = match (callee.struct_result, &operands[1..]) {
         (Some(ty), &[pointer, ref args @ ..]) if b.is_pointer(pointer) && returned == Type::VOID => {
@@ -133,7 +118,7 @@ fn lower(
     };
     let (params, result) =
         callee.demangled.as_ref().map_or((&[][..], None), |name| (&name.params, name.result));
-    let value = callee.lower(&mut Call { b, inst, ty, args, params, result, profile, capabilities })?;
+    let value = callee.lower(&mut Call { b, inst, ty, args, params, result })?;
     if let Some(pointer) = result_at {
         b.store_aligned(pointer, value);
     }

@@ -12,7 +12,7 @@ use llspv_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::work_items::Answer;
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::BuilderExt;
 
 #[derive(Clone, Copy)]
 struct Variable {

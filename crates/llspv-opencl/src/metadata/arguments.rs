@@ -1,7 +1,7 @@
 //! The `kernel_arg_*` lists, from which a driver answers `clGetKernelArgInfo`.
 
 use bstr::{BStr, ByteSlice};
-use llspv_grammar::{AccessQualifier, Decoration, Extension, FunctionParameterAttribute};
+use llspv_grammar::{AccessQualifier, Decoration, FunctionParameterAttribute};
 use llspv_ir::{Attachment, Decorated, FuncId, Inst, Md, Module, Result, Type, ValueFlags};
 use rustc_hash::FxHashMap;
 
@@ -103,7 +103,7 @@ pub(super) fn recognise(module: &mut Module, id: FuncId, options: &RecogniseOpti
         let is_aligned =
             arguments.item("kernel_arg_runtime_aligned", index).and_then(|item| module.md_int(item))
                 == Some(1);
-        if is_aligned && options.profile.allows(Extension::IntelRuntimeAligned) {
+        if is_aligned {
             let attribute = FunctionParameterAttribute::RuntimeAlignedINTEL as u32;
             decorations.push((index as u32, Decorated::new(Decoration::FuncParamAttr, &[attribute])));
         }

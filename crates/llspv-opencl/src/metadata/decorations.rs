@@ -1,6 +1,6 @@
 //! Decorations as metadata: `!spirv.Decorations` is a list of tuples, each a decoration and its operands.
 
-use llspv_grammar::{Capability, Decoration, Extension, FunctionParameterAttribute, Profile};
+use llspv_grammar::{Capability, Decoration, FunctionParameterAttribute};
 use llspv_ir::{
     Align, Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Literal, Md,
     Module, Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
@@ -8,24 +8,20 @@ use llspv_ir::{
 
 use super::operands::check_decoration;
 use super::{literal_nodes, literals, word};
-use crate::values::BuilderExt;
 
 const LIST: &str = "spirv.Decorations";
 const PARAMETER_LISTS: &str = "spirv.ParameterDecorations";
 /// As [`LIST`], but each tuple ends in the number of the operand that it is for.
 const OPERAND_LIST: &str = "spirv.DecorationCacheControlINTEL";
 
-/// The decorations in `list`, less advice that the target cannot take and those that mean nothing outside a shader.
-fn read_list(module: &Module, list: Option<Md>, profile: &Profile) -> Result<Vec<Decorated>> {
+/// The decorations in `list`, less those that mean nothing outside a shader.
+fn read_list(module: &Module, list: Option<Md>) -> Result<Vec<Decorated>> {
     let items = list.map_or(&[][..], |list| module.md_items(list));
     module.afford_expansion(items.len())?;
     let nodes = items.iter().flatten();
     let mut decorations =
         nodes.map(|&node| read(module, module.md_items(node))).collect::<Result<Vec<_>>>()?;
     decorations.retain(|decoration| match decoration.kind {
-        Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL => {
-            profile.allows(Extension::IntelCacheControls)
-        }
         // The symbol's own name and linkage say this.
         Decoration::LinkageAttributes => false,
         kind => kind.entry().capabilities() != [Capability::Shader],
@@ -56,10 +52,10 @@ fn take_alignment(decorations: &mut Vec<Decorated>, own: Option<Align>) -> Optio
     stated.fold(own, Option::max)
 }
 
-pub(super) fn recognise(module: &mut Module, profile: &Profile) -> Result<()> {
+pub(super) fn recognise(module: &mut Module) -> Result<()> {
     for id in module.globals.ids() {
         let global = &module.globals[id];
-        let mut decorations = read_list(module, module.attached(&global.attachments, LIST), profile)
+        let mut decorations = read_list(module, module.attached(&global.attachments, LIST))
             .map_err(|error| error.at(global.pos))?;
         decorations.retain(|it| it.kind != Decoration::Constant || global.kind != GlobalKind::Constant);
         module.globals[id].align = take_alignment(&mut decorations, global.align);
@@ -67,25 +63,22 @@ pub(super) fn recognise(module: &mut Module, profile: &Profile) -> Result<()> {
     }
     for id in module.functions.ids() {
         if !module.functions[id].attachments.is_empty() {
-            recognise_function(module, id, profile).map_err(|error| module.blame(id, error))?;
+            recognise_function(module, id).map_err(|error| module.blame(id, error))?;
         }
     }
     let kinds = [LIST, OPERAND_LIST, "fpmath"].map(|name| module.strings.intern(name));
     module.for_each_body(|module, _, body| {
-        let is_relevant = |attachment: &Attachment| {
-            kinds[..2].contains(&attachment.kind)
-                || (attachment.kind == kinds[2] && profile.allows(Extension::IntelFpMaxError))
-        };
+        let is_relevant = |attachment: &Attachment| kinds.contains(&attachment.kind);
         if !body.has_attachments() || !body.insts().flat_map(|inst| body.attachments(inst)).any(is_relevant) {
             return Ok(());
         }
-        body.rewrite(module, |b, inst| recognise_instruction(b, inst, kinds, profile).map(|()| Edit::Keep))
+        body.rewrite(module, |b, inst| recognise_instruction(b, inst, kinds).map(|()| Edit::Keep))
     })
 }
 
-fn recognise_function(module: &mut Module, id: FuncId, profile: &Profile) -> Result<()> {
+fn recognise_function(module: &mut Module, id: FuncId) -> Result<()> {
     let function = &module.functions[id];
-    let decorations = read_list(module, module.attached(&function.attachments, LIST), profile)?;
+    let decorations = read_list(module, module.attached(&function.attachments, LIST))?;
     let lists = module
         .attached(&function.attachments, PARAMETER_LISTS)
         .map_or(&[][..], |lists| module.md_items(lists));
@@ -93,9 +86,8 @@ fn recognise_function(module: &mut Module, id: FuncId, profile: &Profile) -> Res
     let known: rustc_hash::FxHashSet<_> = of_params.iter().cloned().collect();
     for (index, &list) in lists.iter().enumerate().take(module.signature(id).params.len()) {
         let attributes = module.attributes(function.attributes).param(index);
-        let new = read_list(module, list, profile)?
-            .into_iter()
-            .filter(|decoration| !is_stated_by(decoration, attributes));
+        let new =
+            read_list(module, list)?.into_iter().filter(|decoration| !is_stated_by(decoration, attributes));
         of_params
             .extend(new.map(|decoration| (index as u32, decoration)).filter(|pair| !known.contains(pair)));
     }
@@ -131,13 +123,12 @@ fn recognise_instruction(
     b: &mut Builder,
     inst: Inst,
     [list, operand_list, fpmath]: [Symbol; 3],
-    profile: &Profile,
 ) -> Result<()> {
     let module = b.module;
     for Attachment { kind, node } in b.body.attachments(inst).to_vec() {
         if kind == list {
             let has_flags = b.body[inst].flags.intersects(Flags::FAST);
-            let mut decorations = read_list(module, Some(node), profile)?;
+            let mut decorations = read_list(module, Some(node))?;
             if let Op::Alloca { align, .. } = &mut b.body[inst].op {
                 *align = take_alignment(&mut decorations, *align);
             }
@@ -145,10 +136,9 @@ fn recognise_instruction(
                 .into_iter()
                 .filter(|it| !has_flags || it.kind != Decoration::FPFastMathMode)
                 .for_each(|it| b.body.decorate(inst, it));
-        } else if kind == operand_list && profile.allows(Extension::IntelCacheControls) {
+        } else if kind == operand_list {
             decorate_operands(b, inst, node)?;
         } else if kind == fpmath
-            && profile.allows(Extension::IntelFpMaxError)
             && let Some(ulps) = module.md_item(node, 0).and_then(|item| module.md_constant(item))
             && let (Type::FLOAT, &llspv_ir::ConstKind::Float(bits)) =
                 (module.constant(ulps).ty, &module.constant(ulps).kind)

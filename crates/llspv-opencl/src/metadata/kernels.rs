@@ -1,32 +1,22 @@
 //! Which functions are kernels, and their execution modes.
 
 use llspv_grammar::ExecutionMode::{self, *};
-use llspv_grammar::{Decoration, Extension, OperandKind, Profile};
-use llspv_ir::{
-    Attachment, CallingConvention, Decorated, Error, FuncId, Literal, Md, Mode, Module, Result, Type,
-};
+use llspv_ir::{Attachment, CallingConvention, Error, FuncId, Literal, Md, Mode, Module, Result, Type};
 
 use super::{add_named, literal_nodes, literals, word, words_node};
 use crate::Environment;
 
-/// The attachments that are a list of integers, as their modes are. One that only advises is left out where
-/// the target lacks its mode.
-const ATTRIBUTES: [(&str, ExecutionMode, Need); 8] = [
-    ("reqd_work_group_size", LocalSize, Need::Required),
-    ("work_group_size_hint", LocalSizeHint, Need::Advice),
-    ("intel_reqd_sub_group_size", SubgroupSize, Need::Required),
-    ("max_work_group_size", MaxWorkgroupSizeINTEL, Need::Advice),
-    ("max_global_work_dim", MaxWorkDimINTEL, Need::Advice),
-    ("no_global_work_offset", NoGlobalOffsetINTEL, Need::Advice),
-    ("num_simd_work_items", NumSIMDWorkitemsINTEL, Need::Advice),
-    ("scheduler_target_fmax_mhz", SchedulerTargetFmaxMhzINTEL, Need::Advice),
+/// The attachments that are a list of integers, as their modes are.
+const ATTRIBUTES: [(&str, ExecutionMode); 8] = [
+    ("reqd_work_group_size", LocalSize),
+    ("work_group_size_hint", LocalSizeHint),
+    ("intel_reqd_sub_group_size", SubgroupSize),
+    ("max_work_group_size", MaxWorkgroupSizeINTEL),
+    ("max_global_work_dim", MaxWorkDimINTEL),
+    ("no_global_work_offset", NoGlobalOffsetINTEL),
+    ("num_simd_work_items", NumSIMDWorkitemsINTEL),
+    ("scheduler_target_fmax_mhz", SchedulerTargetFmaxMhzINTEL),
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Need {
-    Required,
-    Advice,
-}
 
 /// The types that `VecTypeHint` numbers. The length is in the upper half of its word.
 const HINTED_TYPES: [Type; 7] =
@@ -64,14 +54,8 @@ fn add_mode(module: &mut Module, id: FuncId, mode: Mode) {
     }
 }
 
-fn is_wanted(profile: &Profile, kind: ExecutionMode) -> bool {
-    let is_advice = ATTRIBUTES.iter().any(|row| (row.1, row.2) == (kind, Need::Advice))
-        || matches!(kind, MaximumRegistersINTEL | MaximumRegistersIdINTEL | NamedMaximumRegistersINTEL);
-    !is_advice || profile.supports_enumerant(OperandKind::ExecutionMode, kind as u32)
-}
-
 /// `!spirv.ExecutionMode` has a tuple for each mode: the kernel, the mode and its operands.
-pub(super) fn recognise_listed_modes(module: &mut Module, profile: &Profile) -> Result<()> {
+pub(super) fn recognise_listed_modes(module: &mut Module) -> Result<()> {
     for node in module.named_md("spirv.ExecutionMode").unwrap_or_default().to_vec() {
         // An optimiser that removes a kernel leaves its entry with a hole.
         let Some(id) = function_in(module, module.md_item(node, 0)) else { continue };
@@ -81,18 +65,16 @@ pub(super) fn recognise_listed_modes(module: &mut Module, profile: &Profile) -> 
         })?;
         let operands = literals(module, kind.entry(), &module.md_items(node)[2..])
             .map_err(|error| module.blame(id, error))?;
-        if is_wanted(profile, kind) {
-            add_mode(module, id, Mode { kind, operands });
-        }
+        add_mode(module, id, Mode { kind, operands });
     }
     Ok(())
 }
 
-pub(super) fn recognise_modes(module: &mut Module, id: FuncId, profile: &Profile) -> Result<()> {
+pub(super) fn recognise_modes(module: &mut Module, id: FuncId) -> Result<()> {
     for Attachment { kind: name, node } in module.functions[id].attachments.clone() {
         let name = &module.strings[name];
         let malformed = || Error::invalid(format_args!("`!{name}` is malformed"));
-        let mode = if let Some(&(_, kind, _)) = ATTRIBUTES.iter().find(|row| name == row.0) {
+        let mode = if let Some(&(_, kind)) = ATTRIBUTES.iter().find(|row| name == row.0) {
             let words: Option<Vec<u32>> =
                 module.md_items(node).iter().map(|&item| word(module, item)).collect();
             let mut words = words.ok_or_else(malformed)?;
@@ -101,15 +83,14 @@ pub(super) fn recognise_modes(module: &mut Module, id: FuncId, profile: &Profile
             Mode::new(kind, &words)
         } else if name == "vec_type_hint" {
             Mode::new(VecTypeHint, &[hint_word(module, node).ok_or_else(malformed)?])
-        } else if name == "RegisterAllocMode" {
-            register_mode(module, id, node, profile);
-            continue;
+        } else if name == "RegisterAllocMode"
+            && let Some(item) = module.md_item(node, 0)
+        {
+            register_mode(module, item)
         } else {
             continue;
         };
-        if is_wanted(profile, mode.kind) {
-            add_mode(module, id, mode);
-        }
+        add_mode(module, id, mode);
     }
     Ok(())
 }
@@ -120,26 +101,15 @@ fn hint_word(module: &Module, node: Md) -> Option<u32> {
     Some(module.types.lanes(ty).unwrap_or(0) << 16 | element as u32)
 }
 
-/// With its extension, `!RegisterAllocMode` is a number of registers, one in a tuple, or `AutoINTEL`. Without
-/// it, it is one of three sizes, which Intel's driver reads from an annotation.
-fn register_mode(module: &mut Module, id: FuncId, node: Md, profile: &Profile) {
-    let Some(item) = module.md_item(node, 0) else { return };
-    let number = word(module, Some(item));
-    if profile.allows(Extension::IntelMaximumRegisters) {
-        let mode = match (number, module.md_item(item, 0).and_then(|inner| module.md_constant(inner))) {
-            (Some(count), _) => Mode::new(MaximumRegistersINTEL, &[count]),
-            (_, Some(count)) => Mode {
-                kind: MaximumRegistersIdINTEL,
-                operands: [Literal::Constant(count)].into_iter().collect(),
-            },
-            _ => Mode::new(NamedMaximumRegistersINTEL, &[0]),
-        };
-        add_mode(module, id, mode);
-    } else if let Some(threads) = number.and_then(|size| [0, 8, 4].get(size as usize))
-        && profile.supports_enumerant(OperandKind::Decoration, Decoration::UserSemantic as u32)
-    {
-        let text = module.strings.intern(format!("num-thread-per-eu {threads}"));
-        module.functions[id].decorations.push(Decorated::with_string(Decoration::UserSemantic, text));
+/// `!RegisterAllocMode` holds a number of registers, a tuple with a constant for that number, or `AutoINTEL`.
+fn register_mode(module: &Module, item: Md) -> Mode {
+    let constant = module.md_item(item, 0).and_then(|inner| module.md_constant(inner));
+    match (word(module, Some(item)), constant) {
+        (Some(count), _) => Mode::new(MaximumRegistersINTEL, &[count]),
+        (_, Some(count)) => {
+            Mode { kind: MaximumRegistersIdINTEL, operands: [Literal::Constant(count)].into_iter().collect() }
+        }
+        _ => Mode::new(NamedMaximumRegistersINTEL, &[0]),
     }
 }
 

@@ -4,36 +4,27 @@ pub(crate) mod arguments;
 mod constructors;
 mod decorations;
 pub(crate) mod kernels;
-pub(crate) mod operands;
+mod operands;
 mod source;
 
-use llspv_grammar::{Category, Entry, Extension, OperandKind, Quantifier};
+use llspv_grammar::{Category, Entry, OperandKind, Quantifier};
 use llspv_ir::{Error, Literal, Md, Metadata, Module, Result};
 
 use crate::{RecogniseOptions, SpellOptions};
 
 pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     source::recognise(module)?;
-    kernels::recognise_listed_modes(module, &options.profile)?;
+    kernels::recognise_listed_modes(module)?;
     constructors::recognise(module)?;
     for id in module.functions.ids() {
-        if options.profile.permits(Extension::IntelVectorCompute)
-            && module.string_attribute(module.functions[id].attributes, "VCFunction").is_some()
-        {
-            let error = Error::unsupported(
-                "an explicit SIMD function needs SPV_INTEL_vector_compute, which llspv does not implement",
-            );
-            return Err(module.blame(id, error));
-        }
         if module.functions[id].is_kernel() {
-            kernels::recognise_modes(module, id, &options.profile)
-                .map_err(|error| module.blame(id, error))?;
+            kernels::recognise_modes(module, id).map_err(|error| module.blame(id, error))?;
             operands::check_modes(module, &module.functions[id].modes)
                 .map_err(|error| module.blame(id, error))?;
             arguments::recognise(module, id, options);
         }
     }
-    decorations::recognise(module, &options.profile)
+    decorations::recognise(module)
 }
 
 pub(crate) fn spell(module: &mut Module, options: &SpellOptions) {

@@ -29,7 +29,7 @@ fn out_of_range(what: &str, entry: &Entry) -> Error {
     Error::invalid(format_args!("the {what} {} has an operand that SPIR-V does not allow", entry.name()))
 }
 
-pub(crate) fn check_decoration(module: &Module, Decorated { kind, operands }: &Decorated) -> Result<()> {
+pub(super) fn check_decoration(module: &Module, Decorated { kind, operands }: &Decorated) -> Result<()> {
     let first = operands.first().and_then(|literal| number(module, literal)).unwrap_or(0);
     let is_in_range = match (kind, &operands[..]) {
         (Decoration::Alignment | Decoration::AlignmentId, _) => first.is_power_of_two(),

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Fate;
 use super::library::{Effects, Library, Prototype};
 use crate::builtins::table::{Class, Row};
-use crate::values::{BuilderExt, TypesExt, pass_annotations};
+use crate::values::TypesExt;
 use crate::{BuiltinFormat, Environment};
 
 bitflags! {
@@ -123,7 +123,7 @@ impl Operation<'_, '_> {
             });
             decorations.into_iter().for_each(|decoration| b.body.decorate(call, decoration));
         }
-        pass_annotations(b.body, self.inst, call);
+        b.body.pass_annotations(self.inst, call);
         Some(result_at.map_or(call.into(), |pointer| b.load_aligned(result, pointer)))
     }
 }

@@ -10,8 +10,16 @@ use llspv_ir::{Body, Const, ConstKind, FloatKind, Inst, Module, Op, Result, Type
 use crate::legalise::type_facts::{is_native_length, is_native_width};
 use crate::{Changed, Invariants, Pass, Session};
 
-pub const PASS: Pass =
-    Pass { name: "last-resorts", needs: Invariants::NONE, leaves: Invariants::EXTENSIONS_CHOSEN, run };
+pub const PASS: Pass = Pass {
+    name: "last-resorts",
+    needs: Invariants::all_of(&[
+        Invariants::NO_UNSUPPORTED_ADVICE,
+        Invariants::INSTRUCTIONS_CHOSEN,
+        Invariants::NO_BLOCK_ADDRESSES,
+    ]),
+    leaves: Invariants::EXTENSIONS_CHOSEN,
+    run,
+};
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let (module, profile) = (&*module, &mut session.profile);

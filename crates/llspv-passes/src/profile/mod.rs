@@ -1,3 +1,35 @@
-//! Chooses between forms by what the profile allows.
+//! Fits the canonical form to what the profile allows.
+//!
+//! These passes read nothing but the module and the profile, so they do not care which format the module came from.
 
+pub mod advice;
+pub mod block_addresses;
+pub mod cache_annotations;
+pub mod capabilities;
+pub mod enqueue_by_value;
+pub mod explicit_simd;
+pub mod fallbacks;
 pub mod last_resorts;
+pub mod register_modes;
+pub mod texel_signs;
+
+use llspv_ir::{Builder, Edit, Inst, Module, Op, Result};
+
+use crate::Changed;
+
+/// Shows `rewrite` each instruction whose operation `is_wanted`, and leaves the bodies that have none alone.
+fn rewrite_operations(
+    module: &mut Module,
+    is_wanted: impl Fn(Op) -> bool + Sync,
+    rewrite: impl Fn(&mut Builder, Inst) -> Edit,
+) -> Result<Changed> {
+    let functions = module.functions_where(|body| body.may_have(&is_wanted));
+    for &id in &functions {
+        module.with_body(id, |module, body| {
+            body.rewrite(module, |b, inst| {
+                Ok(if is_wanted(b.body[inst].op) { rewrite(b, inst) } else { Edit::Keep })
+            })
+        })?;
+    }
+    Ok(Changed::from(!functions.is_empty()))
+}

@@ -1,7 +1,7 @@
 //! The options as each stage takes them.
 
 use llspv_grammar::Profile;
-use llspv_opencl::{BuiltinFormat, EnqueueOperands, RecogniseOptions, SpellOptions};
+use llspv_opencl::{BuiltinFormat, RecogniseOptions, SpellOptions};
 use llspv_passes::PassOptions;
 use llspv_spirv::{DebugForm, DebugOptions, LiftOptions};
 
@@ -23,20 +23,15 @@ impl ToSpirv {
         self.debug_info_version.or(by_default)
     }
 
-    pub(crate) fn for_recognition(&self, profile: Profile) -> RecogniseOptions {
-        let enqueue_operands =
-            if self.enqueue_operands_by_value { EnqueueOperands::Values } else { EnqueueOperands::Pointers };
-        RecogniseOptions {
-            profile,
-            enqueue_operands,
-            preserve_kernel_arg_types: self.kernel_arg_types_as_strings,
-        }
+    pub(crate) fn for_recognition(&self) -> RecogniseOptions {
+        RecogniseOptions { preserve_kernel_arg_types: self.kernel_arg_types_as_strings }
     }
 
     pub(crate) fn for_passes(&self) -> PassOptions {
         PassOptions {
             allowed_intrinsics: self.unknown_intrinsics.clone(),
             fmuladd_as_mad: self.fmuladd_as_mad,
+            enqueue_operands_by_value: self.enqueue_operands_by_value,
         }
     }
 

@@ -12,6 +12,15 @@ use crate::{Output, ToSpirv, input};
 pub const RECOGNISE: &str = "recognise";
 
 pub const PASSES: &[&Pass] = &[
+    &profile::explicit_simd::PASS,
+    &profile::register_modes::PASS,
+    &profile::cache_annotations::PASS,
+    &profile::advice::PASS,
+    &profile::block_addresses::PASS,
+    &profile::enqueue_by_value::PASS,
+    &profile::texel_signs::PASS,
+    &profile::fallbacks::PASS,
+    &profile::capabilities::PASS,
     &profile::last_resorts::PASS,
     &symbols::unused_functions::PASS,
     &symbols::unnamed_kernels::PASS,
@@ -43,9 +52,8 @@ pub fn run(llvm: &[u8], options: &ToSpirv) -> Result<Output> {
     watch.time("verify", || verify(&mut module))?;
 
     let mut session = Session::new(profile, options.for_passes(), &watch);
-    session.step(RECOGNISE, &mut module, |module| {
-        llspv_opencl::recognise(module, &options.for_recognition(profile))
-    })?;
+    session
+        .step(RECOGNISE, &mut module, |module| llspv_opencl::recognise(module, &options.for_recognition()))?;
     session.run(PASSES, &mut module)?;
     if watch.only == Some(TYPE_POINTERS) {
         session.step(TYPE_POINTERS, &mut module, pointees::assign)?;

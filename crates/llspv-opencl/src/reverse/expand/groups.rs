@@ -11,7 +11,7 @@ use llspv_grammar::Opcode::{self, *};
 use llspv_grammar::{BuiltIn, Class, GroupOperation, OperandKind, Scope, SourceLanguage};
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Op, Operands, Result, Type, Value};
 
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 struct GroupCall {
     opcode: Opcode,

@@ -8,7 +8,6 @@ use llspv_grammar::Opcode::{self, *};
 use llspv_ir::{Access, Builder, Op, Ordering, RmwOp, SyncScope, Type, Value};
 
 use crate::builtins::atomics::fits;
-use crate::builtins::memory_model::{ordering, sync_scope};
 
 pub(super) fn expand(b: &mut Builder, opcode: Opcode, result: Type, operands: &[Value]) -> Option<Value> {
     let &[pointer, scope, semantics, ref rest @ ..] = operands else { return None };
@@ -17,8 +16,8 @@ pub(super) fn expand(b: &mut Builder, opcode: Opcode, result: Type, operands: &[
         return None;
     }
     // A scope that is chosen at run time may be the widest.
-    let scope = sync_scope(b, scope).unwrap_or(SyncScope::System);
-    let access = Access { align: Some(b.module.align_of(ty)), ordering: ordering(b, semantics), scope };
+    let scope = b.sync_scope(scope).unwrap_or(SyncScope::System);
+    let access = Access { align: Some(b.module.align_of(ty)), ordering: b.ordering(semantics), scope };
     let mut modify = |op, value| b.push(Op::AtomicRmw(op, access), ty, &[pointer, value]);
     Some(match (opcode, rest) {
         (AtomicExchange, &[value]) => modify(RmwOp::Xchg, value),
@@ -42,7 +41,7 @@ pub(super) fn expand(b: &mut Builder, opcode: Opcode, result: Type, operands: &[
             &[pointer, value],
         ),
         (AtomicCompareExchange | AtomicCompareExchangeWeak, &[unequal, new, expected]) => {
-            let op = Op::CmpXchg { access, failure: for_load(ordering(b, unequal)) };
+            let op = Op::CmpXchg { access, failure: for_load(b.ordering(unequal)) };
             let pair = b.push(
                 op,
                 b.module.types.literal_struct(&[ty, Type::BOOL], false),

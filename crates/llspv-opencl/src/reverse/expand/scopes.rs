@@ -10,7 +10,6 @@ use llspv_grammar::{Class, Opcode, OperandKind, Scope};
 use llspv_ir::{Body, Builder, Edit, Inst, IntPredicate, Module, Op, Type};
 
 use super::replacement;
-use crate::values::TypesExt;
 
 /// Whether the instruction has an execution scope that is not a constant, or is a barrier for one work-item.
 pub(super) fn is_unusual(module: &Module, body: &Body, inst: Inst) -> bool {
