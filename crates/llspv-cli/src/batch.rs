@@ -5,11 +5,11 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::files::{self, Protected};
 use crate::job::Job;
-use crate::progress::Progress;
 
 /// Each input with its output, or else what is wrong with the command line.
 pub fn plan<'a>(job: &Job, inputs: &'a [PathBuf], folder: &Path) -> Result<Vec<(&'a Path, PathBuf)>, String> {
@@ -43,14 +43,15 @@ pub fn run(
     let count = jobs.map_or(0, |jobs| jobs.get().min(files.len()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|error| format!("error: cannot start threads: {error}"))?;
-    let progress = Progress::new(files.len());
+    // It is drawn only on a terminal.
+    let progress = ProgressBar::new(files.len() as u64);
     let failure = |(input, output): &(&Path, PathBuf)| {
         let result = job.run_on_file(input, output, protected);
-        progress.advance();
+        progress.inc(1);
         result.err()
     };
     let reports: Vec<String> = pool.install(|| files.par_iter().filter_map(failure).collect());
-    drop(progress);
+    progress.finish_and_clear();
     match reports.len() {
         0 => Ok(()),
         failed => {

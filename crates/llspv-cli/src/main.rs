@@ -1,16 +1,12 @@
 //! The `llspv` program.
 
-#[cfg(target_os = "linux")]
-mod allocator;
 mod arguments;
 mod batch;
 mod files;
 mod job;
-mod progress;
 mod wording;
 
 use std::io::{Write, stderr};
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -21,6 +17,10 @@ use llspv::{Inspection, Timings};
 use arguments::Arguments;
 use files::{Content, Protected};
 use job::Job;
+
+/// A translation makes many small allocations, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let start = Instant::now();
@@ -48,10 +48,6 @@ fn work(arguments: &Arguments, timings: &Timings, inspection: &Inspection) -> Re
         if arguments.output.is_some() { Protected::default() } else { Protected::new(&arguments.inputs) };
     let Some(folder) = &arguments.out_dir else {
         let input = &arguments.inputs[0];
-        #[cfg(target_os = "linux")]
-        if arguments.options.jobs() != Some(NonZeroUsize::MIN) && files::is_large(input) {
-            allocator::clear_ahead();
-        }
         let output = arguments.output.clone().unwrap_or_else(|| job.output_for(input));
         return job.run_on_file(input, &output, &protected);
     };

@@ -23,13 +23,6 @@ pub fn is_nameless(path: &Path) -> bool {
     matches!(Place::of(path), Ok(Place::Standard | Place::Descriptor(_)))
 }
 
-pub fn is_large(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| found.len() >= LARGE_BYTES)
-}
-
-/// Translating so much takes several MiB of memory.
-const LARGE_BYTES: u64 = 768 << 10;
-
 /// Reads no more than it takes to know that the input is too large.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let most = llspv::MAX_INPUT_BYTES as u64;
@@ -127,6 +120,6 @@ fn overwrite(path: &Path, output: &Output) -> io::Result<()> {
 }
 
 fn write_all(output: &Output, sink: impl Write) -> io::Result<()> {
-    let mut sink = BufWriter::with_capacity(1 << 16, sink);
+    let mut sink = BufWriter::new(sink);
     output.write_to(&mut sink).and_then(|()| sink.flush())
 }
