@@ -11,8 +11,8 @@ use crate::files::{self, Content, Protected};
 use crate::wording::Flags;
 
 pub enum Job {
-    ToSpirv(ToSpirv, SpirvFormat),
-    ToLlvm(ToLlvm, LlvmFormat),
+    ToSpirv(Box<ToSpirv>, SpirvFormat),
+    ToLlvm(Box<ToLlvm>, LlvmFormat),
     /// A translation that stops after one pass, and gives the IR as text.
     OnePass(Box<Job>),
     Convert(SpirvFormat),
@@ -53,7 +53,7 @@ impl Job {
         let job = match arguments {
             Arguments { reverse: true, .. } => {
                 let to_llvm = options.to_llvm().timings(timings).inspection(inspection);
-                Self::ToLlvm(jobs.into_iter().fold(to_llvm, ToLlvm::jobs), options.llvm_format())
+                Self::ToLlvm(Box::new(jobs.into_iter().fold(to_llvm, ToLlvm::jobs)), options.llvm_format())
             }
             Arguments { check: true, .. } => Self::Check,
             Arguments { spec_const_info: true, .. } => Self::ListSpecConstants,
@@ -65,7 +65,10 @@ impl Job {
             Arguments { to_binary: true, .. } => Self::Convert(SpirvFormat::Binary),
             _ => {
                 let to_spirv = options.to_spirv().timings(timings).inspection(inspection);
-                Self::ToSpirv(jobs.into_iter().fold(to_spirv, ToSpirv::jobs), options.spirv_format())
+                Self::ToSpirv(
+                    Box::new(jobs.into_iter().fold(to_spirv, ToSpirv::jobs)),
+                    options.spirv_format(),
+                )
             }
         };
         match job {
