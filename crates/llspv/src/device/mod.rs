@@ -4,6 +4,8 @@ mod file;
 mod queries;
 
 use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::Read;
 use std::str::FromStr;
 
 use llspv_grammar::Profile;
@@ -55,6 +57,18 @@ impl Device {
     /// Reads the text of a profile file.
     pub fn from_profile(text: &str) -> Result<Self, ParseError> {
         file::read(text)
+    }
+
+    /// The built-in profile with this name, or else the profile in the file at this path.
+    pub fn find(name_or_path: &str) -> Result<Self, ParseError> {
+        Self::from_str(name_or_path).or_else(|not_built_in| {
+            let mut text = String::new();
+            // One byte more than the limit is enough to refuse a file, even one that never ends.
+            File::open(name_or_path)
+                .and_then(|file| file.take(Self::MAX_PROFILE_BYTES as u64 + 1).read_to_string(&mut text))
+                .map_err(|error| ParseError(format!("{not_built_in}, or a profile file ({error})")))?;
+            Self::from_profile(&text)
+        })
     }
 
     /// The profile of an installed device, from its answers to OpenCL's queries.

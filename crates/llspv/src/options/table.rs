@@ -3,6 +3,7 @@
 
 use super::ValueKind::{OneOf, Optional, Required};
 use super::{Declaration, ParseError};
+use crate::Device;
 
 const GENERAL: &str = "Options";
 const SPIRV: &str = "SPIR-V";
@@ -18,6 +19,16 @@ pub(super) const TABLE: &[Declaration] = &[
         |options, text| {
             let jobs = text.parse().map_err(|_| ParseError("expected a number from 1".to_owned()))?;
             (options.to_spirv.jobs, options.to_llvm.jobs) = (Some(jobs), Some(jobs));
+            Ok(())
+        },
+    ),
+    Declaration::with_value(
+        "device",
+        Required { placeholder: "NAME|FILE" },
+        SPIRV,
+        "The driver to write for: intel-cpu, intel-gpu, pocl, rusticl, opencl1.2 to opencl3.1, or a profile file",
+        |options, text| {
+            options.to_spirv.device = Some(Device::find(text)?);
             Ok(())
         },
     ),
