@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use llspv_ir::{FuncId, Module, Type, ValueFlags};
 use rustc_hash::FxHashMap;
 
-use crate::handles::hints::named_handle;
+use crate::handle_names::named_handle;
 use crate::mangle::{Base, Param, demangle};
 use crate::metadata::arguments::Arguments;
 
@@ -41,7 +41,7 @@ pub(crate) fn state_pointees(module: &mut Module) {
             Base::Named(name) if let Some(&ty) = structs.get(name) => Some(ty),
             base => param
                 .number_type(module)
-                .or_else(|| Some(named_handle(module, base).filter(|named| !named.is_vague)?.ty)),
+                .or_else(|| Some(named_handle(module, base).filter(|named| !named.lacks_access)?.ty)),
         };
         let mut found: Vec<(usize, Param)> =
             mangled_params(module, id).filter(|(_, param)| param.pointer.is_some()).collect();

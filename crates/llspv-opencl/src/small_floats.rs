@@ -2,14 +2,13 @@
 //! and give their bits in integers, perhaps packed. In between, a value has a target type that is named for
 //! its SPIR-V type, as a handle's is.
 //!
-//! In reverse such floats are integers from the start, and a conversion of them has two more operands: the encodings
+//! In the reverse direction such floats are integers from the start, and a conversion of them has two more operands: the encodings
 //! that it is from and to, or `undef` for an ordinary number.
 
 use llspv_grammar::{Decoration, FpEncoding, Opcode};
 use llspv_ir::{Decorated, Error, FloatKind, Module, Op, Result, Type, TypeKind, Value};
 
-use crate::forward::Call;
-use crate::reverse::Operation;
+use crate::calls::{Call, Operation};
 use crate::values::TypesExt;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +58,10 @@ impl Format {
         if let Some(matrix) = types.as_target(carrier) {
             return Some((types.target(matrix.name, &[element], &matrix.ints), None));
         }
-        (types.int_bits(carrier).is_some_and(|bits| bits > 1) || types.has_floats(carrier)).then_some(())?;
+        let is_integer = types.int_bits(carrier).is_some_and(|bits| bits > 1);
+        if !is_integer && !types.has_floats(carrier) {
+            return None;
+        }
         let bits = module.bits_of(carrier);
         let count = u32::try_from(bits / self.bits()).ok().filter(|_| bits.is_multiple_of(self.bits()))?;
         let ty = match self {
@@ -135,7 +137,7 @@ pub(crate) fn spell(operation: &mut Operation) -> Result<Option<Value>> {
     };
     let clamp = if decorations.extract_if(.., is_clamp).count() > 0 { "Clamp" } else { "" };
     decorations.into_iter().for_each(|decoration| b.body.decorate(operation.inst, decoration));
-    // A `half` holds every smaller float, so it leads on to the wider ones.
+    // A `half` holds every smaller float, so a conversion to a wider type goes through it.
     let is_wide = matches!(b.module.types.scalar(ty), Type::FLOAT | Type::DOUBLE);
     let (to, result) =
         if is_wide { (Some("FP16"), b.module.types.shaped_like(ty, Type::HALF)) } else { (to, ty) };

@@ -4,10 +4,12 @@
 use llspv_grammar::Opcode;
 use llspv_ir::{AddressSpace, Attrs, Body, Builder, DataLayout, Module, Op, Type, Value, verify};
 
-use crate::builtins::table::{Class, rows};
+use crate::builtins::table::builtins;
+use crate::calls::Class;
 use crate::handles::Handle;
 use crate::mangle::{Dialect, Param, mangle};
-use crate::{BuiltinFormat, Environment, RecogniseOptions, SpellOptions, recognise, spell};
+use crate::options::{BuiltinFormat, Environment, RecogniseOptions, SpellOptions};
+use crate::{recognise, spell};
 
 const TRIES: usize = 22;
 const INFIXES: [&str; 16] = [
@@ -94,7 +96,7 @@ fn describe(module: &Module, signature: &Signature) -> String {
 fn a_call_with_any_types_is_lowered_or_stays() {
     let (random, mut lowered) = (&mut fastrand::Rng::with_seed(1), 0);
     let mut names: Vec<String> = Vec::new();
-    for row in rows().iter().cycle().take(rows().len() * TRIES) {
+    for row in builtins().iter().map(|builtin| &builtin.row).cycle().take(builtins().len() * TRIES) {
         names.push(match row.operation(Class::Signed) {
             Op::Spirv(opcode) if random.u8(..4) == 0 => format!("__spirv_{}", opcode.short_name()),
             Op::OpenCl(instruction) if random.u8(..4) == 0 => format!("__spirv_ocl_{instruction}"),
@@ -126,8 +128,9 @@ fn a_call_with_any_types_is_lowered_or_stays() {
 #[test]
 fn an_operation_with_any_types_is_spelled_or_refused() {
     let (random, mut spelled) = (&mut fastrand::Rng::with_seed(2), 0);
-    let of_rows = rows()
+    let of_rows = builtins()
         .iter()
+        .map(|builtin| &builtin.row)
         .flat_map(|row| [Class::Signed, Class::Unsigned, Class::Float].map(|class| row.operation(class)));
     let all: Vec<Op> = of_rows
         .chain([Op::Spirv(Opcode::SampledImage)])

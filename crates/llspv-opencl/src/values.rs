@@ -11,7 +11,7 @@ pub(crate) trait TypesExt {
     fn has_numbers(&self, ty: Type) -> bool;
     /// Whether OpenCL C has this scalar or vector.
     fn is_opencl_number(&self, ty: Type) -> bool;
-    /// Whether a pointer of type `ty` is in `space`, or may be cast to it without a doubt.
+    /// Whether a pointer of type `ty` is in `space`, or may always be cast to it.
     fn reaches(&self, ty: Type, space: AddressSpace) -> bool;
 }
 
@@ -42,7 +42,7 @@ impl TypesExt for Types {
 }
 
 pub(crate) trait BuilderExt {
-    /// An operation on an `i32` and a constant, which keeps a constant constant.
+    /// A bitwise operation or a shift, which is folded if both operands are constants.
     fn fold(&mut self, op: BinaryOp, left: Value, right: Value) -> Value;
     /// Whether each lane is not zero.
     fn to_bool(&mut self, value: Value) -> Value;

@@ -4,11 +4,10 @@ use llspv_grammar::Opcode::{self, *};
 use llspv_grammar::{MemorySemantics, Scope};
 use llspv_ir::{AddressSpace, Builder, IntPredicate, Op, Operands, Ordering, SyncScope, Type, Value};
 
-use super::memory_model::{ORDER_BITS, lower_order, lower_scope, spell_order, spell_scope};
-use super::table::{Class, Row};
-use crate::Environment;
-use crate::forward::Call;
-use crate::reverse::{Arg, Args, Operation, Style};
+use super::memory_model::{lower_order, lower_scope, spell_order, spell_scope};
+use super::row::Row;
+use crate::calls::{Arg, Args, Call, Class, Operation, Style};
+use crate::options::Environment;
 use crate::values::{BuilderExt, TypesExt};
 
 /// How many values an instruction takes, after its pointer, scope and semantics.
@@ -55,39 +54,6 @@ pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]
     values.is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
 }
 
-/// SPIR-V forbids a swap a stronger order when it fails than when it succeeds.
-fn strengthen_success(b: &Builder, equal: &mut Value, unequal: Value) {
-    let mask = |value| b.as_int(value).map(|bits| MemorySemantics::from_bits_retain(bits as u32));
-    let (Some(success), Some(failure)) = (mask(*equal), mask(unequal)) else { return };
-    let order = MemorySemantics::from_bits_retain(ORDER_BITS);
-    let acquires = failure.intersects(MemorySemantics::ACQUIRE | MemorySemantics::ACQUIRE_RELEASE);
-    if failure.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT) {
-        *equal = b.i32(((success - order) | failure).bits());
-    } else if acquires && !success.intersects(order) {
-        *equal = b.i32((success | (failure - order) | MemorySemantics::ACQUIRE).bits());
-    }
-}
-
-/// A load, or a swap that fails, writes nothing, so it cannot release; and a store reads nothing, so it cannot acquire.
-/// Source code may ask for either, but SPIR-V forbids it.
-pub(crate) fn drop_idle_order(b: &Builder, opcode: Opcode, operands: &mut [Value]) {
-    let (semantics, possible) = match (opcode, operands) {
-        (AtomicCompareExchange, [_, _, equal, unequal, ..]) => {
-            strengthen_success(b, equal, *unequal);
-            (unequal, MemorySemantics::ACQUIRE)
-        }
-        (AtomicLoad, [_, _, semantics]) => (semantics, MemorySemantics::ACQUIRE),
-        (AtomicFlagClear | AtomicStore, [_, _, semantics, ..]) => (semantics, MemorySemantics::RELEASE),
-        _ => return,
-    };
-    let Some(bits) = b.as_int(*semantics) else { return };
-    let mut mask = MemorySemantics::from_bits_retain(bits as u32);
-    let is_asked_for = mask.intersects(possible | MemorySemantics::ACQUIRE_RELEASE);
-    mask -= MemorySemantics::ACQUIRE | MemorySemantics::RELEASE | MemorySemantics::ACQUIRE_RELEASE;
-    mask.set(possible, is_asked_for);
-    *semantics = b.i32(mask.bits());
-}
-
 fn opcode_of(row: &Row, class: Class) -> Option<Opcode> {
     if let Op::Spirv(opcode) = row.operation(class) { Some(opcode) } else { None }
 }
@@ -119,7 +85,9 @@ pub(super) fn lower_old(call: &mut Call, row: &Row, infix: &str) -> Option<Value
 
 /// The scope and then the `orders` semantics that a call's last arguments state, or the defaults.
 fn lower_ordering(call: &mut Call, infix: &str, orders: usize, stated: &[Value]) -> Option<Operands> {
-    stated.iter().all(|&argument| call.b.is_int(argument)).then_some(())?;
+    if !stated.iter().all(|&argument| call.b.is_int(argument)) {
+        return None;
+    }
     let mut ordering = Operands::from_slice(&[call.b.i32(Scope::Device as u32)]);
     match (infix, stated.split_at_checked(orders)) {
         ("", _) if stated.is_empty() => {
@@ -161,7 +129,9 @@ pub(super) fn lower_compare_exchange(call: &mut Call, infix: &str) -> Option<Val
     let (module, ty) = (call.b.module, object_type(call.b, AtomicStore, Type::VOID, pointer, &[new])?);
     let is_writable =
         call.b.is_pointer(expected_at) && call.b.space_of(expected_at) != AddressSpace::CONSTANT;
-    (is_writable && (call.ty == Type::BOOL || module.types.is_int(call.ty))).then_some(())?;
+    if !is_writable || (call.ty != Type::BOOL && !module.types.is_int(call.ty)) {
+        return None;
+    }
     let ordering = lower_ordering(call, infix, 2, stated)?;
     let bits = module.types.int(module.bits_of(ty) as u32);
     let expected = call.b.load_aligned(bits, expected_at);
@@ -171,7 +141,7 @@ pub(super) fn lower_compare_exchange(call: &mut Call, infix: &str) -> Option<Val
     let old = call.spirv(AtomicCompareExchange, bits, &operands)?;
     let b = &mut *call.b;
     let succeeded = b.icmp(IntPredicate::Eq, old, expected);
-    // After a success, `expected_at` may be another work-item's to write.
+    // Store to `expected_at` only on failure: after a success, another work-item may own that memory.
     let (failed, done) = (b.body.add_block(), b.body.add_block());
     b.branch(succeeded, done, failed);
     b.start_block(failed);
@@ -199,7 +169,9 @@ impl<'a> Access<'a> {
         };
         let (semantics, values) = rest.split_at_checked(value_count(opcode).max(1))?;
         let ty = object_type(operation.b, opcode, operation.ty, pointer, values)?;
-        semantics.iter().chain([&scope]).all(|&operand| operation.b.is_int(operand)).then_some(())?;
+        if !semantics.iter().chain([&scope]).all(|&operand| operation.b.is_int(operand)) {
+            return None;
+        }
         let sign = Style::unsigned_if(matches!(opcode, AtomicUMin | AtomicUMax));
         Some(Self { opcode, pointer, scope, semantics, values, ty, sign })
     }
@@ -212,10 +184,12 @@ impl<'a> Access<'a> {
     }
 }
 
-/// OpenCL 1.2's atomics work on 32 and 64 bits of global memory for the device, and of local memory for all who can
-/// see it. Any other gets a C11 name.
+/// OpenCL 1.2's atomics work on 32 and 64 bits of global memory for the device, and of local memory for the
+/// work-group. Any other atomic gets a C11 name.
 pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
-    (operation.environment() == Environment::OpenCl12).then_some(())?;
+    if operation.environment() != Environment::OpenCl12 {
+        return None;
+    }
     let Access { opcode, pointer, scope, semantics, values, ty, sign } = Access::of(operation)?;
     let b = &mut *operation.b;
     let scope = b.sync_scope(scope)?;
@@ -223,7 +197,9 @@ pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
         AddressSpace::LOCAL => matches!(scope, SyncScope::WorkGroup | SyncScope::Device),
         _ => scope == SyncScope::Device,
     };
-    is_implied.then_some(())?;
+    if !is_implied {
+        return None;
+    }
     let is_exchange = matches!(opcode, AtomicExchange | AtomicStore);
     let (infix, ty) = match (b.module.bits_of(ty), b.space_of(pointer)) {
         (32, AddressSpace::GLOBAL | AddressSpace::LOCAL) => ("ic", if is_exchange { ty } else { Type::I32 }),

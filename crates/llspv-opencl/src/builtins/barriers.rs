@@ -4,10 +4,9 @@ use llspv_grammar::{MemorySemantics, Opcode, Scope};
 use llspv_ir::{Type, Value};
 
 use super::memory_model::{lower_flags, lower_order, lower_scope, spell_flags, spell_order, spell_scope};
-use super::table::{Class, Row};
-use crate::Environment;
-use crate::forward::Call;
-use crate::reverse::Operation;
+use super::row::Row;
+use crate::calls::{Call, Class, Operation};
+use crate::options::Environment;
 
 /// The arguments, if all are integers and nothing is returned.
 fn arguments<'a>(call: &Call<'a, '_>) -> Option<&'a [Value]> {
@@ -36,7 +35,9 @@ fn is_scope(operation: &Operation, operand: Value, scope: Scope) -> bool {
 
 pub(super) fn spell(operation: &mut Operation, row: &Row, group: Scope) -> Option<Value> {
     let [execution, scope, semantics] = operands(operation)?;
-    is_scope(operation, execution, group).then_some(())?;
+    if !is_scope(operation, execution, group) {
+        return None;
+    }
     // Without its scope, a barrier orders memory for the group that waits at it.
     let is_implied = is_scope(operation, scope, group);
     let count = if is_implied && operation.environment() == Environment::OpenCl12 { 1 } else { 2 };
@@ -46,7 +47,9 @@ pub(super) fn spell(operation: &mut Operation, row: &Row, group: Scope) -> Optio
 
 pub(super) fn spell_old(operation: &mut Operation, row: &Row) -> Option<Value> {
     let [execution, scope, semantics] = operands(operation)?;
-    is_scope(operation, execution, Scope::Workgroup).then_some(())?;
+    if !is_scope(operation, execution, Scope::Workgroup) {
+        return None;
+    }
     spell_with_flags_alone(operation, row, scope, semantics)
 }
 
@@ -68,8 +71,9 @@ fn spell_with_flags_alone(
     scope: Value,
     semantics: Value,
 ) -> Option<Value> {
-    (operation.environment() == Environment::OpenCl12 && is_scope(operation, scope, Scope::Workgroup))
-        .then_some(())?;
+    if operation.environment() != Environment::OpenCl12 || !is_scope(operation, scope, Scope::Workgroup) {
+        return None;
+    }
     let flags = spell_flags(operation.b, semantics);
     operation.call(row.name, Type::VOID, &[flags])
 }

@@ -5,12 +5,11 @@ use std::fmt;
 use llspv_grammar::{Decoration, FpRoundingMode, Opcode};
 use llspv_ir::{Body, CastOp, Decorated, Inst, Literal, Op, Value};
 
-use crate::forward::Call;
+use crate::calls::{Arg, Call, Operation, Style};
 use crate::mangle::Param;
-use crate::reverse::{Arg, Operation, Style};
 use crate::values::TypesExt;
 
-/// The end of a conversion's name, which SPIR-V has as decorations.
+/// The suffixes of a conversion's name, which SPIR-V has as decorations.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Modifiers {
     pub saturates: bool,
@@ -71,7 +70,9 @@ pub(super) fn lower(call: &mut Call, infix: &str) -> Option<Value> {
     let fits = target.number_type(module) == Some(to)
         && types.has_numbers(from)
         && types.lanes(from) == types.lanes(to);
-    fits.then_some(())?;
+    if !fits {
+        return None;
+    }
     let (from_unsigned, to_unsigned) = (call.is_unsigned(0), target.is_unsigned());
     let narrows = module.bits_of(to) < module.bits_of(from);
     let (cast, opcode) = match (types.has_floats(from), types.has_floats(to)) {
@@ -129,7 +130,9 @@ fn spell_as(
 ) -> Option<Value> {
     let &[value] = operation.operands else { return None };
     let (module, ty) = (operation.b.module, operation.ty);
-    [ty, operation.b.type_of(value)].iter().all(|&ty| module.types.is_opencl_number(ty)).then_some(())?;
+    if ![ty, operation.b.type_of(value)].iter().all(|&ty| module.types.is_opencl_number(ty)) {
+        return None;
+    }
     let target = Param::of(module, ty, !to_unsigned);
     operation.call(
         format_args!("convert_{target}{modifiers}"),

@@ -3,9 +3,8 @@
 use llspv_grammar::PackedVectorFormat;
 use llspv_ir::{Operands, Type, Value};
 
-use super::table::{Class, Row};
-use crate::forward::Call;
-use crate::reverse::{Arg, Args, Operation, Style};
+use super::row::Row;
+use crate::calls::{Arg, Args, Call, Class, Operation, Style};
 use crate::values::TypesExt;
 
 /// Whether each operand is unsigned, the packed form's name, and which of the row's operations it is.
@@ -34,7 +33,9 @@ pub(super) fn lower(call: &mut Call, row: &Row, infix: &str) -> Option<Value> {
         && (is_packed || types.int_bits(call.ty) >= types.int_bits(ty))
         && accumulator.len() == usize::from(accumulates(row))
         && accumulator.iter().all(|&value| call.b.type_of(value) == call.ty);
-    fits.then_some(())?;
+    if !fits {
+        return None;
+    }
     let mut operands = Operands::from_slice(call.args);
     if signs == [true, false] {
         operands.swap(0, 1);
@@ -47,7 +48,9 @@ pub(super) fn spell(operation: &mut Operation, row: &Row) -> Option<Value> {
     let values = operation.operands.get(..2 + usize::from(accumulates(row)))?;
     let (types, ty) = (&operation.b.module.types, operation.b.type_of(values[0]));
     let is_packed = ty == Type::I32;
-    (operation.ty == Type::I32 && (is_packed || ty == types.vector(Type::I8, 4))).then_some(())?;
+    if operation.ty != Type::I32 || (!is_packed && ty != types.vector(Type::I8, 4)) {
+        return None;
+    }
     let &([left, right], packed, _) = SIGNS.iter().find(|signs| row.operation(signs.2) == operation.op)?;
     let unsigned = [left || is_packed, right || is_packed, left && right];
     let args: Args = values

@@ -6,10 +6,9 @@ use llspv_grammar::Scope;
 use llspv_ir::{AddressSpace, Builder, FloatKind, Module, Operands, Type, Value};
 use smallvec::SmallVec;
 
-use super::table::{Class, Row};
-use crate::forward::Call;
+use super::row::Row;
+use crate::calls::{Arg, Args, Call, Class, Operation, Style};
 use crate::handles::Handle;
-use crate::reverse::{Arg, Args, Operation, Style};
 use crate::values::{BuilderExt, TypesExt};
 
 #[derive(Clone, Copy)]
@@ -43,7 +42,7 @@ pub(crate) enum Kind {
 pub(crate) enum Slot {
     Void,
     T,
-    /// `T`, which the name that we write has as unsigned.
+    /// `T`, mangled as unsigned in the reverse direction.
     UnsignedT,
     /// `T`, or a scalar for all its lanes.
     Splat,
@@ -92,7 +91,7 @@ pub(crate) enum Slot {
     /// A constant operand that is no argument.
     Given(u32),
     UnitStride,
-    /// The next operand of those that the [`Infix`] states.
+    /// A constant operand that the name states: the next of those in its [`Infix`].
     Named,
 }
 
@@ -289,7 +288,7 @@ impl Form {
         self.params.iter().copied().filter(|slot| slot.is_argument())
     }
 
-    /// Finds `T`, and checks every type against it. A form without `T` has `int` for it.
+    /// Finds `T`, and checks every type against it. For a form that does not use `T`, it is `int`.
     fn generic_type(
         &self,
         b: &Builder,
@@ -309,7 +308,7 @@ impl Form {
         self.build(call, row.operation(class), t, &words)
     }
 
-    /// For a call that has the operation's own name, whose signedness says nothing.
+    /// Lowers a `__spirv_ocl_*` call. Its name gives the operation, so the signedness of its mangled types is ignored.
     pub fn lower_as(&self, call: &mut Call, row: &Row, op: llspv_ir::Op) -> Option<Value> {
         let (class, t) = self.check_call(call)?;
         let classes: &[Class] =
@@ -319,9 +318,11 @@ impl Form {
     }
 
     fn check_call(&self, call: &Call) -> Option<(Class, Type)> {
-        (self.arguments().count() == call.args.len()).then_some(())?;
+        if self.arguments().count() != call.args.len() {
+            return None;
+        }
         let t = self.generic_type(call.b, call.ty, self.arguments().zip(call.args.iter().copied()))?;
-        // Legalisation can mend a type that OpenCL lacks only where each lane is computed alone, and none is stored.
+        // Legalisation can split a vector that OpenCL lacks only if the operation works lane by lane and stores nothing.
         let has_lanes =
             |ty, counts: &[u32]| call.b.module.types.lanes(ty).is_none_or(|lanes| counts.contains(&lanes));
         let mut types = call.args.iter().map(|&argument| call.b.type_of(argument)).chain([call.ty]);
@@ -365,17 +366,20 @@ impl Form {
 
     pub fn spell(&self, operation: &mut Operation, row: &Row) -> Option<Value> {
         let (module, operands) = (operation.b.module, operation.operands);
-        (self.params.len() == operands.len()).then_some(())?;
+        if self.params.len() != operands.len() {
+            return None;
+        }
         let pairs = self.params.iter().copied().zip(operands.iter().copied());
         let arguments = pairs.clone().filter(|(slot, _)| slot.is_argument());
         let t = self.generic_type(operation.b, operation.ty, arguments.clone())?;
-        let class = operation.class(row, t)?;
+        let class = row.class(operation, t)?;
         let mut words = Words::new();
         for (slot, operand) in pairs.filter(|(slot, _)| !slot.is_argument()) {
             let word = u32::try_from(operation.b.as_int(operand)?).ok()?;
             match slot {
                 Slot::Named => words.push(word),
-                _ => (slot == Slot::Given(word)).then_some(())?,
+                Slot::Given(given) if given == word => {}
+                _ => return None,
             }
         }
         let infix = self.infix.write(module, &words, t)?;

@@ -4,9 +4,8 @@ use llspv_grammar::{Opcode, Scope};
 use llspv_ir::{Operands, Type, Value};
 
 use super::form::{BLOCK_ELEMENTS, lane_suffix};
-use super::table::Row;
-use crate::forward::Call;
-use crate::reverse::{Arg, Args, Operation, Style};
+use super::row::Row;
+use crate::calls::{Arg, Args, Call, Operation, Style};
 use crate::values::TypesExt;
 
 /// A local id of two or three dimensions is one vector in SPIR-V.
@@ -30,7 +29,9 @@ pub(super) fn lower_broadcast(call: &mut Call) -> Option<Value> {
 pub(super) fn spell_broadcast(operation: &mut Operation, row: &Row) -> Option<Value> {
     let (&[scope, value, id], b) = (operation.operands, &mut *operation.b) else { return None };
     let (module, id_type) = (b.module, b.type_of(id));
-    (b.as_int(scope) == Some(Scope::Workgroup as u64) && module.types.has_ints(id_type)).then_some(())?;
+    if b.as_int(scope) != Some(Scope::Workgroup as u64) || !module.types.has_ints(id_type) {
+        return None;
+    }
     let ids = match module.types.lanes(id_type) {
         Some(len) => (0..len).map(|lane| b.extract(id, lane)).collect(),
         None => Operands::from_slice(&[id]),

@@ -3,13 +3,12 @@
 use llspv_grammar::{Dim, ImageOperands, Opcode};
 use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Module, Op, Operands, Type, Value};
 
-use super::table::{Class, Row};
-use crate::forward::Call;
+use super::row::Row;
+use crate::calls::{Arg, Args, Call, Class, Operation, Style};
 use crate::handles::{Handle, Image};
-use crate::reverse::{Arg, Args, Operation, Style};
 use crate::values::{BuilderExt, TypesExt};
 
-/// The end of a read's or a write's name, and the element of its texel.
+/// The suffix of `read_image*` and `write_image*`, and the element type of the texel.
 const TEXELS: [(&str, Type); 4] =
     [("f", Type::FLOAT), ("h", Type::HALF), ("i", Type::I32), ("ui", Type::I32)];
 
@@ -191,13 +190,15 @@ fn stated_operands<'a>(
     allowed: ImageOperands,
 ) -> Option<(bool, &'a [Value])> {
     let (mask, values) = split_mask(b, operands)?;
-    (allowed | IMPLIED_OPERANDS).contains(mask).then_some(())?;
+    if !(allowed | IMPLIED_OPERANDS).contains(mask) {
+        return None;
+    }
     let is_first_level = mask.contains(ImageOperands::LOD)
         && matches!(values, [level] if level.as_const().is_some_and(|level| b.module.is_null(level)));
     Some((mask.contains(ImageOperands::ZERO_EXTEND), if is_first_level { &[] } else { values }))
 }
 
-/// The name's end and the element for a texel of type `ty`, which in SPIR-V may be narrower.
+/// The suffix and the element type for a texel of type `ty`, which in SPIR-V may be narrower.
 fn texel_kind(module: &Module, ty: Type, is_unsigned: bool) -> Option<(&'static str, Type)> {
     match module.types.scalar(ty) {
         Type::I8 | Type::I16 | Type::I32 => Some(TEXELS[2 + usize::from(is_unsigned)]),
@@ -211,11 +212,13 @@ fn padded(b: &mut Builder, value: Value) -> Arg {
     if has_three { b.relane(value, ints(b.module, 4)) } else { value }.into()
 }
 
-/// OpenCL C has coordinates of 32 bits, in no more lanes than the image needs, and floats only beside a sampler.
+/// OpenCL C has coordinates of 32 bits, in no more lanes than the image needs, and float ones only with a sampler.
 fn spell_coordinate(b: &mut Builder, image: Image, coordinate: Value, is_sampled: bool) -> Option<Arg> {
     let (module, own) = (b.module, b.type_of(coordinate));
     let types = &module.types;
-    (types.has_numbers(own) && types.lanes(own).unwrap_or(1) >= image.extents()).then_some(())?;
+    if !types.has_numbers(own) || types.lanes(own).unwrap_or(1) < image.extents() {
+        return None;
+    }
     let ints = ints(module, image.extents().next_power_of_two());
     let coordinate = b.relane(coordinate, ints);
     Some(Arg::from(match types.scalar(own) {
@@ -359,7 +362,9 @@ pub(super) fn lower_query(call: &mut Call, row: &Row, first: u32) -> Option<Valu
 
 pub(super) fn spell_query(operation: &mut Operation, row: &Row, first: u32) -> Option<Value> {
     let &[handle] = operation.operands else { return None };
-    operation.b.module.types.is_int(operation.ty).then_some(())?;
+    if !operation.b.module.types.is_int(operation.ty) {
+        return None;
+    }
     let answer = operation.call(row.name, Type::I32, &[handle.into()])?;
     let answer =
         if first == 0 { answer } else { operation.b.binary_int(BinaryOp::Sub, answer, first.into()) };

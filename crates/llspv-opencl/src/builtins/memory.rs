@@ -3,12 +3,11 @@
 use llspv_grammar::{Opcode, OpenClStd, StorageClass};
 use llspv_ir::{AddressSpace, BinaryOp, Op, Operands, Type, Value};
 
-use super::table::Row;
-use crate::forward::Call;
-use crate::reverse::{Arg, Args, Operation, Style};
+use super::row::Row;
+use crate::calls::{Arg, Args, Call, Operation, Style};
 use crate::values::TypesExt;
 
-/// SPIR-V has the fence flags this many bits up, among its memory semantics.
+/// How far OpenCL's fence flags are shifted left in SPIR-V's memory semantics.
 const FENCE_SHIFT: u64 = 8;
 
 fn generic_argument(call: &mut Call) -> Option<Value> {
@@ -39,12 +38,16 @@ pub(super) fn lower_to_space(call: &mut Call, space: AddressSpace) -> Option<Val
 
 pub(super) fn spell_to_space(operation: &mut Operation, row: &Row, space: AddressSpace) -> Option<Value> {
     let (types, &pointer) = (&operation.b.module.types, operation.operands.first()?);
-    (types.space(operation.ty) == Some(space)).then_some(())?;
+    if types.space(operation.ty) != Some(space) {
+        return None;
+    }
     operation.call(row.name, types.pointer(space), &[Arg(pointer, Style::VOID)])
 }
 
 pub(super) fn lower_get_fence(call: &mut Call) -> Option<Value> {
-    (call.ty == Type::I32).then_some(())?;
+    if call.ty != Type::I32 {
+        return None;
+    }
     let pointer = generic_argument(call)?;
     let semantics = call.spirv(Opcode::GenericPtrMemSemantics, Type::I32, &[pointer])?;
     Some(call.b.binary_int(BinaryOp::LShr, semantics, FENCE_SHIFT))
@@ -58,7 +61,9 @@ pub(super) fn spell_get_fence(operation: &mut Operation, row: &Row) -> Option<Va
 
 pub(crate) fn lower_printf(call: &mut Call) -> Option<Value> {
     let (&format, rest) = call.args.split_first()?;
-    (call.b.is_pointer(format) && call.ty == Type::I32).then_some(())?;
+    if !call.b.is_pointer(format) || call.ty != Type::I32 {
+        return None;
+    }
     let operands: Operands = [call.b.point_to(format, Type::I8)].iter().chain(rest).copied().collect();
     call.emit(Op::OpenCl(OpenClStd::Printf), Type::I32, &operands)
 }

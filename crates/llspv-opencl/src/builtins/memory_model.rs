@@ -4,7 +4,7 @@
 use llspv_grammar::{MemorySemantics, Scope};
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Type, Value};
 
-use crate::reverse::{Arg, Style};
+use crate::calls::{Arg, ORDER_BITS, Style};
 use crate::values::BuilderExt;
 
 /// Each value in OpenCL and in SPIR-V. The strongest is first, and stands for any that is not listed.
@@ -26,9 +26,7 @@ const ORDERS: Pairs = [
     (0, 0),
 ];
 
-pub(crate) const ORDER_BITS: u32 = 0x1e;
-
-/// Fence flags, and how many bits up they are in memory semantics: local and global memory, then images.
+/// Fence flags, and how far they are shifted left in memory semantics: local and global memory, then images.
 const FLAGS: [(u32, u32); 2] = [(0b011, 8), (0b100, 9)];
 
 fn translate(b: &mut Builder, value: Value, [(_, strongest), rest @ ..]: Pairs) -> Value {
@@ -64,7 +62,7 @@ pub(super) fn spell_order(b: &mut Builder, semantics: Value) -> Arg {
     Arg(translate(b, order, reversed(ORDERS)), Style::MEMORY_ORDER)
 }
 
-/// The semantics that have `flags` and `order`, which is SPIR-V's already.
+/// The semantics that have `flags` and `order`. The flags are OpenCL's and the order is SPIR-V's.
 pub(super) fn lower_flags(b: &mut Builder, flags: Value, order: Value) -> Value {
     let flags = b.resize_int(flags, Type::I32);
     FLAGS.iter().fold(order, |semantics, &(mask, shift)| {

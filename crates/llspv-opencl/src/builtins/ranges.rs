@@ -4,9 +4,8 @@
 use llspv_grammar::Opcode;
 use llspv_ir::{Type, Value};
 
-use super::table::Row;
-use crate::forward::Call;
-use crate::reverse::{Arg, Operation, Style};
+use super::row::Row;
+use crate::calls::{Arg, Call, Operation, Style};
 use crate::values::BuilderExt;
 
 pub(super) fn lower(call: &mut Call, infix: &str) -> Option<Value> {

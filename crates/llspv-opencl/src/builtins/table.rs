@@ -4,98 +4,64 @@
 //! stands for all three. A `*` in a name is a part that the shape reads and writes. Rows are tried in order
 //! until a shape fits, so of two names for one thing, the first is the one that the reverse direction writes.
 
-use std::fmt;
-
 use llspv_grammar::AccessQualifier::{ReadOnly, WriteOnly};
 use llspv_grammar::{BuiltIn::*, MemorySemantics, Opcode::*, OpenClStd as Std, OpenClStd::*, Scope};
 use llspv_ir::FloatPredicate::{Oeq, Oge, Ogt, Ole, Olt, One, Ord, Une, Uno};
 use llspv_ir::Op::{self, Binary, BuiltIn, FCmp, OpenCl, Spirv};
-use llspv_ir::{AddressSpace, BinaryOp::FMul};
+use llspv_ir::{AddressSpace, BinaryOp::FMul, Value};
 
-use super::Shape::{self, *};
 use super::form::Kind::{self, *};
 use super::form::Slot::{self, *};
 use super::form::{Form, Infix};
 use super::images::Extent;
+use super::row::Row;
+use super::shape::Shape;
+use super::shape::Shape::*;
 use super::work_items::Answer;
+use crate::calls::{Call, Operation};
 use crate::handles::Handle;
 
-pub(crate) struct Row {
-    pub name: &'static str,
+pub(crate) struct Builtin {
+    pub row: Row,
     pub shape: Shape,
-    operations: [Op; 3],
-    /// Where the `*` is.
-    star: Option<usize>,
-    /// The first two bytes of the name, which rule most rows out at once.
-    start: [u8; 2],
 }
 
-/// Which of a row's operations a type takes.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Class {
-    Signed,
-    Unsigned,
-    Float,
-}
-
-impl Row {
-    const fn new(name: &'static str, shape: Shape, operations: &[Op]) -> Self {
-        let last = operations.len() - 1;
-        let operations = [operations[0], operations[if last == 0 { 0 } else { 1 }], operations[last]];
-        let mut star = 0;
-        while star < name.len() && name.as_bytes()[star] != b'*' {
-            star += 1;
-        }
-        let start = [name.as_bytes()[0], name.as_bytes()[1]];
-        Self { name, shape, operations, start, star: if star < name.len() { Some(star) } else { None } }
-    }
-
-    pub fn operation(&self, class: Class) -> Op {
-        self.operations[class as usize]
-    }
-
-    /// The rows that have `op`, in order.
+impl Builtin {
+    /// The builtins that have `op`, in order.
     pub fn with_operation(op: Op) -> impl Iterator<Item = &'static Self> {
-        TABLE.iter().filter(move |row| {
-            row.operations.iter().any(|&own| match (own, op) {
-                (Spirv(own), Spirv(op)) => own == op,
-                (OpenCl(own), OpenCl(op)) => own == op,
-                (BuiltIn(own), BuiltIn(op)) => own == op,
-                _ => false,
-            })
-        })
+        TABLE.iter().filter(move |builtin| builtin.row.has_operation(op))
     }
 
-    /// The rows that `name` may be, in order, each with what stands for its `*`.
+    /// The builtins that `name` may be, in order, each with what stands for its `*`.
     pub fn with_name(name: &str) -> impl Iterator<Item = (&'static Self, &str)> {
         let start = name.as_bytes().first_chunk().copied().unwrap_or_default();
-        let may_match = move |row: &&Self| row.start == start || row.start[0] == b'*';
-        TABLE.iter().filter(may_match).filter_map(move |row| Some((row, row.infix(name)?)))
+        let may_match = move |builtin: &&Self| builtin.row.may_start_with(start);
+        TABLE.iter().filter(may_match).filter_map(move |builtin| Some((builtin, builtin.row.infix(name)?)))
     }
 
-    fn infix<'a>(&self, name: &'a str) -> Option<&'a str> {
-        match self.around_infix() {
-            Some((before, after)) => name.strip_prefix(before)?.strip_suffix(after),
-            None => (self.name == name).then_some(""),
+    pub fn lower(&self, call: &mut Call, infix: &str) -> Option<Value> {
+        self.shape.lower(call, &self.row, infix)
+    }
+
+    pub fn spell(&self, operation: &mut Operation) -> Option<Value> {
+        self.shape.spell(operation, &self.row)
+    }
+}
+
+impl Answer {
+    /// `None` for a variable that OpenCL does not have.
+    pub fn of(variable: llspv_grammar::BuiltIn) -> Option<Self> {
+        match Builtin::with_operation(Op::BuiltIn(variable)).next()?.shape {
+            Shape::WorkItem(answer) => Some(answer),
+            _ => None,
         }
-    }
-
-    /// The name, with `infix` for its `*`.
-    pub fn name_with(&self, infix: impl fmt::Display) -> impl fmt::Display {
-        fmt::from_fn(move |f| match self.around_infix() {
-            Some((before, after)) => write!(f, "{before}{infix}{after}"),
-            None => f.write_str(self.name),
-        })
-    }
-
-    fn around_infix(&self) -> Option<(&'static str, &'static str)> {
-        self.star.map(|star| (&self.name[..star], &self.name[star + 1..]))
     }
 }
 
 macro_rules! table {
     ($($shape:expr => $set:ident { $($name:literal $($operation:path)|+),+ $(,)? })+) => {
-        static TABLE: &[Row] = &[$($(Row::new($name, $shape, &[$($set($operation)),+]),)+)+];
+        static TABLE: &[Builtin] =
+            &[$($(Builtin { row: Row::new($name, &[$($set($operation)),+]), shape: $shape },)+)+];
     };
 }
 
@@ -515,6 +481,6 @@ table! {
 }
 
 #[cfg(test)]
-pub(crate) fn rows() -> &'static [Row] {
+pub(crate) fn builtins() -> &'static [Builtin] {
     TABLE
 }

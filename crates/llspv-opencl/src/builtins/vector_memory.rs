@@ -5,9 +5,8 @@ use llspv_ir::{AddressSpace, Op, Operands, Type, Value};
 
 use super::Modifiers;
 use super::form::lane_suffix;
-use super::table::{Class, Row};
-use crate::forward::Call;
-use crate::reverse::{Arg, Operation, Style};
+use super::row::Row;
+use crate::calls::{Arg, Call, Class, Operation, Style};
 use crate::values::TypesExt;
 
 /// Checks the types of an access to `data`, and gives its offset and its pointer.
@@ -25,7 +24,9 @@ fn address(call: &mut Call, data: Type, lanes: &str, of_halves: bool, rest: &[Va
 
 pub(super) fn lower_load(call: &mut Call, row: &Row, infix: &str, of_halves: bool) -> Option<Value> {
     let (ty, types) = (call.ty, &call.b.module.types);
-    (!of_halves || types.scalar(ty) == Type::FLOAT).then_some(())?;
+    if of_halves && types.scalar(ty) != Type::FLOAT {
+        return None;
+    }
     let [offset, pointer] = address(call, ty, infix, of_halves, call.args)?;
     match types.lanes(ty) {
         Some(lanes) => call.emit(row.operation(Class::Unsigned), ty, &[offset, pointer, call.b.i32(lanes)]),
@@ -40,7 +41,9 @@ pub(super) fn lower_load(call: &mut Call, row: &Row, infix: &str, of_halves: boo
 pub(super) fn spell_load(operation: &mut Operation, row: &Row) -> Option<Value> {
     let &[offset, pointer, ..] = operation.operands else { return None };
     let (module, ty) = (operation.b.module, operation.ty);
-    operation.b.is_int(offset).then_some(())?;
+    if !operation.b.is_int(offset) {
+        return None;
+    }
     let offset = operation.b.resize_int(offset, module.size_type());
     let args = [Arg(offset, Style::UNSIGNED), Arg(pointer, Style::CONST)];
     operation.call(row.name_with(lane_suffix(module.types.lanes(ty))), ty, &args)
@@ -50,7 +53,9 @@ pub(super) fn lower_store(call: &mut Call, row: &Row, infix: &str, of_halves: bo
     let (&data, rest) = call.args.split_first()?;
     let (lanes, Modifiers { saturates: false, rounding }) = Modifiers::split(infix) else { return None };
     let is_writable = call.b.space_of(*rest.last()?) != AddressSpace::CONSTANT;
-    (call.ty == Type::VOID && is_writable && (of_halves || rounding.is_none())).then_some(())?;
+    if call.ty != Type::VOID || !is_writable || (!of_halves && rounding.is_some()) {
+        return None;
+    }
     let ty = call.b.type_of(data);
     let [offset, pointer] = address(call, ty, lanes, of_halves, rest)?;
     let op = match (lanes.is_empty(), rounding) {
@@ -78,7 +83,9 @@ pub(super) fn spell_store(operation: &mut Operation, row: &Row) -> Option<Value>
         [mode] => Some(FpRoundingMode::from_word(u32::try_from(operation.b.as_int(mode)?).ok()?)?),
         _ => None,
     };
-    operation.b.is_int(offset).then_some(())?;
+    if !operation.b.is_int(offset) {
+        return None;
+    }
     let (lanes, modifiers) =
         (module.types.lanes(operation.b.type_of(data)), Modifiers { saturates: false, rounding });
     let args = [

@@ -2,13 +2,10 @@
 
 use std::fmt::Display;
 
-use llspv_grammar::BuiltIn;
 use llspv_ir::{Builder, IntPredicate, Module, Op, Type, Value};
 
-use super::Shape;
-use super::table::{Class, Row};
-use crate::forward::Call;
-use crate::reverse::{Arg, Operation, Style};
+use super::row::Row;
+use crate::calls::{Arg, Call, Class, Operation, Style};
 use crate::values::TypesExt;
 
 #[derive(Clone, Copy)]
@@ -23,14 +20,6 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
-    /// `None` for a variable that OpenCL does not have.
-    pub fn of(variable: BuiltIn) -> Option<Self> {
-        match Row::with_operation(Op::BuiltIn(variable)).next()?.shape {
-            Shape::WorkItem(answer) => Some(answer),
-            _ => None,
-        }
-    }
-
     /// The type that the OpenCL environment gives the variable.
     pub fn variable_type(self, module: &Module) -> Type {
         match self {
@@ -70,7 +59,9 @@ impl Answer {
         let (module, wanted) = (operation.b.module, operation.ty);
         let ty = self.variable_type(module);
         let lanes = if operation.operands.is_empty() { module.types.lanes(ty) } else { None };
-        (module.types.has_ints(wanted) && module.types.lanes(wanted) == lanes).then_some(())?;
+        if !module.types.has_ints(wanted) || module.types.lanes(wanted) != lanes {
+            return None;
+        }
         let dimension = |operation: &mut Operation, index| {
             let index =
                 Arg(operation.b.resize_int(index, Type::I32), Style::unsigned_if(operation.is_opencl()));
@@ -89,7 +80,7 @@ impl Answer {
     }
 }
 
-/// SPIR-V leaves a lane past the end undefined, and OpenCL does not.
+/// In SPIR-V a lane past the end is undefined, but OpenCL defines the answer for a dimension out of range.
 fn select_dimension(b: &mut Builder, all: Value, dimension: Value, beyond: u64) -> Value {
     if let Some(dimension) = b.as_int(dimension) {
         return b.extract(all, dimension as u32);

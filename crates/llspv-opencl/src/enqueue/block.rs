@@ -1,4 +1,4 @@
-//! Makes of a block what SPIR-V wants: an entry point, and a literal that starts with its size and alignment.
+//! Turns a block into what SPIR-V wants: an entry point, and a literal that starts with its size and alignment.
 
 use bstr::ByteSlice;
 use llspv_ir::limits::BLOCK_BYTES;
@@ -12,6 +12,11 @@ use crate::names::Names;
 
 /// The least alignment of a literal, and the bytes in its header.
 const HEADER: Align = Align::EIGHT;
+
+/// Whether a function is a block's invoke function or kernel. Every front end says so in its name.
+pub fn is_block_function(module: &Module, id: FuncId) -> bool {
+    module.function_name(id).contains_str("_block_invoke")
+}
 
 /// A size and an alignment.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -148,7 +153,7 @@ impl EntryPoints {
             let params = [&[literal], locals].concat();
             self.wrap(module, invoke, &params, bare)
         };
-        // Said outright, so that inference does not find the parameters better types.
+        // SPIR-V wants pointers to bytes here, so state that pointee rather than let one be inferred.
         let count = module.signature(kernel).params.len();
         module.functions[kernel].attributes =
             module.edit_attributes(module.functions[kernel].attributes, |attributes| {

@@ -30,7 +30,7 @@ pub fn clang_name(has_events: bool, has_sizes: bool) -> &'static str {
 
 pub type Callees = FxHashMap<FuncId, Callee>;
 
-/// What a declaration is to this module.
+/// The part that a declared function plays in device-side enqueue.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Callee {
     /// It takes a block, and becomes this instruction.

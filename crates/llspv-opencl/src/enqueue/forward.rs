@@ -5,11 +5,10 @@ use llspv_grammar::{Extension, SourceLanguage};
 use llspv_ir::{Body, Edit, Error, Inst, Module, Op, Result};
 use rustc_hash::FxHashMap;
 
-use super::block::EntryPoints;
+use super::block::{EntryPoints, is_block_function};
 use super::calls::{Callee, Callees, sort_operands};
-use super::is_block_function;
 use super::operands::Writer;
-use super::sites::{Site, Survey};
+use super::sites::{BlockUses, Site};
 
 /// The first version with blocks, as `OpSource` writes it.
 const OPENCL_C_2_0: u32 = 200_000;
@@ -24,7 +23,7 @@ pub fn recognise(module: &mut Module) -> Result<()> {
     let mut entry_points = EntryPoints::new(module);
     for id in module.functions.ids() {
         module.with_body(id, |module, body| {
-            let Survey { sites, direct_calls } = Survey::of(module, body, &callees)?;
+            let BlockUses { sites, direct_calls } = BlockUses::of(module, body, &callees)?;
             for (call, callee) in direct_calls {
                 body.operands_mut(call)[0] = module.functions[callee].address().into();
             }

@@ -15,13 +15,6 @@ mod operands;
 mod reverse;
 mod sites;
 
-use bstr::ByteSlice;
-use llspv_ir::{FuncId, Module};
-
+pub use block::is_block_function;
 pub use forward::recognise;
 pub use reverse::{CallForm, spell};
-
-/// Whether a function is a block's invoke function or kernel. Every front end says so in its name.
-pub fn is_block_function(module: &Module, id: FuncId) -> bool {
-    module.function_name(id).contains_str("_block_invoke")
-}

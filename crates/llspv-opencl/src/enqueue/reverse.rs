@@ -17,7 +17,7 @@ use crate::mangle::{Base, Dialect, Param, mangle};
 use crate::names::Names;
 use crate::values::BuilderExt;
 
-/// Whose calls to write.
+/// Which front end's calls to write.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum CallForm {
     /// `__enqueue_kernel_basic` and its kin.
@@ -139,7 +139,7 @@ impl Speller {
             Some((_, name)) => format!("__{name}_impl"),
             None => clang_name(events.is_some(), !sizes.is_empty()).to_owned(),
         };
-        // Clang copies the range for the plainest of its calls alone.
+        // Clang passes the range `byval` only to `__enqueue_kernel_basic`.
         let by_value = (name == clang_name(false, false)).then_some(2);
         self.call(builder, name.into_bytes(), Type::I32, &values, None, by_value)
     }

@@ -8,9 +8,8 @@ use llspv_ir::{Align, Body, Error, FuncId, Inst, Module, Op, Result, Type, Value
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::block::{Captures, EntryPoints, Extent, realign};
+use super::block::{Captures, EntryPoints, Extent, is_block_function, realign};
 use super::calls::{Callee, Callees, Generation, sort_operands};
-use super::is_block_function;
 
 /// What is known of one call's block.
 pub struct Site {
@@ -59,8 +58,8 @@ impl Site {
     }
 }
 
-/// Traces the blocks of one body.
-pub struct Survey {
+/// The calls in one body that take or call a block.
+pub struct BlockUses {
     pub sites: Vec<(Inst, Site)>,
     /// Calls through a block's invoke pointer, with the function that each reaches.
     pub direct_calls: Vec<(Inst, FuncId)>,
@@ -73,9 +72,9 @@ struct Tracer<'a> {
     pointers: PointerTracer<'a>,
 }
 
-impl Survey {
+impl BlockUses {
     pub fn of(module: &Module, body: &Body, callees: &Callees) -> Result<Self> {
-        let mut survey = Self { sites: Vec::new(), direct_calls: Vec::new() };
+        let mut uses = Self { sites: Vec::new(), direct_calls: Vec::new() };
         let mut tracer = None;
         for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })) {
             let known = match body.callee(module, call) {
@@ -84,18 +83,18 @@ impl Survey {
             };
             let tracer = tracer.get_or_insert_with(|| Tracer::new(module, body, callees));
             match known {
-                None => survey
+                None => uses
                     .direct_calls
                     .extend(tracer.called_function(body.operands(call)[0]).map(|callee| (call, callee))),
                 Some(Callee::Site(opcode, generation)) => {
                     let site =
                         tracer.site(call, opcode, generation).map_err(|error| error.at(body[call].pos))?;
-                    survey.sites.push((call, site));
+                    uses.sites.push((call, site));
                 }
                 Some(_) => {}
             }
         }
-        Ok(survey)
+        Ok(uses)
     }
 }
 
@@ -199,7 +198,7 @@ impl<'a> Tracer<'a> {
             }
         }
         let is_merged = literals.len() > 1;
-        // Only a merged call names its literal afresh, and so needs it defined wherever the call is.
+        // A merged call is split into instructions that each use one literal directly, so that must dominate the call.
         let is_in_reach = |literal: &Value| {
             literal.as_inst().is_none_or(|variable| {
                 !is_merged || self.body.blocks[self.body.layout[0]].contains(&variable)

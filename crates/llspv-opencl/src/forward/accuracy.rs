@@ -1,10 +1,10 @@
-//! DPC++'s `llvm.fpbuiltin.*`: arithmetic with a stated greatest error.
+//! DPC++'s `llvm.fpbuiltin.*`: arithmetic with a stated maximum error, in ULPs.
 
 use bstr::ByteSlice;
 use llspv_grammar::{Decoration, OpenClStd};
 use llspv_ir::{BinaryOp, Decorated, Op, Type, Value};
 
-use super::Call;
+use crate::calls::Call;
 use crate::friendly;
 use crate::values::TypesExt;
 
@@ -28,10 +28,15 @@ impl Function {
             (Self::Arithmetic(op), &[left, right]) => {
                 let fits = module.types.has_floats(call.ty)
                     && [left, right].map(|value| call.b.type_of(value)) == [call.ty; 2];
-                fits.then(|| call.emit(Op::Binary(op), call.ty, &[left, right]))??
+                if !fits {
+                    return None;
+                }
+                call.emit(Op::Binary(op), call.ty, &[left, right])?
             }
             (Self::Library(OpenClStd::Sincos), &[angle, sine_at, cosine_at]) if call.ty == Type::VOID => {
-                (call.b.is_pointer(sine_at) && call.b.is_pointer(cosine_at)).then_some(())?;
+                if !call.b.is_pointer(sine_at) || !call.b.is_pointer(cosine_at) {
+                    return None;
+                }
                 let (ty, args) = (call.b.type_of(angle), &[angle, cosine_at]);
                 let sine = friendly::Name::OpenCl(OpenClStd::Sincos).lower(&mut call.with(ty, args))?;
                 call.b.store_aligned(sine_at, sine);

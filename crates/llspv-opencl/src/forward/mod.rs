@@ -1,30 +1,28 @@
 //! Finds the declarations that are builtins, and turns each call of one into what it does.
 
 mod accuracy;
-mod call;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
 use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
 use smallvec::SmallVec;
 
-use crate::builtins::is_mangled;
-use crate::builtins::table::Row;
-use crate::mangle::{Demangled, demangle, plain_name};
+use crate::builtins::table::Builtin;
+use crate::calls::Call;
+use crate::mangle::{Demangled, demangle, is_mangled, plain_name};
 use crate::{friendly, small_floats};
-pub(crate) use call::Call;
 
-/// A declaration that has a builtin's name. Whether it has its types shows when a call is lowered.
+/// A declaration that has a builtin's name. Its types are checked later, as each call is lowered.
 pub(crate) struct Callee<'m> {
     pub meaning: Meaning<'m>,
     pub demangled: Option<Demangled<'m>>,
-    /// The type of the result, if the first parameter is where it goes.
+    /// The type of the result, if that is returned through an `sret` pointer.
     pub struct_result: Option<Type>,
 }
 
 pub(crate) enum Meaning<'m> {
-    /// The rows with its name, each with what stands for the row's `*`.
-    Rows(SmallVec<[(&'static Row, &'m str); 2]>),
+    /// The table's builtins with its name, each with what stands for the `*` in that.
+    Table(SmallVec<[(&'static Builtin, &'m str); 2]>),
     Friendly(friendly::Name<'m>),
     SmallFloat(small_floats::Conversion),
     Accurate(accuracy::Function),
@@ -33,7 +31,9 @@ pub(crate) enum Meaning<'m> {
 impl<'m> Callee<'m> {
     pub fn of(module: &'m Module, id: FuncId) -> Option<Self> {
         let function = &module.functions[id];
-        (function.is_declaration() && !function.removed).then_some(())?;
+        if !function.is_declaration() || function.removed {
+            return None;
+        }
         let symbol = module.function_name(id).as_bytes();
         let name = plain_name(symbol)?.to_str().ok()?;
         let meaning = if let Some(rest) = name.strip_prefix("__spirv_") {
@@ -43,12 +43,12 @@ impl<'m> Callee<'m> {
         } else if let Some(rest) = name.strip_prefix("llvm.fpbuiltin.") {
             Meaning::Accurate(accuracy::Function::read(rest)?)
         } else if name.len() < symbol.len() {
-            Meaning::rows(name)?
+            Meaning::builtins(name)?
         } else {
             // LLVM tells two declarations of one name apart by a suffix such as `.1`.
             let name =
                 name.split('.').next().filter(|&name| !is_mangled(name) || name == "get_default_queue")?;
-            Meaning::rows(name)?
+            Meaning::builtins(name)?
         };
         let first = module.attributes(function.attributes).param(0);
         // A typed pointer says what it points to, whatever type its attribute names.
@@ -60,7 +60,9 @@ impl<'m> Callee<'m> {
 
     fn lower(&self, call: &mut Call) -> Option<Value> {
         match &self.meaning {
-            Meaning::Rows(rows) => rows.iter().find_map(|(row, infix)| row.lower(call, infix)),
+            Meaning::Table(builtins) => {
+                builtins.iter().find_map(|(builtin, infix)| builtin.lower(call, infix))
+            }
             Meaning::Friendly(name) => name.lower(call),
             Meaning::SmallFloat(conversion) => conversion.lower(call),
             Meaning::Accurate(function) => function.lower(call),
@@ -69,9 +71,9 @@ impl<'m> Callee<'m> {
 }
 
 impl<'m> Meaning<'m> {
-    fn rows(name: &'m str) -> Option<Self> {
-        let rows: SmallVec<_> = Row::with_name(name).collect();
-        (!rows.is_empty()).then_some(Self::Rows(rows))
+    fn builtins(name: &'m str) -> Option<Self> {
+        let builtins: SmallVec<_> = Builtin::with_name(name).collect();
+        (!builtins.is_empty()).then_some(Self::Table(builtins))
     }
 }
 
@@ -125,7 +127,10 @@ fn lower(b: &mut Builder, inst: Inst, callee: &Callee) -> Option<Edit> {
     Some(if returned == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
 }
 
-/// Recovery gave the call handles in the belief that it would go, and its callee still takes pointers.
+/// Leaves a call whose types are not the builtin's as a call of an import.
+///
+/// Handle recovery retyped the arguments and the result, but not the declaration, since it expected the call to become an
+/// operation. So the handles are cast back to what the declaration says.
 fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId, builtin: &Callee) -> Result<Edit> {
     if let Meaning::Friendly(name) = builtin.meaning {
         name.check_matrices(b, inst)?;

@@ -43,7 +43,7 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
             Place { variable, offset: Some(0), lane: None },
         );
     }
-    // A constant's parts come before it.
+    // A constant is numbered after its operands, so one sweep in order sees them first.
     for constant in (0..module.constant_count()).map(Const::new) {
         if let ConstKind::Expr(expr) = &module.constant(constant).kind
             && let Some(base) = expr.operands.first().and_then(|&base| places.get(&base.into()))
@@ -71,7 +71,7 @@ pub(crate) fn run(module: &mut Module) -> Result<()> {
         Ok(())
     })?;
     for Variable { global, built_in } in variables {
-        // The emitter declares the variables that are read. One that is only declared stays so.
+        // The emitter declares the variables that are read. An unused declaration is kept as it is.
         module.globals[global].decorations.clear();
         if read.insert(built_in) {
             module.globals[global].decorations.push(Decorated::new(Decoration::BuiltIn, &[built_in as u32]));
@@ -154,7 +154,7 @@ impl Place {
     }
 }
 
-/// The places that one body knows.
+/// The pointers of one body that point into built-in variables.
 struct Places<'a> {
     constants: &'a FxHashMap<Value, Place>,
     insts: FxHashMap<Value, Place>,
@@ -238,7 +238,7 @@ fn replace_uses(module: &Module, body: &mut Body, constants: &FxHashMap<Value, P
     Ok(())
 }
 
-/// Points an operand that is a place into a private copy.
+/// Makes an operand that points into a built-in variable point into a private copy of it.
 fn redirect(b: &mut Builder, places: &Places, inst: Inst, index: usize) -> Result<()> {
     let pointer = b.body.operands(inst)[index];
     let Some(place) = places.get(pointer) else { return Ok(()) };

@@ -11,10 +11,11 @@ use llspv_ir::{
 use super::types::check_types;
 use super::{Name, gives_booleans, takes_booleans};
 use crate::builtins::images::{push_image_operands, split_mask};
-use crate::builtins::table::Row;
+use crate::builtins::shape::Shape;
+use crate::builtins::table::Builtin;
 use crate::builtins::work_items::Answer;
-use crate::builtins::{Modifiers, Shape, memory, ranges};
-use crate::forward::Call;
+use crate::builtins::{Modifiers, memory, ranges};
+use crate::calls::Call;
 use crate::handles::Handle;
 use crate::mangle::Param;
 use crate::values::{BuilderExt, TypesExt};
@@ -57,9 +58,9 @@ impl Name<'_> {
 /// An instruction of OpenCL.std has the types of the OpenCL C function that it comes from.
 fn library_call(call: &mut Call, instruction: OpenClStd) -> Option<Value> {
     let (op, types) = (Op::OpenCl(instruction), &call.b.module.types);
-    let row = Row::with_operation(op).next()?;
-    let (data, address_end) = match row.shape {
-        Shape::Plain(form) => return form.lower_as(call, row, op),
+    let builtin = Builtin::with_operation(op).next()?;
+    let (data, address_end) = match builtin.shape {
+        Shape::Plain(form) => return form.lower_as(call, &builtin.row, op),
         Shape::VectorLoad { .. } => (call.ty, 2),
         Shape::VectorStore { .. } => (call.b.type_of(*call.args.first()?), 3),
         _ => return memory::lower_printf(call),
@@ -73,7 +74,7 @@ fn library_call(call: &mut Call, instruction: OpenClStd) -> Option<Value> {
     };
     let lanes = types.lanes(data).map_or(String::new(), |lanes| lanes.to_string());
     call.args = args;
-    row.lower(call, &format!("{lanes}{}", Modifiers { saturates: false, rounding }))
+    builtin.lower(call, &format!("{lanes}{}", Modifiers { saturates: false, rounding }))
 }
 
 fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
@@ -88,7 +89,9 @@ fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
         (SpecConstant, &[id, default]) if types.member_count(ty).is_none() => {
             // C++ may pass a boolean's default as a byte.
             let default = if ty == Type::BOOL { module.bool(module.as_int(default)? != 0) } else { default };
-            (part_type(default) == ty).then_some(())?;
+            if part_type(default) != ty {
+                return None;
+            }
             let id = module.i32(u32::try_from(module.as_int(id)?).ok()?);
             module.expr(Op::Spirv(opcode), Flags::empty(), ty, &[id, default])
         }
@@ -107,7 +110,9 @@ fn constant(call: &mut Call, opcode: Opcode) -> Option<Value> {
 
 fn instruction(call: &mut Call, opcode: Opcode, suffixes: &str) -> Option<Value> {
     let (types, wanted) = (&call.b.module.types, call.ty);
-    (opcode.has_result() == (wanted != Type::VOID)).then_some(())?;
+    if opcode.has_result() != (wanted != Type::VOID) {
+        return None;
+    }
     let mut operands = Operands::from_slice(call.args);
     for (index, operand) in operands.iter_mut().enumerate() {
         if takes_booleans(opcode, index) {
@@ -119,7 +124,9 @@ fn instruction(call: &mut Call, opcode: Opcode, suffixes: &str) -> Option<Value>
         types.int_bits(wanted)?;
         call.ty = types.shaped_like(wanted, Type::BOOL);
     }
-    check_types(call.b, opcode, call.ty, &operands).then_some(())?;
+    if !check_types(call.b, opcode, call.ty, &operands) {
+        return None;
+    }
     let result = match plain_form(call, opcode, &operands) {
         Some(op) => {
             call.emit(op, call.ty, &operands[..if matches!(op, Op::Cast(_)) { 1 } else { operands.len() }])?

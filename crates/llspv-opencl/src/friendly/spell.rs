@@ -9,9 +9,9 @@ use llspv_ir::{AddressSpace, Op, Type, Value};
 
 use crate::builtins::work_items::Answer;
 use crate::builtins::{Modifiers, ranges};
-use crate::handles::structs::mangled_opaque;
+use crate::calls::{Arg, Args, Operation, Style};
+use crate::handle_names::mangled_opaque;
 use crate::mangle::Param;
-use crate::reverse::{Arg, Args, Operation, Style};
 use crate::values::BuilderExt;
 
 pub(crate) fn spell(operation: &mut Operation) -> Option<Value> {

@@ -1,5 +1,5 @@
-//! The specification's rules on the types of each instruction. They keep a wrongly declared `__spirv_*` function
-//! an import.
+//! The specification's rules on the types of each instruction. A call of a `__spirv_*` function that
+//! breaks them stays a call of an import.
 //!
 //! A call with the wrong number of operands matches no rule here, and the emitter refuses it by the grammar.
 //! Pointees need no rules, since lowering gives each pointer the one that its instruction wants.
@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 
 use super::signature::Signature;
 use crate::builtins::memory::named_storage_class;
-use crate::builtins::memory_model::ORDER_BITS;
 use crate::builtins::{atomics, images};
+use crate::calls::ORDER_BITS;
 use crate::handles::Handle;
 use crate::values::TypesExt;
 
@@ -133,7 +133,7 @@ impl Signature<'_> {
         fits && left == right && self.int(self.result) && self.width(self.result) >= bits
     }
 
-    /// Lowering has made booleans of the results and the operands that must be.
+    /// Results and operands that must be booleans have already been converted.
     fn relation(&self, operands: &[Type]) -> bool {
         let Some(&first) = operands.first() else { return true };
         let is_uniform = self.is_shaped_like_result(first) && operands.iter().all(|&ty| ty == first);
@@ -351,7 +351,9 @@ impl Signature<'_> {
     fn reduces(&self) -> Option<fn(&Self, Type) -> bool> {
         let name = self.opcode.short_name();
         let has_operation = self.opcode.operands().get(1)?.kind == OperandKind::GroupOperation;
-        (has_operation && self.opcode != GroupNonUniformBallotBitCount).then_some(())?;
+        if !has_operation || self.opcode == GroupNonUniformBallotBitCount {
+            return None;
+        }
         Some(match name.trim_start_matches("Group").trim_start_matches("NonUniform") {
             operation if operation.starts_with('F') => Self::floats,
             operation if operation.starts_with("Logical") => Self::bools,
@@ -359,7 +361,7 @@ impl Signature<'_> {
         })
     }
 
-    /// The instructions that take a block are `enqueue`'s.
+    /// The instructions that take a block are checked in `enqueue`.
     fn pipe_or_event(&self, operands: &[Type]) -> bool {
         let result = self.result;
         let are_words = |operands: &[Type]| operands.iter().all(|&ty| ty == Type::I32);

@@ -4,9 +4,7 @@
 //! `%opencl.image2d_ro_t*`, `%spirv.Image._void_1_0_0_0_0_0_0*`, `ocl_image2d_ro` in a mangled name, and
 //! `image2d_t` in kernel metadata.
 
-pub(crate) mod hints;
-pub(crate) mod recover;
-pub(crate) mod structs;
+pub(crate) mod samplers;
 
 use bstr::ByteSlice;
 use llspv_grammar::{AccessQualifier, Dim};
@@ -143,7 +141,7 @@ impl Handle {
         }
     }
 
-    fn access_suffix(self) -> &'static str {
+    pub(crate) fn access_suffix(self) -> &'static str {
         ACCESS_SUFFIXES.iter().find(|row| Some(row.0) == self.access()).map_or("", |row| row.1)
     }
 

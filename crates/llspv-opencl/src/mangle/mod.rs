@@ -19,6 +19,11 @@ pub use write::{Dialect, mangle};
 
 pub type Params<'a> = SmallVec<[Param<'a>; 6]>;
 
+/// Whether OpenCL C's compilers mangle the name of this builtin.
+pub(crate) fn is_mangled(name: &str) -> bool {
+    name != "printf" && (!name.starts_with("__") || name.starts_with("__builtin_spirv_"))
+}
+
 /// What a mangled name says of its function.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Demangled<'a> {

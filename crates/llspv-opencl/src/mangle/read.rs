@@ -1,5 +1,5 @@
-//! The demangler. It follows the whole grammar of types, since each takes a number among the
-//! substitutions, but keeps only what a [`Param`] holds.
+//! The demangler. It follows the whole grammar of types, since each is a candidate for
+//! substitution (`S_`, `S0_`) and shifts the numbers of later ones, but keeps only what a [`Param`] holds.
 
 use llspv_ir::{AddressSpace, FloatKind, limits};
 use smallvec::SmallVec;
@@ -50,7 +50,7 @@ struct Reader<'a> {
     substitutions: SmallVec<[Qualified<'a>; 12]>,
     template_arguments: Params<'a>,
     depth: usize,
-    /// In OpenCL, `private` is a qualifier that is not written but still takes a number.
+    /// In OpenCL, `private` is a qualifier that is not written but is still a candidate for substitution.
     counts_private: bool,
 }
 
@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    /// Every prefix of the name takes a number. The whole does only if it is a type, which the caller knows.
+    /// Every prefix of the name is a candidate for substitution. The whole is one only if it is a type, as the caller knows.
     fn name(&mut self) -> Option<Name<'a>> {
         let is_delimited = self.eat("N");
         while is_delimited && ["r", "V", "K", "R", "O"].iter().any(|qualifier| self.eat(qualifier)) {}
@@ -247,7 +247,7 @@ impl<'a> Reader<'a> {
         Some(base)
     }
 
-    /// Any type that takes a number among the substitutions.
+    /// Any type that is a candidate for substitution.
     fn compound_type(&mut self) -> Option<Qualified<'a>> {
         let param = if self.eat("P") || self.eat("R") || self.eat("O") {
             let is_unqualified = !matches!(self.rest, [b'U' | b'K' | b'V' | b'r', ..]);
@@ -275,7 +275,9 @@ impl<'a> Reader<'a> {
         } else if let [b'D', sign @ (b'B' | b'U'), ref rest @ ..] = *self.rest {
             self.rest = rest;
             let bits = u32::try_from(self.index(10)?.checked_sub(1)?).ok()?;
-            (1..=limits::INTEGER_WIDTH).contains(&bits).then_some(())?;
+            if !(1..=limits::INTEGER_WIDTH).contains(&bits) {
+                return None;
+            }
             Param::new(Base::Int { bits, signed: sign == b'B' })
         } else if self.eat("A") {
             self.index(10)?;
@@ -292,7 +294,7 @@ impl<'a> Reader<'a> {
         Some(Qualified(param, Qualifiers::default()))
     }
 
-    /// Clang gives all of a type's qualifiers one number together, in whatever order they come.
+    /// Clang makes one substitution candidate of a type with all its qualifiers, in whatever order they come.
     fn qualified_type(&mut self) -> Option<Qualified<'a>> {
         let mut qualifiers = Qualifiers::default();
         loop {

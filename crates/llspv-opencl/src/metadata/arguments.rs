@@ -5,10 +5,10 @@ use llspv_grammar::{AccessQualifier, Decoration, FunctionParameterAttribute};
 use llspv_ir::{Attachment, Decorated, FuncId, Inst, Md, Module, Result, Type, ValueFlags};
 use rustc_hash::FxHashMap;
 
-use super::words_node;
+use super::nodes::words_node;
 use crate::handles::Handle;
 use crate::mangle::{Base, Param};
-use crate::{RecogniseOptions, SpellOptions};
+use crate::options::{RecogniseOptions, SpellOptions};
 
 const ACCESSES: [(&str, AccessQualifier); 3] = [
     ("read_only", AccessQualifier::ReadOnly),
@@ -73,8 +73,9 @@ impl<'m> Arguments<'m> {
     }
 }
 
-/// Counts the strings in every kernel's lists, since many kernels and arguments can share a long one.
-pub(crate) fn afford(module: &Module) -> Result<()> {
+/// Charges the strings in every kernel's lists to the module's limit on expansion. Many kernels and arguments can share
+/// one long string, and each use copies it.
+pub(crate) fn check_size(module: &Module) -> Result<()> {
     const BYTES_PER_PART: usize = 16;
     const READ: [&str; 5] = [
         "kernel_arg_type",

@@ -6,8 +6,8 @@ use llspv_ir::{
     Module, Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
 };
 
+use super::nodes::{literal_nodes, literals, word};
 use super::operands::check_decoration;
-use super::{literal_nodes, literals, word};
 
 const LIST: &str = "spirv.Decorations";
 const PARAMETER_LISTS: &str = "spirv.ParameterDecorations";
@@ -22,7 +22,7 @@ fn read_list(module: &Module, list: Option<Md>) -> Result<Vec<Decorated>> {
     let mut decorations =
         nodes.map(|&node| read(module, module.md_items(node))).collect::<Result<Vec<_>>>()?;
     decorations.retain(|decoration| match decoration.kind {
-        // The symbol's own name and linkage say this.
+        // The symbol's own name and linkage already give this decoration.
         Decoration::LinkageAttributes => false,
         kind => kind.entry().capabilities() != [Capability::Shader],
     });

@@ -3,10 +3,10 @@
 use llspv_grammar::ExecutionMode::{self, *};
 use llspv_ir::{Attachment, CallingConvention, Error, FuncId, Literal, Md, Mode, Module, Result, Type};
 
-use super::{add_named, literal_nodes, literals, word, words_node};
-use crate::Environment;
+use super::nodes::{add_named, literal_nodes, literals, word, words_node};
+use crate::options::Environment;
 
-/// The attachments that are a list of integers, as their modes are.
+/// The attachments whose integers are the operands of an execution mode.
 const ATTRIBUTES: [(&str, ExecutionMode); 8] = [
     ("reqd_work_group_size", LocalSize),
     ("work_group_size_hint", LocalSizeHint),
@@ -57,7 +57,7 @@ fn add_mode(module: &mut Module, id: FuncId, mode: Mode) {
 /// `!spirv.ExecutionMode` has a tuple for each mode: the kernel, the mode and its operands.
 pub(super) fn recognise_listed_modes(module: &mut Module) -> Result<()> {
     for node in module.named_md("spirv.ExecutionMode").unwrap_or_default().to_vec() {
-        // An optimiser that removes a kernel leaves its entry with a hole.
+        // An optimiser that removes a kernel leaves null in its entry.
         let Some(id) = function_in(module, module.md_item(node, 0)) else { continue };
         let kind = word(module, module.md_item(node, 1)).and_then(ExecutionMode::from_word);
         let kind = kind.ok_or_else(|| {

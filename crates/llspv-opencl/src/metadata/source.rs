@@ -3,7 +3,7 @@
 use llspv_grammar::{AddressingModel, Capability, ExecutionMode, Extension, MemoryModel, SourceLanguage};
 use llspv_ir::{AddressSpace, Error, FuncId, Md, Module, Result};
 
-use super::{add_named, word, words_node};
+use super::nodes::{add_named, word, words_node};
 use crate::handles::Handle;
 
 /// `OpSource` has OpenCL 2.1 as 201000.

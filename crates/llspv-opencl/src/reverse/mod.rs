@@ -2,8 +2,6 @@
 //! that fits, and otherwise of the instruction's `__spirv_*` function.
 
 mod expand;
-mod library;
-mod operation;
 
 use std::sync::Arc;
 
@@ -16,28 +14,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::builtins::spell_vector_cast;
-use crate::builtins::table::Row;
+use crate::builtins::table::Builtin;
+use crate::calls::{Declarations, Fate, Library, Operation};
+use crate::options::{BuiltinFormat, Environment, SpellOptions};
 use crate::values::TypesExt;
-use crate::{BuiltinFormat, Environment, SpellOptions, friendly, small_floats};
-use library::{Declarations, Library};
-pub(crate) use operation::{Arg, Args, Operation, Style};
+use crate::{friendly, small_floats};
 
 struct Speller<'a> {
     options: &'a SpellOptions,
     library: Library,
-    rows: FxHashMap<Op, SmallVec<[&'static Row; 2]>>,
+    builtins: FxHashMap<Op, SmallVec<[&'static Builtin; 2]>>,
     fates: TiVec<Inst, Fate>,
     has_handles: bool,
-}
-
-/// What becomes of an instruction of the body in hand.
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Settled,
-    /// It is spelled after its users.
-    Waiting,
-    /// A user has taken it into its own call, so it goes unless another still needs it.
-    Folded,
 }
 
 pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<()> {
@@ -46,7 +34,7 @@ pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<
     let has_handles = module.types.ids().any(Type::is_handle);
     let new_speller = || {
         let library = Library::new(options.clone(), Arc::clone(&declarations));
-        Speller { options, has_handles, library, rows: FxHashMap::default(), fates: TiVec::new() }
+        Speller { options, has_handles, library, builtins: FxHashMap::default(), fates: TiVec::new() }
     };
     let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
         if !constants.is_empty() {
@@ -113,13 +101,14 @@ impl Speller<'_> {
         if !body.any(|inst| self.needs_spelling(module, body, inst)) {
             return Ok(());
         }
-        // A user may take in what made its operand, so those wait until all users are spelled.
+        // A call can absorb the instruction that made its operand, as `get_global_id(0)` does the load of all three
+        // ids. Such instructions are left until their users are spelled.
         self.fates.clear();
-        self.fates.resize(body.inst_count(), Fate::Settled);
+        self.fates.resize(body.inst_count(), Fate::Ordinary);
         let mut waiting = Vec::new();
         body.rewrite(module, |b, inst| match b.body[inst].op {
             Op::BuiltIn(_) | Op::Spirv(Opcode::SampledImage) if self.may_be_folded(module, b.body, inst) => {
-                // A sampled image that nothing reads has no call to go into.
+                // OpenCL C cannot write a sampled image alone, so one without users is deleted.
                 let is_variable = matches!(b.body[inst].op, Op::BuiltIn(_));
                 self.fates[inst] = if is_variable { Fate::Waiting } else { Fate::Folded };
                 waiting.push(inst);
@@ -132,7 +121,7 @@ impl Speller<'_> {
         if waiting.is_empty() {
             return Ok(());
         }
-        self.fates.resize(body.inst_count(), Fate::Settled);
+        self.fates.resize(body.inst_count(), Fate::Ordinary);
         for inst in body.insts() {
             for used in body.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
                 if self.fates[used] == Fate::Folded {
@@ -181,7 +170,7 @@ impl Speller<'_> {
         let (module, ty, mut op) = (b.module, b.body[inst].ty, b.body[inst].op);
         let variable = (op == Op::ExtractElement).then(|| b.body.operands(inst)[0].as_inst()).flatten();
         let variable =
-            variable.filter(|&whole| self.fates.get(whole).is_some_and(|&fate| fate != Fate::Settled));
+            variable.filter(|&whole| self.fates.get(whole).is_some_and(|&fate| fate != Fate::Ordinary));
         if variable.is_none() && !self.needs_spelling(module, b.body, inst) {
             return Ok(Edit::Keep);
         }
@@ -208,9 +197,10 @@ impl Speller<'_> {
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
             _ if let Some(value) = small_floats::spell(operation)? => value,
             _ => {
-                let rows = self.rows.entry(op).or_insert_with(|| Row::with_operation(op).collect());
+                let builtins =
+                    self.builtins.entry(op).or_insert_with(|| Builtin::with_operation(op).collect());
                 let has_name = is_opencl || op == Op::Spirv(Opcode::ConstantSampler);
-                let named = rows.iter().filter(|_| has_name).find_map(|row| row.spell(operation));
+                let named = builtins.iter().filter(|_| has_name).find_map(|builtin| builtin.spell(operation));
                 let fits =
                     |value: &Value| ty == Type::VOID || module.types.agree(operation.b.type_of(*value), ty);
                 let value = match named {

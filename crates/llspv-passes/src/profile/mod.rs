@@ -11,6 +11,8 @@ pub mod explicit_simd;
 pub mod fallbacks;
 pub mod last_resorts;
 pub mod register_modes;
+#[cfg(test)]
+mod tests;
 pub mod texel_signs;
 
 use llspv_ir::{Builder, Edit, Inst, Module, Op, Result};

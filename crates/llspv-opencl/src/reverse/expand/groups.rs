@@ -86,8 +86,8 @@ impl GroupCall {
         }
     }
 
-    /// Whether there are builtins for bytes and shorts, and for broadcasting vectors. The non-uniform ones come
-    /// with those, and the others only with `cl_khr_subgroup_extended_types`, which PoCL lacks. A module from
+    /// Whether there are builtins for bytes and shorts, and for broadcasting vectors. The non-uniform ones always
+    /// have them, and the others only with `cl_khr_subgroup_extended_types`, which PoCL lacks. A module from
     /// OpenCL C called those very builtins, and so is for a device that has them.
     fn has_extended_types(&self, b: &Builder) -> bool {
         let is_from_opencl_c = matches!(b.module.spirv.source, Some((SourceLanguage::OpenCL_C, _)));

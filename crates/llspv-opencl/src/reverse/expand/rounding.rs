@@ -18,7 +18,7 @@ use llspv_ir::{
 
 use crate::builtins::Modifiers;
 
-/// The mode of an instruction that has no builtin to say it.
+/// The rounding mode of an instruction, if no builtin can state it.
 pub(super) fn mode_of(body: &Body, inst: Inst) -> Option<FpRoundingMode> {
     let is_conversion = matches!(body[inst].op, Op::Spirv(opcode) if opcode.class() == Class::Conversion);
     Modifiers::of(body, inst).rounding.filter(|_| !is_conversion && body[inst].ty.has_floats())
@@ -61,7 +61,7 @@ pub(super) fn compute(b: &mut Builder, inst: Inst) -> Result<Edit> {
     }))
 }
 
-/// How an exact magnitude compares with a rounded one. Neither holds if they are equal, or if there is no number.
+/// How an exact magnitude compares with a rounded one. Neither holds if they are equal, or if either is NaN.
 struct Comparison {
     is_greater: Value,
     is_less: Value,
@@ -108,7 +108,7 @@ fn compare_product(b: &mut Builder, factors: [Value; 2], other: Value) -> Compar
 
 /// Finds the error by Dekker's Fast2Sum, which is exact for subnormal numbers too.
 fn sum(b: &mut Builder, terms: [Value; 2], mode: FpRoundingMode) -> Value {
-    // Downwards, and only so, `x - x` is -0.
+    // `x - x` is -0 when rounding downwards, and +0 in every other mode.
     if mode == FpRoundingMode::Rtn {
         let negated = terms.map(|term| negate(b, term));
         let sum = sum(b, negated, FpRoundingMode::Rtp);

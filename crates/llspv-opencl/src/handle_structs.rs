@@ -3,98 +3,18 @@
 use bstr::ByteSlice;
 use llspv_grammar::Opcode;
 use llspv_ir::{
-    AddressSpace, Attrs, Body, CastOp, Const, ConstKind, Error, Flags, FloatKind, FuncId, GlobalId, Module,
-    Op, Result, Symbol, Type, TypeKind, ValueAttributes, verify_operations,
+    AddressSpace, Attrs, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, GlobalId, Module, Op, Result,
+    Symbol, Type, ValueAttributes, verify_operations,
 };
 
-use super::Handle;
-use crate::builtins::samplers::sampler_bits;
-use crate::mangle::Param;
-use crate::{Environment, SpellOptions};
+use crate::handle_names::{Named, spirv_name};
+use crate::handles::Handle;
+use crate::handles::samplers::sampler_bits;
+use crate::options::{Environment, SpellOptions};
 
-/// The type that a name stands for.
-#[derive(Clone, Copy)]
-pub(crate) struct Named {
-    pub ty: Type,
-    /// Whether it is an image or a pipe whose name does not say its access, so that read-only is a guess.
-    pub is_vague: bool,
-}
-
-impl Named {
-    /// Reads `image2d_ro`.
-    pub fn from_opencl(module: &Module, name: &str) -> Option<Self> {
-        let handle = Handle::from_opencl_name(name)?;
-        Some(Self {
-            ty: handle.ty(module),
-            is_vague: handle.access().is_some() && !name.ends_with(handle.access_suffix()),
-        })
-    }
-
-    /// Reads the name of a SPIR-V type and its parameters: `Image` and `void_1_0_0_0_0_0_0`.
-    pub fn from_spirv(module: &Module, name: &str, parameters: &str) -> Option<Self> {
-        Opcode::from_name(&format!("Type{name}"))?;
-        let ty = match Handle::from_opencl_name(parameters.trim_end_matches("_t")) {
-            Some(Handle::Image(image)) if name == "SampledImage" => Handle::SampledImage(image).ty(module),
-            _ => {
-                let mut words = parameters.split('_').filter(|word| !word.is_empty()).peekable();
-                let types = match words.next_if(|word| word.parse::<u32>().is_err()) {
-                    Some(word) => vec![parameter_type(module, word)?],
-                    None => Vec::new(),
-                };
-                let ints: Vec<u32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
-                let is_bare = ints.is_empty()
-                    && matches!(name, "Image" | "SampledImage" | "Pipe" | "CooperativeMatrixKHR");
-                (!is_bare).then(|| {
-                    module.types.target(module.strings.intern(format!("spirv.{name}")), &types, &ints)
-                })?
-            }
-        };
-        Some(Self { ty, is_vague: false })
-    }
-
-    /// What `ty` stands for, if it points to a struct such as `opencl.event_t` or `spirv.Pipe._1`.
-    pub fn pointed_to(module: &Module, ty: Type) -> Option<Self> {
-        let made = module.types.as_struct(module.types.pointee(ty)?).filter(|made| made.is_opaque())?;
-        // Linking modules adds suffixes such as `.2`.
-        let mut parts = module.strings[made.name?].to_str().ok()?.split('.');
-        match (parts.next()?, parts.next()?) {
-            ("opencl", name) => Self::from_opencl(module, name.strip_suffix("_t")?),
-            ("spirv", name) => Self::from_spirv(
-                module,
-                name,
-                parts.next().filter(|part| part.parse::<u32>().is_err()).unwrap_or(""),
-            ),
-            _ => None,
-        }
-    }
-}
-
-fn parameter_type(module: &Module, name: &str) -> Option<Type> {
-    match name {
-        "void" => Some(Type::VOID),
-        "bfloat16" => Some(module.types.intern(TypeKind::Float(FloatKind::BFloat))),
-        _ => Param::from_type_name(name)?.0.number_type(module),
-    }
-}
-
-/// A target type's name without `spirv.`, its parameters as `_void_1_0`, and its pointer's address space.
-fn spirv_name(module: &Module, ty: Type) -> Option<(&str, String, AddressSpace)> {
-    let target = module.types.as_target(ty)?;
-    let name = module.strings[target.name].to_str().ok()?.strip_prefix("spirv.")?;
-    let types = target.types.iter().map(|&ty| format!("_{}", Param::of(module, ty, ty != Type::I32)));
-    let parameters = types.chain(target.ints.iter().map(|int| format!("_{int}"))).collect();
-    Some((name, parameters, Handle::of(module, ty).map_or(AddressSpace::GLOBAL, Handle::space)))
-}
-
-/// The struct that a `__spirv_*` function's mangled name has a pointer to, for a target type.
-pub(crate) fn mangled_opaque(module: &Module, ty: Type) -> Option<(String, AddressSpace)> {
-    let (name, parameters, space) = spirv_name(module, ty)?;
-    Some((format!("__spirv_{name}{}{parameters}", if parameters.is_empty() { "" } else { "_" }), space))
-}
-
-/// Gives a target type to each handle whose struct says all about it. Recovery sees to the others.
+/// Gives a target type to each handle whose struct's name says all about it. Handle recovery deals with the rest.
 pub(crate) fn to_target_types(module: &mut Module) {
-    replace(module, |named| !named.is_vague);
+    replace(module, |named| !named.lacks_access);
     if module.typed_pointers && module.live_globals().any(|(id, _)| constant_in(module, id).is_some()) {
         module.map_constants(|module, constant| {
             let (opcode, operands) = constant_in(module, module.as_global(module.strip_casts(constant))?)?;
@@ -117,7 +37,7 @@ fn constant_in(module: &Module, id: GlobalId) -> Option<(Opcode, [Const; 3])> {
     Some((opcode, [first?, second?, third?]))
 }
 
-/// The other way: only a pipe's storage needs it, since a sampler comes from a call.
+/// The reverse of [`constant_in`]. Only pipe storage needs it, since a sampler is spelled as a call.
 fn pipe_storage_global(module: &Module, operands: &[Const], ty: Type) -> Const {
     let holder = module.types.identified_struct(module.strings.intern("spirv.ConstantPipeStorage"));
     module.types.define_struct(holder, &[Type::I32; 3], false);
@@ -126,15 +46,15 @@ fn pipe_storage_global(module: &Module, operands: &[Const], ty: Type) -> Const {
     module.expr(Op::Cast(CastOp::Bitcast), Flags::empty(), ty, &[module.globals[id].address()])
 }
 
-/// Makes read-only the images and pipes of which recovery learnt nothing.
-pub(crate) fn settle_vague(module: &mut Module) {
-    replace(module, |named| named.is_vague);
+/// Makes read-only the images and pipes whose access neither their names nor handle recovery could tell.
+pub(crate) fn default_to_read_only(module: &mut Module) {
+    replace(module, |named| named.lacks_access);
     if module.types.ids().any(Type::is_handle) {
         drop_pointer_attributes(module);
     }
 }
 
-/// What was sound for a pointer to a struct, such as a load through it, need not be for the handle that it became.
+/// Refuses what was valid for a pointer to a struct but is not for the handle that it became, such as a load through it.
 pub(crate) fn check_uses(module: &Module) -> Result<()> {
     if !module.typed_pointers || !module.types.ids().any(Type::is_handle) {
         return Ok(());
@@ -245,7 +165,7 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
     if is_spir || has_storage {
         module.map_constants(|module, constant| match &module.constant(constant).kind {
             ConstKind::Expr(expr) if expr.op == Op::Spirv(Opcode::ConstantPipeStorage) => {
-                // The table still has each constant at its old type too.
+                // The constant table only grows, so it still holds this constant with its old, target type.
                 let ty = Some(module.constant(constant).ty).filter(|&ty| module.types.is_pointer(ty))?;
                 Some(pipe_storage_global(module, &expr.operands, ty))
             }

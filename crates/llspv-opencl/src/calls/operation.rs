@@ -1,50 +1,25 @@
-//! One operation that is to become a call, as a shape sees it.
+//! One operation, on its way to becoming a call of a builtin.
 
 use std::fmt::Display;
 
-use bitflags::bitflags;
 use llspv_grammar::{Decoration, Opcode};
 use llspv_ir::{Builder, Flags, Inst, Op, Operands, TiVec, Type, Value};
 use smallvec::SmallVec;
 
-use super::Fate;
 use super::library::{Effects, Library, Prototype};
-use crate::builtins::table::{Class, Row};
+use super::style::{Arg, Style};
+use crate::options::{BuiltinFormat, Environment};
 use crate::values::TypesExt;
-use crate::{BuiltinFormat, Environment};
 
-bitflags! {
-    /// What a parameter's C type says beyond its IR type.
-    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    pub(crate) struct Style: u16 {
-        const UNSIGNED = 1;
-        /// These four are of what a pointer points to.
-        const CONST = 1 << 1;
-        const VOLATILE = 1 << 2;
-        const ATOMIC = 1 << 3;
-        const VOID = 1 << 4;
-        const MEMORY_ORDER = 1 << 5;
-        const MEMORY_SCOPE = 1 << 6;
-        /// An argument for the `...` of `printf`.
-        const VARIADIC = 1 << 7;
-    }
-}
-
-impl Style {
-    pub fn unsigned_if(is_unsigned: bool) -> Self {
-        if is_unsigned { Self::UNSIGNED } else { Self::empty() }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Arg(pub Value, pub Style);
-
-pub(crate) type Args = SmallVec<[Arg; 8]>;
-
-impl From<Value> for Arg {
-    fn from(value: Value) -> Self {
-        Self(value, Style::empty())
-    }
+/// What becomes of an instruction that its users may fold into their own calls, as `read_imagef` does an `OpSampledImage`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    /// It is not such an instruction.
+    Ordinary,
+    /// It is spelled after its users.
+    Waiting,
+    /// A user has folded it, so it is deleted unless another user still needs it.
+    Folded,
 }
 
 pub(crate) struct Operation<'a, 'b> {
@@ -53,8 +28,8 @@ pub(crate) struct Operation<'a, 'b> {
     pub op: Op,
     pub ty: Type,
     pub operands: &'a [Value],
-    pub(super) library: &'a mut Library,
-    pub(super) fates: &'a mut TiVec<Inst, Fate>,
+    pub library: &'a mut Library,
+    pub fates: &'a mut TiVec<Inst, Fate>,
 }
 
 impl Operation<'_, '_> {
@@ -70,14 +45,7 @@ impl Operation<'_, '_> {
         !self.is_opencl() && self.library.options.builtin_format == BuiltinFormat::Global
     }
 
-    /// The class of the type `t` for which this is the row's operation.
-    pub fn class(&self, row: &Row, t: Type) -> Option<Class> {
-        let is_float = self.b.module.types.has_floats(t);
-        let classes: &[Class] = if is_float { &[Class::Float] } else { &[Class::Signed, Class::Unsigned] };
-        classes.iter().copied().find(|&class| row.operation(class) == self.op)
-    }
-
-    /// The operands of the instruction that made `operand`, which goes if all its users take it in.
+    /// The operands of the instruction that made `operand`, which is deleted if all its users fold it.
     pub fn fold(&mut self, operand: Value, opcode: Opcode) -> Option<Operands> {
         let inst = operand.as_inst().filter(|&inst| self.b.body[inst].op == Op::Spirv(opcode))?;
         self.fates[inst] = Fate::Folded;
@@ -113,7 +81,7 @@ impl Operation<'_, '_> {
             b.body[call].flags = b.body[self.inst].flags & Flags::FAST;
         }
         if b.body.has_decorations() {
-            // The name has said these.
+            // A conversion's name already states its saturation and rounding.
             let mut decorations = b.body.take_decorations(self.inst);
             let is_conversion =
                 matches!(self.op, Op::Spirv(opcode) if opcode.class() == llspv_grammar::Class::Conversion);

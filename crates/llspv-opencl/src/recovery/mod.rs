@@ -1,43 +1,45 @@
-//! Finds the handles that the input shows as something else: plain pointers in clang 15 and 16, and in
-//! SPIR samplers that are integers and images that do not say their access.
+//! Handle recovery: finds the handles that the input shows as something else. Clang 15 and 16 write plain pointers.
+//! SPIR writes samplers as integers, and images without their access qualifier.
 //!
-//! Values that flow into each other, through phis, selects, calls, returns and variables, form a class, and
-//! a class takes its best [hint](super::hints). A value that cannot change its type gets a cast.
+//! Values that flow into each other, through phis, selects, calls, returns and variables, form an equivalence
+//! class, which takes its best [hint](hints). A value that cannot change its type gets a cast.
+
+mod hints;
 
 use llspv_ir::{
     Block, Body, Builder, CastOp, Class, Classes, Edit, Error, Flags, FuncId, Inst, Module, Op, Result,
     TiVec, Type, TypeKind, Value,
 };
 
-use super::Handle;
-use super::hints::{Hint, Hints, Rank, Subject};
-use crate::builtins::samplers::{known_int, sampler_constant};
+use crate::handles::Handle;
+use crate::handles::samplers::{known_int, sampler_constant};
+use hints::{Hint, Hints, Rank, Subject};
 
 /// How many casts and offsets may lie between a variable and its use.
 const SLOT_DEPTH: usize = 8;
-/// After this many rounds of following calls, every function is surveyed, which keeps the time linear.
-const SURVEY_ROUNDS: usize = 4;
+/// After this many rounds of following calls, every body is analysed, which keeps the time linear.
+const MOST_ROUNDS: usize = 4;
 
 struct Recovery {
     hints: TiVec<FuncId, Hints>,
     classes: Classes<Rank>,
     /// Each function has a class for its result, then one for each parameter.
     signatures: TiVec<FuncId, u32>,
-    /// A body that has been surveyed has two for each instruction: one for its value and, if it is a
+    /// A body that has been analysed has two classes for each instruction: one for its value and, if it is a
     /// variable, one for what it holds.
     bodies: TiVec<FuncId, Option<u32>>,
 }
 
 pub(crate) fn run(module: &mut Module) -> Result<()> {
     let hints: TiVec<FuncId, Hints> = module.functions.ids().map(|id| Hints::of(module, id)).collect();
-    let is_news = |id, hint: &Hint| {
+    let changes_type = |id, hint: &Hint| {
         subject_type(module, id, hint.subject).is_some_and(|ty| can_be(module, ty, hint.ty))
     };
-    if !hints.iter_enumerated().any(|(id, hints)| hints.list.iter().any(|hint| is_news(id, hint))) {
+    if !hints.iter_enumerated().any(|(id, hints)| hints.list.iter().any(|hint| changes_type(id, hint))) {
         return Ok(());
     }
     let mut recovery = Recovery::new(module, hints);
-    recovery.survey_all(module);
+    recovery.analyse_all(module);
     module.functions.ids().for_each(|id| recovery.retype_signature(module, id));
     module.for_each_body(|module, id, body| {
         if recovery.bodies[id].is_some() { recovery.retype_body(module, id, body) } else { Ok(()) }
@@ -112,7 +114,7 @@ impl Recovery {
     }
 
     fn value(&self, id: FuncId, inst: Inst) -> Class {
-        Class(self.bodies[id].expect("the body is surveyed") + 2 * inst.index() as u32)
+        Class(self.bodies[id].expect("the body is analysed") + 2 * inst.index() as u32)
     }
 
     fn content(&self, id: FuncId, slot: Inst) -> Class {
@@ -164,9 +166,9 @@ impl Recovery {
         body.callee(module, inst).is_some_and(|callee| self.hints[callee].is_builtin)
     }
 
-    /// Surveys the functions that take or give a handle and those that call one, which may show more of them.
-    fn survey_all(&mut self, module: &Module) {
-        for round in 0..=SURVEY_ROUNDS {
+    /// Analyses the functions that take or return a handle, and their callers. That may reveal more such functions.
+    fn analyse_all(&mut self, module: &Module) {
+        for round in 0..=MOST_ROUNDS {
             let mut has_handle = |id| {
                 let classes =
                     self.signatures[id]..=self.signatures[id] + module.signature(id).params.len() as u32;
@@ -174,24 +176,24 @@ impl Recovery {
                     || classes.map(Class).any(|class| self.classes.best(class).is_some())
             };
             let with_handles: TiVec<FuncId, bool> = module.functions.ids().map(&mut has_handle).collect();
-            let surveyed = self.classes.count();
+            let analysed = self.classes.count();
             for (id, body) in module.bodies() {
                 let mut callees = body.insts().filter_map(|inst| body.callee(module, inst));
                 if self.bodies[id].is_none()
-                    && (round == SURVEY_ROUNDS
+                    && (round == MOST_ROUNDS
                         || with_handles[id]
                         || callees.any(|callee| with_handles[callee]))
                 {
-                    self.survey(module, id, body);
+                    self.analyse(module, id, body);
                 }
             }
-            if self.classes.count() == surveyed {
+            if self.classes.count() == analysed {
                 return;
             }
         }
     }
 
-    fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
+    fn analyse(&mut self, module: &Module, id: FuncId, body: &Body) {
         self.bodies[id] = Some(self.classes.add(2 * body.inst_count()));
         body.params()
             .for_each(|param| self.classes.join(self.value(id, param), self.param(id, param.index())));
@@ -247,7 +249,7 @@ impl Recovery {
 
     fn retype_body(&mut self, module: &Module, id: FuncId, body: &mut Body) -> Result<()> {
         let insts: Vec<Inst> = body.params().chain(body.insts()).collect();
-        // What each operand must be is worked out while the old types still show which are variables.
+        // Work out each operand's type first: once variables are retyped, `slot_of` no longer finds them.
         let mut needs: Vec<(Inst, usize, Type)> = Vec::new();
         let changes: Vec<(Inst, Op, Type)> =
             insts.iter().filter_map(|&inst| self.change(module, id, body, inst)).collect();
@@ -300,7 +302,7 @@ impl Recovery {
                 ))
             }
             Op::Gep { source } => Some((inst, Op::Gep { source: holding(source)? }, ty)),
-            // Only a variable of ours can hold a sampler in the place of an integer.
+            // A loaded integer can become a sampler only if its variable, which is retyped too, is an `alloca`.
             Op::Load(_) if ty == Type::I32 && self.source(module, id, body, inst).is_none() => None,
             Op::Call { .. } if self.source(module, id, body, inst).is_none() => None,
             Op::Param | Op::Phi | Op::Select | Op::Freeze | Op::Load(_) | Op::Call { .. } => {

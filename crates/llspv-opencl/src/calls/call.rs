@@ -1,13 +1,12 @@
-//! One call of a builtin, as a shape sees it.
+//! One call of a builtin, on its way to becoming an operation.
 
-use llspv_grammar::{MemorySemantics, Opcode};
-use llspv_ir::{AddressSpace, BinaryOp, Builder, CastOp, Flags, Inst, Op, Type, Value};
+use llspv_grammar::Opcode;
+use llspv_ir::{AddressSpace, Builder, CastOp, Flags, Inst, Op, Type, Value};
 
-use crate::builtins::atomics::drop_idle_order;
-use crate::builtins::memory_model::ORDER_BITS;
-use crate::builtins::table::Class;
+use super::atomic_order::{drop_impossible_order, name_ordered_memory};
+use super::style::Class;
 use crate::mangle::Param;
-use crate::values::{BuilderExt, TypesExt};
+use crate::values::TypesExt;
 
 pub(crate) struct Call<'a, 'b> {
     pub b: &'a mut Builder<'b>,
@@ -19,22 +18,6 @@ pub(crate) struct Call<'a, 'b> {
     /// What the mangled name says of the parameters and, in a template, of the result.
     pub params: &'a [Param<'a>],
     pub result: Option<Param<'a>>,
-}
-
-/// SPIR-V's semantics order only the kinds of memory that they name, and OpenCL C's order that of the object.
-fn name_ordered_memory(b: &mut Builder, opcode: Opcode, space: AddressSpace, operands: &mut [Value]) {
-    let memory = match space {
-        AddressSpace::GLOBAL => MemorySemantics::CROSS_WORKGROUP_MEMORY,
-        AddressSpace::LOCAL => MemorySemantics::WORKGROUP_MEMORY,
-        _ => MemorySemantics::CROSS_WORKGROUP_MEMORY | MemorySemantics::WORKGROUP_MEMORY,
-    };
-    let is_swap = matches!(opcode, Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak);
-    for semantics in operands.iter_mut().skip(2).take(1 + usize::from(is_swap)) {
-        let is_relaxed = b.as_int(*semantics).is_some_and(|word| word & u64::from(ORDER_BITS) == 0);
-        if !is_relaxed {
-            *semantics = b.fold(BinaryOp::Or, *semantics, b.int(b.type_of(*semantics), memory.bits().into()));
-        }
-    }
 }
 
 impl<'a, 'b> Call<'a, 'b> {
@@ -81,7 +64,7 @@ impl<'a, 'b> Call<'a, 'b> {
         {
             let space = self.b.space_of(*pointer);
             *pointer = self.before_generic(*pointer);
-            drop_idle_order(self.b, opcode, &mut operands);
+            drop_impossible_order(self.b, opcode, &mut operands);
             name_ordered_memory(self.b, opcode, space, &mut operands);
         }
         let inst = self.b.add(op, flags, ty, &operands);

@@ -13,12 +13,11 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::Style;
-use crate::builtins::is_mangled;
+use super::style::Style;
+use crate::handle_names::mangled_opaque;
 use crate::handles::Handle;
-use crate::handles::structs::mangled_opaque;
-use crate::mangle::{Base, Dialect, Param, Params, Qualifiers, mangle};
-use crate::{Environment, SpellOptions};
+use crate::mangle::{Base, Dialect, Param, Params, Qualifiers, is_mangled, mangle};
+use crate::options::{Environment, SpellOptions};
 
 #[derive(Clone, Copy)]
 pub(super) struct Prototype<'a> {
@@ -55,7 +54,7 @@ impl Effects {
 }
 
 /// The declarations, which all threads share. They are made in any order, and [sorted](Self::finish) by first use.
-pub(super) struct Declarations {
+pub(crate) struct Declarations {
     /// The module's own functions, which are numbered before the new ones.
     own: IdMap<Symbol, FuncId>,
     own_count: usize,
@@ -66,7 +65,7 @@ pub(super) struct Declarations {
 #[derive(Default)]
 struct Made {
     functions: FxHashMap<(Symbol, Type, Attrs), FuncId>,
-    /// By address.
+    /// The first call of each function, by the function's address.
     first_uses: FxHashMap<Const, Use>,
     variables: FxHashMap<(Symbol, Type), Const>,
     has_convergent_functions: bool,
@@ -74,7 +73,7 @@ struct Made {
     in_the_way: BTreeSet<FuncId>,
 }
 
-/// A function, and how many calls of builtins it has had before.
+/// The place of a call: the caller, and how many calls of builtins come before it there.
 type Use = (FuncId, u32);
 
 impl Declarations {
@@ -106,8 +105,8 @@ impl Declarations {
     }
 }
 
-/// One thread's way to the [`Declarations`].
-pub(super) struct Library {
+/// One thread's cache of the shared [`Declarations`].
+pub(crate) struct Library {
     pub options: SpellOptions,
     declarations: Arc<Declarations>,
     /// By unmangled name and prototype; `None` where the module's own function has the name.
@@ -127,7 +126,7 @@ impl Library {
         }
     }
 
-    /// Says whose calls come next.
+    /// Starts on the calls in `caller`.
     pub fn enter(&mut self, caller: FuncId) {
         self.next_use = (caller, 0);
     }
@@ -142,7 +141,7 @@ impl Library {
         })
     }
 
-    pub fn declare(
+    pub(super) fn declare(
         &mut self,
         module: &Module,
         name: impl Display,

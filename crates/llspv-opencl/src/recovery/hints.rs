@@ -4,14 +4,13 @@ use bstr::ByteSlice;
 use llspv_grammar::{AccessQualifier, Opcode};
 use llspv_ir::{FuncId, Module, Type, ValueFlags};
 
-use super::Handle;
-use super::structs::Named;
-use crate::builtins::Shape;
 use crate::builtins::form::Slot;
+use crate::builtins::shape::Shape;
 use crate::evidence::mangled_params;
 use crate::forward::{Callee, Meaning};
 use crate::friendly;
-use crate::mangle::Base;
+use crate::handle_names::named_handle;
+use crate::handles::Handle;
 use crate::metadata::arguments::Arguments;
 use crate::values::TypesExt;
 
@@ -42,7 +41,7 @@ pub(super) struct Hint {
 #[derive(Default)]
 pub(super) struct Hints {
     pub list: Vec<Hint>,
-    /// Calls of a builtin go away, so each may have its own types.
+    /// Calls of a builtin become operations, so they need not agree on their types as calls of one function must.
     pub is_builtin: bool,
 }
 
@@ -75,7 +74,7 @@ impl Hints {
                 self.list.push(Hint {
                     subject,
                     ty: named.ty,
-                    rank: if named.is_vague { Rank::Guess } else { Rank::Name },
+                    rank: if named.lacks_access { Rank::Guess } else { Rank::Name },
                 });
             }
         }
@@ -106,9 +105,9 @@ impl Hints {
         let Some(callee) = Callee::of(module, id) else { return };
         self.is_builtin = true;
         match callee.meaning {
-            Meaning::Rows(rows) => rows
-                .iter()
-                .for_each(|(row, _)| self.add_shape(module, row.shape, module.signature(id).params.len())),
+            Meaning::Table(builtins) => builtins.iter().for_each(|(builtin, _)| {
+                self.add_shape(module, builtin.shape, module.signature(id).params.len())
+            }),
             Meaning::Friendly(friendly::Name::Spirv(opcode, _)) => self.add_instruction(module, opcode),
             _ => {}
         }
@@ -175,18 +174,5 @@ impl Hints {
 
     fn first_param(&self, module: &Module) -> Option<Handle> {
         Handle::of(module, self.list.iter().find(|hint| hint.subject == Subject::Param(0))?.ty)
-    }
-}
-
-/// Reads `ocl_image2d_ro`, `__spirv_Image__void_1_0_0_0_0_0_0` and the like.
-pub(crate) fn named_handle(module: &Module, base: Base) -> Option<Named> {
-    let (Base::Named(name) | Base::Opaque(name, _)) = base else { return None };
-    let name = name.to_str().ok()?;
-    match name.strip_prefix("__spirv_") {
-        Some(rest) => {
-            let (name, parameters) = rest.split_once("__").unwrap_or((rest, ""));
-            Named::from_spirv(module, name, parameters)
-        }
-        None => Named::from_opencl(module, name.strip_prefix("ocl_")?),
     }
 }
