@@ -1,6 +1,6 @@
 //! How a pass changes a body without use-lists.
 
-use crate::{Block, Body, Builder, Inst, Module, Op, Result, TiVec, Value};
+use crate::{Block, Body, Builder, Inst, Module, Op, Result, TiVec, Type, Value};
 
 /// What becomes of the instruction that a pass was shown.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -11,6 +11,13 @@ pub enum Edit {
     Replace(Value),
     /// It goes, and must have no users left when the pass ends.
     Remove,
+}
+
+impl Edit {
+    /// Replaces an instruction whose result has the type `ty`, or removes it if it has no result.
+    pub fn replace_or_remove(ty: Type, value: Value) -> Self {
+        if ty == Type::VOID { Self::Remove } else { Self::Replace(value) }
+    }
 }
 
 impl Body {

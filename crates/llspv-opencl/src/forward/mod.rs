@@ -124,7 +124,7 @@ fn lower(b: &mut Builder, inst: Inst, callee: &Callee) -> Option<Edit> {
     if let Some(pointer) = result_at {
         b.store_aligned(pointer, value);
     }
-    Some(if returned == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
+    Some(Edit::replace_or_remove(returned, value))
 }
 
 /// Leaves a call whose types are not the builtin's as a call of an import.

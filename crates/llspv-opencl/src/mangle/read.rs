@@ -4,7 +4,7 @@
 use llspv_ir::{AddressSpace, FloatKind, limits};
 use smallvec::SmallVec;
 
-use super::{Base, Demangled, Param, Params, Qualifiers};
+use super::param::{Base, Demangled, Param, Params, Qualifiers, lane_count};
 
 /// The name of a function that is in no namespace, whether or not it is mangled.
 pub fn plain_name(symbol: &[u8]) -> Option<&[u8]> {
@@ -22,10 +22,6 @@ pub fn demangle(symbol: &[u8]) -> Option<Demangled<'_>> {
         return Some(first);
     }
     Reader::new(encoding, true).function().filter(|second| second.is_complete).or(Some(first))
-}
-
-pub(super) fn lane_count(count: usize) -> Option<u32> {
-    u32::try_from(count).ok().filter(|count| (1..=limits::VECTOR_LENGTH).contains(count))
 }
 
 /// A type, with the qualifiers that it has itself.

@@ -5,7 +5,7 @@ use std::io::Write;
 use llspv_ir::{AddressSpace, FloatKind};
 use smallvec::SmallVec;
 
-use super::{Base, Param, Qualifiers};
+use super::param::{Base, Param, Qualifiers};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Dialect {

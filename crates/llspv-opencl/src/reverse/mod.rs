@@ -210,7 +210,7 @@ impl Speller<'_> {
                 value.ok_or_else(|| wrong_types(op))?
             }
         };
-        Ok(if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
+        Ok(Edit::replace_or_remove(ty, value))
     }
 }
 

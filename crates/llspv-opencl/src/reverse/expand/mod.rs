@@ -44,12 +44,8 @@ pub(super) fn run(module: &Module, body: &mut Body) -> Result<()> {
             (_, Class::Group | Class::NonUniform, _) => groups::expand(b, opcode, ty, &operands)?,
             _ => None,
         };
-        Ok(value.map_or(Edit::Keep, |value| replacement(ty, value)))
+        Ok(value.map_or(Edit::Keep, |value| Edit::replace_or_remove(ty, value)))
     })
-}
-
-fn replacement(ty: Type, value: Value) -> Edit {
-    if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) }
 }
 
 /// SPIR-V lets a sampled image pass through no phi, call or variable, so the instruction that made it is at hand.

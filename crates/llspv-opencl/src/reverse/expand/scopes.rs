@@ -9,8 +9,6 @@
 use llspv_grammar::{Class, Opcode, OperandKind, Scope};
 use llspv_ir::{Body, Builder, Edit, Inst, IntPredicate, Module, Op, Type};
 
-use super::replacement;
-
 /// Whether the instruction has an execution scope that is not a constant, or is a barrier for one work-item.
 pub(super) fn is_unusual(module: &Module, body: &Body, inst: Inst) -> bool {
     let (Op::Spirv(opcode), &[scope, ..]) = (body[inst].op, body.operands(inst)) else { return false };
@@ -32,7 +30,7 @@ pub(super) fn settle(b: &mut Builder, inst: Inst) -> Edit {
     let scope = operands[0];
     if b.as_int(scope).is_some() {
         // There is nobody to wait for, but memory is still ordered.
-        return replacement(ty, b.spirv(Opcode::MemoryBarrier, ty, &operands[1..]));
+        return Edit::replace_or_remove(ty, b.spirv(Opcode::MemoryBarrier, ty, &operands[1..]));
     }
     if let Some(only) = only_scope(opcode) {
         b.body.operands_mut(inst)[0] = b.i32(only as u32);
@@ -49,7 +47,7 @@ pub(super) fn settle(b: &mut Builder, inst: Inst) -> Edit {
         (result, block)
     });
     b.start_block(done);
-    replacement(ty, if ty == Type::VOID { results[0].0 } else { b.phi(ty, &results).into() })
+    Edit::replace_or_remove(ty, if ty == Type::VOID { results[0].0 } else { b.phi(ty, &results).into() })
 }
 
 /// The execution scope of an instruction that OpenCL has for only one.
