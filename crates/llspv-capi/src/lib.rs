@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "this is the C API")]
 
+mod device;
 mod options;
 mod outcome;
 mod wording;
@@ -79,13 +80,17 @@ pub unsafe extern "C" fn llspv_list_spec_constants(input: *const c_void, size: u
     unsafe { guarded(input, size, list) }
 }
 
+unsafe fn bytes_at<'a>(start: *const c_void, size: usize) -> &'a [u8] {
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), size) } }
+}
+
 /// Runs `work` on the caller's bytes, so that no panic reaches C.
 unsafe fn guarded(
     input: *const c_void,
     size: usize,
     work: impl FnOnce(&[u8]) -> Result<Outcome, llspv::Error>,
 ) -> *mut Outcome {
-    let input = if input.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(input.cast(), size) } };
+    let input = unsafe { bytes_at(input, size) };
     let outcome = match catch_unwind(AssertUnwindSafe(|| work(input))) {
         Ok(result) => result.unwrap_or_else(|error| Outcome::from(&error)),
         Err(_) => Outcome::failed(Status::Bug, "llspv panicked; please report it, with the input"),

@@ -11,6 +11,13 @@ pub struct Options {
     complaint: CString,
 }
 
+impl Options {
+    pub(crate) fn complain(&mut self, complaint: String) -> *const c_char {
+        self.complaint = CString::new(complaint).unwrap_or_default();
+        self.complaint.as_ptr()
+    }
+}
+
 /// New options, with the command line's defaults. The caller frees them.
 #[unsafe(no_mangle)]
 pub extern "C" fn llspv_options_new() -> Box<Options> {
@@ -30,8 +37,7 @@ pub unsafe extern "C" fn llspv_options_set(
 ) -> *const c_char {
     let [name, value] = [name, value].map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy());
     let Err(fault) = options.values.set(&name, &value) else { return std::ptr::null() };
-    options.complaint = CString::new(format!("{name}={value}: {fault}")).unwrap_or_default();
-    options.complaint.as_ptr()
+    options.complain(format!("{name}={value}: {fault}"))
 }
 
 /// For `llspv_to_llvm`: gives the specialisation constant `id`, of `size` bytes, the low bytes of `bits`.

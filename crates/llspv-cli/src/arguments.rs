@@ -52,7 +52,7 @@ pub struct Arguments {
     #[arg(long, group = "mode", help_heading = "Other work")]
     pub to_binary: bool,
 
-    /// Report faults in a SPIR-V module's device-side enqueue operands
+    /// Report faults in a SPIR-V module's device-side enqueue operands and, with --device, what the device lacks
     #[arg(long, group = "mode", help_heading = "Other work")]
     pub check: bool,
 
@@ -63,6 +63,10 @@ pub struct Arguments {
     /// List a SPIR-V module's version, capabilities and extensions
     #[arg(long, group = "mode", help_heading = "Other work")]
     pub spirv_print_report: bool,
+
+    /// Print a profile of each installed OpenCL device, or with --out-dir write a file for each
+    #[arg(long, group = "mode", help_heading = "Other work")]
+    pub print_devices: bool,
 
     /// Print a completion script
     #[arg(long, value_name = "SHELL", group = "mode", hide_short_help = true, help_heading = "Other work")]
@@ -131,15 +135,17 @@ impl Arguments {
         Ok(arguments)
     }
 
-    fn set_options(&mut self, matches: &ArgMatches) -> Result<(), ParseError> {
+    fn set_options(&mut self, matches: &ArgMatches) -> Result<(), String> {
         for option in Options::declarations() {
             for value in matches.get_many::<String>(option.name).into_iter().flatten() {
-                self.options.set(option.name, value)?;
+                self.options
+.set(option.name, value)
+.map_err(|fault| format!("invalid value {value:?} for '--{}': {fault}", option.name))?;
             }
         }
         let suffix = self.output.as_deref().and_then(Path::extension);
         if self.text || suffix.is_some_and(|suffix| suffix == "ll" || suffix == "spvasm") {
-            self.options.set("format", "text")?;
+            self.options.set("format", "text").expect("text is a format");
         }
         Ok(())
     }
@@ -174,7 +180,7 @@ pub fn command() -> Command {
     Arguments::command().mut_args(own_switch).args(Options::declarations().iter().map(argument_for))
 }
 
-/// An argument that keeps each of its values as text, once the library has accepted it.
+/// An argument that keeps each of its values as text, for the library to parse.
 fn argument_for(option: &'static Declaration) -> Arg {
     let arg = Arg::new(option.name)
         .long(option.name)
@@ -183,8 +189,7 @@ fn argument_for(option: &'static Declaration) -> Arg {
         // clap has a heading of this name already, and would print a second.
         .help_heading(Some(option.heading).filter(|&heading| heading != "Options"))
         .hide_short_help(option.is_rare)
-        .action(ArgAction::Append)
-        .value_parser(|text: &str| Options::new().set(option.name, text).map(|()| text.to_owned()));
+        .action(ArgAction::Append);
     match option.value {
         ValueKind::Switch => with_optional_value(arg, "BOOL", "true"),
         ValueKind::Optional { placeholder, implied } => with_optional_value(arg, placeholder, implied),

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stderr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use llspv::{Inspection, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
+use llspv::{Device, Inspection, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
 
 use crate::arguments::Arguments;
 use crate::files::{self, Content, Protected};
@@ -16,7 +16,7 @@ pub enum Job {
     /// A translation that stops after one pass, and gives the IR as text.
     OnePass(Box<Job>),
     Convert(SpirvFormat),
-    Check,
+    Check(Option<Box<Device>>),
     ListSpecConstants,
     Describe,
 }
@@ -55,7 +55,7 @@ impl Job {
                 let to_llvm = options.to_llvm().timings(timings).inspection(inspection);
                 Self::ToLlvm(Box::new(jobs.into_iter().fold(to_llvm, ToLlvm::jobs)), options.llvm_format())
             }
-            Arguments { check: true, .. } => Self::Check,
+            Arguments { check: true, .. } => Self::Check(options.device().cloned().map(Box::new)),
             Arguments { spec_const_info: true, .. } => Self::ListSpecConstants,
             Arguments { spirv_print_report: true, .. } => Self::Describe,
             Arguments { to_text: true, .. } => Self::Convert(match options.spirv_format() {
@@ -100,10 +100,7 @@ impl Job {
             Self::ToLlvm(options, _) => llspv::to_llvm(input, options)?,
             Self::OnePass(translation) => return translation.run(input),
             Self::Convert(format) => llspv::convert_spirv(input, *format)?,
-            Self::Check => match llspv::check_enqueue(input)? {
-                check if check.faults().is_empty() => format!("{check}\n").into(),
-                check => return Err(Failure::Faults(check)),
-            },
+            Self::Check(device) => check(input, device.as_deref())?.into(),
             Self::ListSpecConstants => {
                 let constants = llspv::spec_constants(input)?;
                 let lines: String = constants.iter().map(|constant| format!("{constant}\n")).collect();
@@ -128,7 +125,7 @@ impl Job {
             },
             Self::ToLlvm(_, LlvmFormat::Text) => "ll",
             Self::ToLlvm(..) => "bc",
-            Self::OnePass(_) | Self::Check | Self::ListSpecConstants | Self::Describe => return None,
+            Self::OnePass(_) | Self::Check(_) | Self::ListSpecConstants | Self::Describe => return None,
         })
     }
 
@@ -141,4 +138,14 @@ impl Job {
         let suffix = self.suffix().filter(|_| !files::is_nameless(input));
         suffix.map_or_else(|| "-".into(), |suffix| input.with_extension(suffix))
     }
+}
+
+fn check(spirv: &[u8], device: Option<&Device>) -> Result<String, Failure> {
+    let enqueue = llspv::check_enqueue(spirv)?;
+    if !enqueue.faults().is_empty() {
+        return Err(Failure::Faults(enqueue));
+    }
+    let Some(device) = device else { return Ok(format!("{enqueue}\n")) };
+    llspv::check_device(spirv, device)?;
+    Ok(format!("{enqueue}\nthe device {:?} has all that the module needs\n", device.name()))
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod files;
+mod installed;
 mod job;
 mod wording;
 
@@ -42,6 +43,10 @@ fn main() -> ExitCode {
 
 fn work(arguments: &Arguments, timings: &Timings, inspection: &Inspection) -> Result<(), String> {
     files::delay_signals_while_writing();
+    if arguments.print_devices {
+        let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
+        return installed::write_profiles(output, arguments.out_dir.as_deref());
+    }
     let job = Job::new(arguments, timings, inspection);
     // Only a user who names the output may replace an input with it.
     let protected =

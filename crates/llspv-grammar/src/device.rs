@@ -21,6 +21,8 @@ bitflags! {
         const RUN_TIME_PRINTF_FORMATS = 1 << 6;
         /// An access that is aligned to less than the size of its elements.
         const UNALIGNED_ACCESS = 1 << 7;
+        /// A kernel may have parameters that the host cannot set, as long as the host does not launch it.
+        const ANY_KERNEL_ARGUMENT = 1 << 8;
     }
 
     /// Each is a fault of some driver, for which there is an equivalent form that the driver survives.

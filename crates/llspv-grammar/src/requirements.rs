@@ -236,6 +236,11 @@ impl Unmet {
         self.lack.version
     }
 
+    /// A capability that would meet the need, and that the profile forbids.
+    pub fn forbidden_capability(&self) -> Option<Capability> {
+        self.lack.forbidden
+    }
+
     /// What to tell the user when no extension or version would.
     pub fn advice(&self) -> Option<&'static str> {
         if self.lack.extension.is_some() || self.lack.version.is_some() {

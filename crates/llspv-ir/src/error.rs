@@ -50,6 +50,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    notes: Vec<String>,
     hint: Option<String>,
     remedies: Vec<Remedy>,
     pos: Pos,
@@ -63,6 +64,7 @@ impl Error {
         Self(Box::new(Details {
             kind,
             message,
+            notes: Vec::new(),
             hint: None,
             remedies: Vec::new(),
             pos: Pos::UNKNOWN,
@@ -85,6 +87,12 @@ impl Error {
 
     pub fn bug(message: impl Display) -> Self {
         Self::new(ErrorKind::Bug, message)
+    }
+
+    /// Adds a line that says more of the cause.
+    pub fn with_note(mut self, note: impl Display) -> Self {
+        self.0.notes.push(note.to_string());
+        self
     }
 
     /// Adds a way out that is a matter of options. Several are alternatives.
@@ -119,6 +127,10 @@ impl Error {
 
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
     }
 
     pub fn hint(&self) -> Option<&str> {

@@ -44,6 +44,7 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
         (Kind::Spirv(_), Some(offset)) => details.notes.push(spirv_instruction(input, offset)),
     }
     details.notes.extend(source_notes(&error, input));
+    details.notes.extend(error.notes().iter().map(|note| printable(note)));
     details.notes.extend(demangled_names(&details));
     Error(Box::new(details))
 }

@@ -6,7 +6,7 @@ use llspv_grammar::{Header, Opcode, OperandKind, instructions, split_string};
 use llspv_spirv::Findings;
 
 use crate::diagnostic::{explain, explain_words, printable};
-use crate::{Error, OperandForm, SpecConstant, SpirvVersion, input};
+use crate::{Device, Error, OperandForm, SpecConstant, SpirvVersion, input};
 
 /// Lists the scalar constants that [`ToLlvm::specialize`](crate::ToLlvm::specialize) can set, in the module's order.
 pub fn spec_constants(spirv: &[u8]) -> Result<Vec<SpecConstant>, Error> {
@@ -20,6 +20,25 @@ pub fn check_enqueue(spirv: &[u8]) -> Result<EnqueueCheck, Error> {
         llspv_spirv::check(&words).map_err(|error| explain(error, spirv))?;
     let faults = faults.into_iter().map(|fault| explain(fault, spirv)).collect();
     Ok(EnqueueCheck { instructions, form, fault_count, faults })
+}
+
+/// Fails if the device lacks anything that the module needs as it stands. The error lists it all.
+///
+/// ```
+/// let kernel = br#"
+///     target triple = "spir64"
+///     define spir_kernel void @clear(ptr addrspace(1) %out) {
+///       store double 0.0, ptr addrspace(1) %out
+///       ret void
+///     }"#;
+/// let spirv = llspv::to_spirv(kernel, &llspv::ToSpirv::new())?;
+/// llspv::check_device(&spirv, &"rusticl".parse()?)?;
+/// let error = llspv::check_device(&spirv, &"opencl1.2".parse()?).unwrap_err();
+/// assert_eq!(error.message(), "the device lacks doubles");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn check_device(spirv: &[u8], device: &Device) -> Result<(), Error> {
+    crate::device::check::check(&input::read_spirv(spirv)?, device).map_err(|error| explain(error, spirv))
 }
 
 /// What [`check_enqueue`] found. It displays as a summary in one line.

@@ -19,7 +19,7 @@ mod source_place;
 pub use device::{Device, DeviceQueries};
 pub use error::{Error, ErrorKind};
 pub use hint::Wording;
-pub use inspect::{Description, EnqueueCheck, check_enqueue, describe, spec_constants};
+pub use inspect::{Description, EnqueueCheck, check_device, check_enqueue, describe, spec_constants};
 pub use llspv_spirv::{OperandForm, SpecConstant};
 pub use options::*;
 pub use output::Output;

@@ -1,3 +1,6 @@
 //! Makes up for what a device lacks. Each pass does nothing unless the profile asks for it.
 //!
 //! They take a legal module, and may build anything that the passes on bodies can make legal again.
+
+pub mod synchronisation;
+pub mod unmet;

@@ -17,7 +17,7 @@ pub const PRODUCER_PREFIX: &str = "Debug info producer: ";
 
 impl DebugForm {
     /// The name of its instruction set.
-    pub(crate) fn set_name(self) -> &'static str {
+    pub fn set_name(self) -> &'static str {
         match self {
             Self::Legacy => "SPIRV.debug",
             Self::OpenCl100 => "OpenCL.DebugInfo.100",

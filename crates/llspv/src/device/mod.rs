@@ -1,5 +1,6 @@
 //! Device profiles: what one driver takes.
 
+pub(crate) mod check;
 mod file;
 mod queries;
 

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::table::{FORMAT, TABLE};
 use super::{LlvmFormat, LlvmVersion, ParseError, SpecValue, SpirvFormat, ToLlvm, ToSpirv};
+use crate::Device;
 
 /// Options for both directions, set by the names and values in the program's manual.
 ///
@@ -92,6 +93,16 @@ impl Options {
     /// The release of LLVM that output is for.
     pub fn llvm_version(&self) -> LlvmVersion {
         self.to_llvm.llvm_version
+    }
+
+    /// The device that output is for, if one was set.
+    pub fn device(&self) -> Option<&Device> {
+        self.to_spirv.device.as_ref()
+    }
+
+    /// As the option `device`, for a profile that is not in a file.
+    pub fn set_device(&mut self, device: Device) {
+        self.to_spirv.device = Some(device);
     }
 
     /// The number of threads, if one was set.

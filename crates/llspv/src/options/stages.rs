@@ -36,16 +36,21 @@ impl ToSpirv {
     }
 
     pub(crate) fn for_debug_info(&self) -> DebugOptions {
-        let version = match self.debug_info().unwrap_or_default() {
-            DebugInfoVersion::Legacy => DebugForm::Legacy,
-            DebugInfoVersion::OpenCl100 => DebugForm::OpenCl100,
-            DebugInfoVersion::Shader100 => DebugForm::Shader100,
-            DebugInfoVersion::Shader200 => DebugForm::Shader200,
-        };
         DebugOptions {
-            version,
+            version: self.debug_info().unwrap_or_default().into(),
             extra_operations: self.extra_debug_expressions,
             aux_data: self.preserve_aux_data,
+        }
+    }
+}
+
+impl From<DebugInfoVersion> for DebugForm {
+    fn from(version: DebugInfoVersion) -> Self {
+        match version {
+            DebugInfoVersion::Legacy => Self::Legacy,
+            DebugInfoVersion::OpenCl100 => Self::OpenCl100,
+            DebugInfoVersion::Shader100 => Self::Shader100,
+            DebugInfoVersion::Shader200 => Self::Shader200,
         }
     }
 }

@@ -3,7 +3,7 @@
 use llspv_ir::pointees::{self, Assignment};
 use llspv_ir::{Result, verify};
 use llspv_passes::legalise::{bodies, floats, functions, handles, memory};
-use llspv_passes::{Pass, Session, profile, symbols};
+use llspv_passes::{Pass, Session, fit, profile, symbols};
 use llspv_spirv::EmitOptions;
 
 use super::{TYPE_POINTERS, machine};
@@ -39,8 +39,10 @@ pub const PASSES: &[&Pass] = &[
     &functions::signatures::PASS,
     &memory::globals::PASS,
     &bodies::PASS,
+    &fit::synchronisation::PASS,
     &bodies::AGAIN,
     &symbols::unused_globals::PASS,
+    &fit::unmet::PASS,
     &symbols::exported_kernels::PASS,
 ];
 
