@@ -28,10 +28,12 @@ bitflags! {
     /// Each is a fault of some driver, for which there is an equivalent form that the driver survives.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Workarounds: u32 {
-        /// A variable's initialiser must hold no address.
+        /// An array or struct that initialises a variable must hold no address in global memory.
         const NO_POINTERS_IN_INITIALIZERS = 1;
         /// Work-group functions exist only for scalars of 32 bits and more.
         const WIDE_SCALAR_WORK_GROUP_FUNCTIONS = 1 << 1;
+        /// The driver does not know where a generic pointer points, so `to_global` and its kin never give null.
+        const NO_ADDRESS_SPACE_QUERIES = 1 << 16;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

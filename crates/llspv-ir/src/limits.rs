@@ -66,3 +66,7 @@ pub const COPIED_PARTS: u64 = 4096;
 
 /// Bytes in the literal of a block that is enqueued. SPIR-V states the size as a 32-bit integer.
 pub const BLOCK_BYTES: u32 = i32::MAX as u32;
+
+/// Versions of one function, each for the address spaces that some callers pass it. Further callers share one more,
+/// which takes tagged pointers.
+pub const FUNCTION_CLONES: usize = 8;

@@ -4,3 +4,7 @@
 
 pub mod synchronisation;
 pub mod unmet;
+pub mod generic_pointers;
+pub mod initializer_addresses;
+pub mod program_scope_variables;
+mod spaces;

@@ -114,7 +114,13 @@ impl<'m> Linker<'m> {
     }
 
     fn debug_storage_class(&mut self, pointer: &DebugNode) -> Result<Word> {
-        let class = ADDRESS_SPACES.to_spirv(pointer.int(Field::AddressSpace));
+        let mut class = ADDRESS_SPACES.to_spirv(pointer.int(Field::AddressSpace));
+        if class == Some(StorageClass::Generic as u32)
+            && self.options.profile.forbidden.contains(Capability::GenericPointer)
+        {
+            // This is the type of the tagged pointer that stands for it.
+            class = Some(StorageClass::CrossWorkgroup as u32);
+        }
         if class == Some(StorageClass::Generic as u32) && !self.debug_version().is_non_semantic() {
             self.requirements.capability(Capability::GenericPointer)?;
         }

@@ -1,0 +1,176 @@
+//! Takes the addresses of variables in global memory out of the arrays and structs that initialise others.
+//!
+//! PoCL moves all such variables into one buffer. It updates an initialiser that is one address, but not an aggregate
+//! that holds one, and then crashes. So the first work-item that needs them stores those addresses.
+//!
+//! ```text
+//! @table = global [2 x ptr] [@a, @b]        @table = global [2 x ptr] zeroinitializer
+//!                                           define @store_addresses() { once: store @a, @table[0]; store @b, @table[1] }
+//! define kernel @k() { … @table … }         define kernel @k() { call @store_addresses(); … @table … }
+//! ```
+
+use llspv_grammar::Workarounds;
+use llspv_ir::analysis::CallGraph;
+use llspv_ir::{
+    Access, AddressSpace, Align, Attrs, Body, Builder, Const, ConstKind, Edit, FuncId, FunctionFlags,
+    GlobalId, GlobalKind, IntPredicate, Linkage, Module, Op, Ordering, Result, SyncScope, TiVec, Type, Value,
+};
+
+use super::spaces::entries;
+use crate::control::{if_then, repeat};
+use crate::{Changed, Invariants, Pass, Session};
+
+pub const PASS: Pass =
+    Pass { name: "initializer-addresses", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
+
+/// The states of the variable that says whether the addresses are stored.
+const NOT_BEGUN: u32 = 0;
+const BEGUN: u32 = 1;
+const DONE: u32 = 2;
+
+/// A value that belongs at an offset in a variable.
+struct Relocation {
+    variable: GlobalId,
+    offset: u64,
+    value: Const,
+}
+
+fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
+    if !session.profile.needs(Workarounds::NO_POINTERS_IN_INITIALIZERS) {
+        return Ok(Changed::No);
+    }
+    let has_address = holding(module, |id| module.globals[id].space() == AddressSpace::GLOBAL);
+    let mut relocations = Vec::new();
+    for variable in module.globals.ids() {
+        let global = &module.globals[variable];
+        let is_concerned = |&value: &Const| {
+            has_address[value] && matches!(module.constant(value).kind, ConstKind::Aggregate(_))
+        };
+        let Some(value) = global.initializer.filter(is_concerned) else { continue };
+        if !global.removed && global.space() == AddressSpace::GLOBAL {
+            let rest = take_addresses(
+                module,
+                &has_address,
+                Relocation { variable, offset: 0, value },
+                &mut relocations,
+            )
+            .map_err(|error| error.at(global.pos))?;
+            let global = &mut module.globals[variable];
+            (global.kind, global.initializer) = (GlobalKind::Variable, Some(rest));
+        }
+    }
+    if relocations.is_empty() {
+        return Ok(Changed::No);
+    }
+    let users = entries_that_use_variables(module);
+    let store_addresses = define_store_addresses(module, &relocations);
+    for id in users {
+        module.functions[id].attributes =
+            module.edit_attributes(module.functions[id].attributes, |attributes| {
+                attributes.function.remove(FunctionFlags::READ_NONE | FunctionFlags::READ_ONLY);
+            });
+        module.with_body(id, |module, body| {
+            let mut is_called = false;
+            body.rewrite(module, |b, inst| {
+                if !matches!(b.body[inst].op, Op::Alloca { .. }) && !std::mem::replace(&mut is_called, true) {
+                    b.call(store_addresses, &[]);
+                }
+                Ok(Edit::Keep)
+            })
+        })?;
+    }
+    Ok(Changed::Yes)
+}
+
+/// For each constant, whether it is or holds the address of a variable that passes `test`.
+fn holding(module: &Module, test: impl Fn(GlobalId) -> bool) -> TiVec<Const, bool> {
+    let mut holds: TiVec<Const, bool> = TiVec::new();
+    // A constant's parts come before it.
+    for constant in (0..module.constant_count()).map(Const::new) {
+        let has_part = module.constant_parts(constant).iter().any(|&part| holds[part]);
+        holds.push(has_part || module.as_global(constant).is_some_and(&test));
+    }
+    holds
+}
+
+/// Gives the value with zeros in place of its addresses, which join `taken`.
+fn take_addresses(
+    module: &Module,
+    has_address: &TiVec<Const, bool>,
+    whole: Relocation,
+    taken: &mut Vec<Relocation>,
+) -> Result<Const> {
+    let (ty, parts) = (module.constant(whole.value).ty, module.constant_parts(whole.value));
+    if !has_address[whole.value] {
+        return Ok(whole.value);
+    }
+    if !module.types.is_aggregate(ty) || !matches!(module.constant(whole.value).kind, ConstKind::Aggregate(_))
+    {
+        taken.push(whole);
+        return Ok(module.null(ty));
+    }
+    let mut rest = Vec::with_capacity(parts.len());
+    for (index, &value) in parts.iter().enumerate() {
+        let stride = module.size_of(module.constant(value).ty);
+        let offset =
+            whole.offset + module.member_offsets(ty).get(index).copied().unwrap_or(index as u64 * stride);
+        rest.push(take_addresses(module, has_address, Relocation { offset, value, ..whole }, taken)?);
+    }
+    module.check_expansion()?;
+    Ok(module.aggregate(ty, rest))
+}
+
+/// The kernels and exported functions from which a variable that may hold an address can be reached.
+fn entries_that_use_variables(module: &Module) -> Vec<FuncId> {
+    let is_variable = holding(module, |id| module.globals[id].space() != AddressSpace::LOCAL);
+    let (entries, calls) = (entries(module), CallGraph::new(module));
+    let reaches = calls.reaching(module.functions_where(|body| body.may_have_constant(|it| is_variable[it])));
+    module.bodies().map(|(id, _)| id).filter(|&id| entries.contains(&id) && reaches[id]).collect()
+}
+
+fn define_store_addresses(module: &mut Module, relocations: &[Relocation]) -> FuncId {
+    let name = module.strings.intern("addresses_stored");
+    let state = module.add_global_with(name, Type::I32, AddressSpace::GLOBAL, |global| {
+        (global.linkage, global.initializer) = (Linkage::Internal, Some(module.i32(NOT_BEGUN)));
+        global.align = Some(module.align_of(Type::I32));
+    });
+    let mut body = Body::new(&[]);
+    let mut b = Builder::new(module, &mut body);
+    once(&mut b, module.globals[state].address().into(), |b| {
+        for &Relocation { variable, offset, value } in relocations {
+            let global = &module.globals[variable];
+            let place = b.offset(global.address().into(), offset);
+            let align: Align = global.align.unwrap_or(module.align_of(global.ty()));
+            b.store(place, value.into(), align.at_offset(offset));
+        }
+    });
+    b.ret(None);
+    drop(b);
+    let ty = module.types.function(Type::VOID, &[], false);
+    let id = module.add_function(module.strings.intern("store_addresses"), ty, Attrs::NONE);
+    module.functions[id].linkage = Linkage::Internal;
+    module.set_body(id, body);
+    id
+}
+
+/// Lets one work-item do `work`, and the others wait for it. It does so inside the loop in which they wait, so those
+/// that run in step with it cannot hold it up.
+fn once(b: &mut Builder, state: Value, work: impl FnOnce(&mut Builder)) {
+    let atomic = |ordering| Access { align: None, ordering, scope: SyncScope::Device };
+    repeat(b, [], |b, []| {
+        let seen = b.push(Op::Load(atomic(Ordering::Acquire)), Type::I32, &[state]);
+        let is_free = b.icmp_int(IntPredicate::Eq, seen, NOT_BEGUN.into());
+        if_then(b, is_free, [], |b| {
+            let claim = Op::CmpXchg { access: atomic(Ordering::Monotonic), failure: Ordering::Monotonic };
+            let outcome = b.module.types.literal_struct(&[Type::I32, Type::BOOL], false);
+            let outcome = b.push(claim, outcome, &[state, b.i32(NOT_BEGUN), b.i32(BEGUN)]);
+            let is_claimed = b.extract(outcome, 1);
+            if_then(b, is_claimed, [], |b| {
+                work(b);
+                b.push(Op::Store(atomic(Ordering::Release)), Type::VOID, &[state, b.i32(DONE)]);
+                []
+            })
+        });
+        ([], b.icmp_int(IntPredicate::Ne, seen, DONE.into()))
+    });
+}
