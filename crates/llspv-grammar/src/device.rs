@@ -19,7 +19,7 @@ bitflags! {
         const RECURSION = 1 << 5;
         /// A `printf` format, or a string that it prints, that is chosen at run time.
         const RUN_TIME_PRINTF_FORMATS = 1 << 6;
-        /// An access that is aligned to less than the size of its elements.
+        /// An access that is aligned to less than the size of the scalar or vector that it moves.
         const UNALIGNED_ACCESS = 1 << 7;
         /// A kernel may have parameters that the host cannot set, as long as the host does not launch it.
         const ANY_KERNEL_ARGUMENT = 1 << 8;
@@ -33,7 +33,15 @@ bitflags! {
         /// Work-group functions exist only for scalars of 32 bits and more.
         const WIDE_SCALAR_WORK_GROUP_FUNCTIONS = 1 << 1;
         /// The driver does not know where a generic pointer points, so `to_global` and its kin never give null.
-        const NO_ADDRESS_SPACE_QUERIES = 1 << 16;
+        const NO_ADDRESS_SPACE_QUERIES = 1 << 2;
+        /// No parameter or result may be, or hold, an array.
+        const NO_ARRAYS_IN_SIGNATURES = 1 << 3;
+        /// No parameter may be an aggregate that holds nothing.
+        const NO_EMPTY_PARAMETERS = 1 << 4;
+        /// A float is narrowed to the nearest, whatever rounding mode is stated.
+        const NO_DIRECTED_NARROWING = 1 << 5;
+        /// A negative float does not saturate to an unsigned zero.
+        const NO_NEGATIVE_SATURATION = 1 << 6;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

@@ -64,6 +64,9 @@ pub const GROUP_DECORATIONS: usize = 1 << 16;
 /// Members, at all levels, that one `OpCopyLogical` converts.
 pub const COPIED_PARTS: u64 = 4096;
 
+/// Calls that one `printf` may become where a device needs constant strings: one for each choice of format and strings.
+pub const PRINTF_VARIANTS: usize = 1024;
+
 /// Bytes in the literal of a block that is enqueued. SPIR-V states the size as a 32-bit integer.
 pub const BLOCK_BYTES: u32 = i32::MAX as u32;
 

@@ -79,7 +79,8 @@ fn check(client: &Client) -> Result<()> {
     ensure!(called.exists(), "the compiler did not call llspv");
     tools::run(tools::command("spirv-val")?.arg(&module))?;
     if client.is_runnable {
-        let words = Launch { work_items: 8, ..Launch::new(&module, 8) }.run(Driver::IntelCpu, LLSPV)?.words;
+        let words =
+            Launch { work_items: vec![8], ..Launch::new(&module, 8) }.run(Driver::IntelCpu, LLSPV)?.words;
         ensure!(words == [49, 36, 25, 16, 9, 4, 1, 0], "the kernel wrote {words:?}");
     }
     Ok(())

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use llspv_testing::device::Driver;
 
 const DEFAULT_COMPILERS: [&str; 4] = ["clang-14 -O0", "clang-14 -O2", "clang-22 -O0", "clang-22 -O2"];
-const DIRECTIVES: [&str; 10] =
-    ["CLANG", "RUN", "LINK", "CHECK", "CHECK-NOT", "ERROR", "EXPECT", "STDOUT", "ON", "REPEAT"];
+const DIRECTIVES: [&str; 11] =
+    ["CLANG", "RUN", "LINK", "CHECK", "CHECK-NOT", "ERROR", "EXPECT", "STDOUT", "GROUP", "ON", "REPEAT"];
 
 /// What joins the two parts of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub struct Case {
     pub errors: Vec<String>,
     pub words: Vec<u32>,
     pub printed: Vec<String>,
+    pub work_items: Option<Vec<usize>>,
     pub driver: Option<Driver>,
     /// Whether the file has a `REPEAT`, and must be [`expanded`] before it is translated.
     pub repeats: bool,
@@ -40,7 +41,9 @@ impl Case {
             Linker::Driver => "linked",
         });
         let driver = self.driver.map(|driver| format!("on {}", driver.name()));
-        let parts = [self.compiler.as_deref(), Some(&self.flags), linker, driver.as_deref()];
+        let group = self.work_items.as_ref().map(|sizes| format!("in a group of {sizes:?}"));
+        let parts =
+            [self.compiler.as_deref(), Some(&self.flags), linker, group.as_deref(), driver.as_deref()];
         parts.into_iter().flatten().filter(|part| !part.is_empty()).map(|part| format!(" {part}")).collect()
     }
 
@@ -113,6 +116,9 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
                 case.words.extend(value.split_whitespace().map(parse_word).collect::<Result<Vec<_>>>()?)
             }
             "STDOUT" => case.printed.push(value.to_owned()),
+            "GROUP" => {
+                case.work_items = Some(value.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
+            }
             "ON" => *on = Some(parse_drivers(value)?),
             "REPEAT" => {
                 shared.case.repeats = true;

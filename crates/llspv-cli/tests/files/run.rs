@@ -49,7 +49,8 @@ pub fn run(case: &Case, scratch: &Path) -> Result<()> {
         check_text(case, &outputs.iter().map(|file| as_text(file)).collect::<Result<String>>()?)?;
     }
     if let Some(driver) = case.driver {
-        let launch = Launch { modules: outputs, words: BUFFER_WORDS.max(case.words.len()), work_items: 1 };
+        let work_items = case.work_items.clone().unwrap_or_else(|| vec![1]);
+        let launch = Launch { modules: outputs, words: BUFFER_WORDS.max(case.words.len()), work_items };
         let outcome = launch.run(driver, LLSPV)?;
         let words = &outcome.words[..case.words.len()];
         ensure!(words == case.words, "the kernel wrote {}, not {}", in_hex(words), in_hex(&case.words));

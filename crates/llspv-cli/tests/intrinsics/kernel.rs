@@ -87,7 +87,7 @@ impl Kernel {
             fs::write(&spirv, llspv::to_spirv(text.as_bytes(), &ToSpirv::default())?)?;
             tools::run(tools::command("spirv-val")?.arg(&spirv))?;
             let mut launch = Launch::new(&spirv, 2 * self.rows.len() * self.columns.len());
-            launch.work_items = self.rows.len();
+            launch.work_items = vec![self.rows.len()];
             let words = launch.run(driver, env!("CARGO_BIN_EXE_llspv"))?.words;
             let results: Vec<u64> =
                 words.chunks(2).map(|it| u64::from(it[0]) | u64::from(it[1]) << 32).collect();

@@ -1,36 +1,49 @@
-//! What a statement may use that some driver lacks.
+//! What a statement may use that llspv cannot make up for on some device.
 
 use llspv_testing::device::Driver;
 
 #[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Driver(Driver),
+    /// Intel's GPU compiler, for which modules are only written.
+    IntelGpu,
+}
+
+impl Target {
+    /// Its profile.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Driver(driver) => driver.name(),
+            Self::IntelGpu => "intel-gpu",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Feature {
     Half,
-    GenericPointers,
-    /// A variable in global memory that has an initialiser.
+    Double,
+    /// A variable in global memory that a kernel may write.
     ProgramScopeVariables,
-    PointersInInitialisers,
-    IrreducibleLoops,
-    /// Rusticl rounds such an address down, whatever alignment the access states.
-    UnalignedLocalAccess,
-    /// A parameter that holds no bits.
-    EmptyParameters,
-    /// Atomics with LLVM's default scope.
-    CrossDeviceScope,
+    /// An atomic operation on 64 bits.
+    WideAtomics,
 }
 
 impl Feature {
-    pub fn is_on(self, driver: Driver) -> bool {
-        match driver {
-            Driver::IntelCpu => true,
-            // Its library has no functions on `half`.
-            Driver::Pocl => !matches!(self, Self::Half | Self::PointersInInitialisers),
-            Driver::Rusticl => self == Self::Half,
+    pub fn is_on(self, target: Target) -> bool {
+        match target {
+            Target::Driver(Driver::IntelCpu) => true,
+            Target::Driver(Driver::Pocl) => self != Self::Half,
+            Target::Driver(Driver::Rusticl) => {
+                !matches!(self, Self::ProgramScopeVariables | Self::WideAtomics)
+            }
+            Target::IntelGpu => self != Self::Double,
         }
     }
 
     /// The features that show in a statement's types.
     pub fn of_types_in(code: &str) -> impl Iterator<Item = Self> {
-        let signs = [("half", Self::Half), ("addrspace(4)", Self::GenericPointers)];
+        let signs = [("half", Self::Half), ("double", Self::Double)];
         signs.into_iter().filter(|(sign, _)| code.contains(sign)).map(|(_, feature)| feature)
     }
 }

@@ -1,16 +1,19 @@
 //! Random, well-defined programs over all that the legaliser handles. Each runs on the host, compiled by
-//! clang for x86-64, and on each OpenCL driver, through llspv; every byte that they write must agree. A
-//! driver gets only the statements whose [features](features) it has.
+//! clang for x86-64, and on each OpenCL driver, through llspv with that driver's profile; every byte that
+//! they write must agree. A driver gets every statement but those with [features](features) that nothing can stand for.
 //!
 //! A few seeds run by default. `LLSPV_SEEDS` names others, and a filter picks the route and the driver:
 //!
 //! ```text
 //! LLSPV_SEEDS=0..5000 cargo test --release -p llspv-cli --test random -- "direct on rusticl"
 //! ```
+//!
+//! Modules for `intel-gpu` are only validated. They are copied to the folder that `LLSPV_MODULES` names, for `ocloc`.
 
 mod arithmetic;
 mod control;
 mod features;
+mod generic;
 mod memory;
 mod odd_vectors;
 mod program;
@@ -27,6 +30,7 @@ use libtest_mimic::Arguments;
 use llspv_testing::device::{self, Driver, Launch};
 use llspv_testing::tools;
 
+use features::Target;
 use program::{Batch, Side};
 
 const DEFAULT_SEEDS: Range<u64> = 0..20;
@@ -52,13 +56,17 @@ fn main() -> Result<()> {
     let seeds = env::var("LLSPV_SEEDS").map_or(Ok(DEFAULT_SEEDS), |text| parse_seeds(&text))?;
     let mut trials = Vec::new();
     for (name, route) in ROUTES {
-        for driver in Driver::ALL {
-            let needs = ["clang-22", "opt-22", "spirv-val", driver.name()];
+        for target in Driver::ALL.map(Target::Driver).into_iter().chain([Target::IntelGpu]) {
+            let driver = (target != Target::IntelGpu).then(|| target.name());
+            let needs = ["clang-22", "opt-22", "spirv-val"].into_iter().chain(driver);
             for first in seeds.clone().step_by(PROGRAMS_IN_A_BATCH) {
                 let batch = first..seeds.end.min(first + PROGRAMS_IN_A_BATCH as u64);
-                let name = format!("{name} on {} {batch:?}", driver.name());
-                let test = move || tools::in_scratch_folder(|scratch| compare(batch, route, driver, scratch));
-                trials.push(tools::trial(name, needs, test));
+                let title = format!("{name} on {} {batch:?}", target.name());
+                let test = move |scratch: &Path| match target {
+                    Target::Driver(driver) => compare(batch, route, driver, scratch),
+                    Target::IntelGpu => write_for_gpu(batch, (name, route), scratch),
+                };
+                trials.push(tools::trial(title, needs.clone(), move || tools::in_scratch_folder(test)));
             }
         }
     }
@@ -70,11 +78,20 @@ fn parse_seeds(text: &str) -> Result<Range<u64>> {
     Ok(first.parse()?..end.parse()?)
 }
 
+fn write_for_gpu(seeds: Range<u64>, (name, route): (&str, Route), scratch: &Path) -> Result<()> {
+    let file_name = format!("{name}-{}.spv", seeds.start);
+    let spirv = translate(&Batch::generate(seeds, Target::IntelGpu), route, Target::IntelGpu, scratch)?;
+    if let Some(folder) = env::var_os("LLSPV_MODULES") {
+        fs::copy(spirv, Path::new(&folder).join(file_name))?;
+    }
+    Ok(())
+}
+
 fn compare(seeds: Range<u64>, route: Route, driver: Driver, scratch: &Path) -> Result<()> {
-    let batch = Batch::generate(seeds, driver);
+    let batch = Batch::generate(seeds, Target::Driver(driver));
     let host = on_host(&batch, scratch).context("on the host")?;
-    let spirv = translate(&batch, route, scratch)?;
-    let words = Launch::new(&spirv, batch.output_bytes().div_ceil(4)).run(driver, LLSPV)?.words;
+    let spirv = translate(&batch, route, Target::Driver(driver), scratch)?;
+    let words = Launch::new(&spirv, batch.buffer_bytes().div_ceil(4)).run(driver, LLSPV)?.words;
     let device: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
     match batch.differences(&host, &device)[..] {
         [] => Ok(()),
@@ -95,7 +112,7 @@ fn on_host(batch: &Batch, scratch: &Path) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-fn translate(batch: &Batch, route: Route, scratch: &Path) -> Result<PathBuf> {
+fn translate(batch: &Batch, route: Route, target: Target, scratch: &Path) -> Result<PathBuf> {
     let step = |mut command: Command, flags: &[&str], input: &Path, output: &str| -> Result<PathBuf> {
         tools::run(command.args(flags).arg(input).arg("-o").arg(scratch.join(output)))?;
         Ok(scratch.join(output))
@@ -114,7 +131,8 @@ fn translate(batch: &Batch, route: Route, scratch: &Path) -> Result<PathBuf> {
             llvm = step(llspv(), &["-r", "--spirv-target-env=CL2.0"], &first, "back.bc")?;
         }
     }
-    let spirv = step(llspv(), &[version], &llvm, "device.spv")?;
+    let device = format!("--device={}", target.name());
+    let spirv = step(llspv(), &[&device, version], &llvm, "device.spv")?;
     tools::run(tools::command("spirv-val")?.arg(&spirv))?;
     Ok(spirv)
 }

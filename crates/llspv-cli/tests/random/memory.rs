@@ -2,6 +2,7 @@
 //! atomics, and addresses that are constants.
 
 use crate::features::Feature;
+use crate::generic;
 use crate::program::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, Program, Statement, Value, list};
 use crate::types::{BOOL, I32, I64, Type};
 
@@ -11,22 +12,23 @@ pub const STATEMENTS: &[Statement] =
 const BUFFER_BYTES: u32 = 160;
 
 /// A new variable that holds `value`, in any address space that can be written.
-fn variable(p: &mut Program, value: &Value) -> Value {
+pub fn named_variable(p: &mut Program, value: &Value) -> Value {
     let pointer = match p.pick(&[PRIVATE, GLOBAL, LOCAL]) {
-        GLOBAL => p.global(GLOBAL, "global", value),
-        space => {
-            let pointer = match space {
-                LOCAL => {
-                    p.uses.push(Feature::UnalignedLocalAccess);
-                    p.global(LOCAL, "global", &Value::new(&value.ty, "undef"))
-                }
-                _ => p.assign(&Type::Pointer(PRIVATE), format_args!("alloca {}, align 64", value.ty)),
-            };
-            p.store(value, &pointer);
-            pointer
+        GLOBAL if p.rng.bool() => {
+            p.uses.push(Feature::ProgramScopeVariables);
+            return p.global(GLOBAL, "global", value);
         }
+        GLOBAL => p.slice_of_input(),
+        LOCAL => p.global(LOCAL, "global", &Value::new(&value.ty, "undef")),
+        _ => p.assign(&Type::Pointer(PRIVATE), format_args!("alloca {}, align 64", value.ty)),
     };
-    if p.one_in(4) { p.cast("addrspacecast", &pointer, Type::Pointer(GENERIC)) } else { pointer }
+    p.store(value, &pointer);
+    pointer
+}
+
+/// As [`named_variable`], but the pointer may be a generic one, to one of several variables.
+fn variable(p: &mut Program, value: &Value) -> Value {
+    if p.one_in(3) { generic::pointer_to(p, value) } else { named_variable(p, value) }
 }
 
 fn buffer(p: &mut Program, bytes: u32) -> (Value, Type) {
@@ -156,7 +158,7 @@ fn atomic(p: &mut Program) -> Value {
     let cell = p.assign(&start.ty, format_args!("getelementptr {ty}, {start}, {index}"));
     let scope =
         p.pick(&["", "syncscope(\"workgroup\") ", "syncscope(\"device\") ", "syncscope(\"singlethread\") "]);
-    p.uses.extend(scope.is_empty().then_some(Feature::CrossDeviceScope));
+    p.uses.extend((ty.bits() == 64).then_some(Feature::WideAtomics));
     let (order, align) = (p.pick(&["monotonic", "acquire", "release", "acq_rel", "seq_cst"]), ty.bits() / 8);
     let integer = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat cmpxchg cmpxchg store";
     let operations = if ty.is_float() { "xchg fadd fsub fmaximum fminimum store" } else { integer };
@@ -216,7 +218,6 @@ fn constant_address(p: &mut Program) -> Value {
             Value::new(&Type::Pointer(GENERIC), format_args!("addrspacecast ({address} to ptr addrspace(4))"))
         }
         1 => {
-            p.uses.push(Feature::PointersInInitialisers);
             let holder = p.global(GLOBAL, "global", &address);
             p.assign(&address.ty, format_args!("load volatile {}, {holder}", address.ty))
         }

@@ -6,15 +6,17 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use fastrand::Rng;
-use llspv_testing::device::Driver;
 
-use crate::features::Feature;
+use crate::features::{Feature, Target};
 use crate::types::{Type, float_format, pick};
-use crate::{arithmetic, control, memory, vectors};
+use crate::{arithmetic, control, generic, memory, vectors};
 
 const STATEMENTS: usize = 10;
 /// Bytes left alone after each result, to catch a store that is too long.
 const GAP: usize = 3;
+/// The input buffer serves as global memory, in slices that are enough for any one statement.
+const SLICES: usize = 8;
+const SLICE_BYTES: usize = 2048;
 
 pub const PRIVATE: u32 = 0;
 pub const GLOBAL: u32 = 1;
@@ -72,7 +74,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn generate(seeds: Range<u64>, driver: Driver) -> Self {
+    pub fn generate(seeds: Range<u64>, target: Target) -> Self {
         let mut batch = Self { seeds: seeds.clone().collect(), ..Self::default() };
         for seed in seeds {
             let (rng, blocks) = (Rng::with_seed(seed), vec![("entry".to_owned(), String::new())]);
@@ -85,7 +87,8 @@ impl Batch {
                 results: Vec::new(),
                 log: String::new(),
                 sides: Vec::new(),
-                driver,
+                target,
+                slices: 0,
                 uses: Vec::new(),
             }
             .write();
@@ -93,12 +96,15 @@ impl Batch {
         batch
     }
 
-    pub fn output_bytes(&self) -> usize {
-        self.end
+    /// The size of each of the kernel's buffers.
+    pub fn buffer_bytes(&self) -> usize {
+        self.end.max(SLICES * SLICE_BYTES)
     }
 
     pub fn text(&self, side: Side) -> String {
-        let call = |seed| format!("  call spir_func void @program{seed}(ptr addrspace(1) %out)\n");
+        let call = |seed| {
+            format!("  call spir_func void @program{seed}(ptr addrspace(1) %in, ptr addrspace(1) %out)\n")
+        };
         let calls: String = self.seeds.iter().map(call).collect();
         let parts: String =
             self.definitions.iter().chain(&self.declarations).flat_map(|part| [part, "\n"]).collect();
@@ -127,12 +133,13 @@ impl Batch {
     }
 
     fn host_main(&self) -> String {
-        let size = self.end;
+        let size = self.buffer_bytes();
         format!(
             "@out = addrspace(1) global [{size} x i8] zeroinitializer, align 128
+            @in = addrspace(1) global [{size} x i8] zeroinitializer, align 128
             declare i64 @write(i32, ptr addrspace(1), i64)
             define i32 @main() {{
-              call void @test(ptr addrspace(1) null, ptr addrspace(1) @out)
+              call void @test(ptr addrspace(1) @in, ptr addrspace(1) @out)
               call i64 @write(i32 1, ptr addrspace(1) @out, i64 {size})
               ret i32 0
             }}"
@@ -165,7 +172,9 @@ pub struct Program<'a> {
     log: String,
     /// The side that the lines being written are for, if not both.
     sides: Vec<Side>,
-    driver: Driver,
+    target: Target,
+    /// How many slices of the input buffer have been handed out.
+    slices: usize,
     /// What the current statement needs of the driver.
     pub uses: Vec<Feature>,
 }
@@ -173,8 +182,14 @@ pub struct Program<'a> {
 /// Writing text.
 impl Program<'_> {
     fn write(mut self) {
-        let kinds =
-            [arithmetic::STATEMENTS, vectors::STATEMENTS, memory::STATEMENTS, control::STATEMENTS].concat();
+        let kinds = [
+            arithmetic::STATEMENTS,
+            vectors::STATEMENTS,
+            memory::STATEMENTS,
+            control::STATEMENTS,
+            generic::STATEMENTS,
+        ]
+        .concat();
         for _ in 0..STATEMENTS {
             let (start, result) = (self.batch.end, self.statement(&kinds));
             let code = std::mem::take(&mut self.log);
@@ -188,7 +203,7 @@ impl Program<'_> {
         let body: String = self.blocks.iter().map(|(label, code)| format!("{label}:\n{code}")).collect();
         let seed = self.seed;
         self.define(format!(
-            "define spir_func void @program{seed}(ptr addrspace(1) %out) noinline {{\n{body}}}"
+            "define spir_func void @program{seed}(ptr addrspace(1) %in, ptr addrspace(1) %out) noinline {{\n{body}}}"
         ));
     }
 
@@ -203,7 +218,7 @@ impl Program<'_> {
                 .uses
                 .drain(..)
                 .chain(Feature::of_types_in(&code))
-                .all(|feature| feature.is_on(self.driver))
+                .all(|feature| feature.is_on(self.target))
             {
                 return result;
             }
@@ -340,16 +355,19 @@ impl Program<'_> {
 
     /// The value of `constant`, in a way that no compiler can see through.
     pub fn hidden(&mut self, constant: &Value) -> Value {
-        let global = match Feature::ProgramScopeVariables.is_on(self.driver) {
-            true => self.global(GLOBAL, "global", constant),
-            false => self.global(CONSTANT, "constant", constant),
-        };
+        let global = self.global(GLOBAL, "global", constant);
         self.load("load volatile", &constant.ty, &global)
+    }
+
+    /// Global memory that is free until the end of the statement.
+    pub fn slice_of_input(&mut self) -> Value {
+        self.slices += 1;
+        let offset = Value::all(&Type::Int(64), self.slices % SLICES * SLICE_BYTES);
+        self.offset(&Value::new(&Type::Pointer(GLOBAL), "%in"), &offset)
     }
 
     /// The address of a new `global` or `constant`.
     pub fn global(&mut self, space: u32, kind: &str, value: &Value) -> Value {
-        self.uses.extend((space != CONSTANT && space != LOCAL).then_some(Feature::ProgramScopeVariables));
         let name = format!("@{}", self.name());
         self.define(format!("{name} = internal addrspace({space}) {kind} {value}, align 64"));
         let address = Value::new(&Type::Pointer(space), name);

@@ -6,7 +6,7 @@ use petgraph::graph::DiGraph;
 use rustc_hash::FxHashSet;
 
 use crate::cfg::{self, Dominators, Predecessors};
-use crate::{Block, Body, IdMap};
+use crate::{Block, Body, IdMap, TiVec};
 
 /// A natural loop has a header that dominates all of it, and a latch that branches back to the header.
 pub struct Loops<'a> {
@@ -60,6 +60,69 @@ impl<'a> Loops<'a> {
             back.all(|to| self.dominators.dominates(to, from))
         })
     }
+
+    /// The cycles that are no natural loops, at every depth.
+    ///
+    /// Control can enter a subtree of the dominator tree only at its root. So, with each subtree taken as one node, such a
+    /// cycle is a strongly connected component of siblings (Sreedhar, Gao and Lee, "Identifying loops using DJ graphs").
+    pub fn irreducible_cycles(&self) -> Vec<IrreducibleCycle> {
+        let order = cfg::reverse_postorder(self.body);
+        let position: IdMap<Block, u32> = order.iter().copied().zip(0..).collect();
+        let number = |block: Block| position.get(block).expect("the block is reachable");
+        let edges = self.edges_into_subtrees(&order);
+        let siblings = edges.iter().map(|&(subtree, _, to)| (number(subtree), number(to)));
+        let mut components = kosaraju_scc(&DiGraph::<(), ()>::from_edges(siblings));
+        components.retain(|nodes| nodes.len() > 1);
+        let mut cycle_of = IdMap::default();
+        for (cycle, nodes) in components.iter().enumerate() {
+            nodes.iter().for_each(|node| _ = cycle_of.insert(order[node.index()], cycle));
+        }
+        let mut cycles = vec![IrreducibleCycle::default(); components.len()];
+        for (subtree, from, to) in edges {
+            match cycle_of.get(to) {
+                Some(cycle) if cycle_of.get(subtree) != Some(cycle) => {
+                    cycles[cycle].entering.push((from, to))
+                }
+                Some(cycle) if number(to) < number(subtree) => cycles[cycle].retreating.push((from, to)),
+                _ => {}
+            }
+        }
+        cycles
+    }
+
+    /// Each edge but those back to a dominator, after the sibling of its target that it comes from under. An edge from the
+    /// target's parent has that parent instead.
+    fn edges_into_subtrees(&self, reachable: &[Block]) -> Vec<(Block, Block, Block)> {
+        let mut children: TiVec<Block, Vec<Block>> = vec![Vec::new(); self.body.blocks.len()].into();
+        let mut depth: TiVec<Block, usize> = vec![0; self.body.blocks.len()].into();
+        for &block in reachable {
+            if let Some(parent) = self.dominators.immediate(block) {
+                children[parent].push(block);
+                depth[block] = depth[parent] + 1;
+            }
+        }
+        let (mut edges, mut path, mut pending) = (Vec::new(), Vec::new(), Vec::from_iter(reachable.first()));
+        while let Some(&from) = pending.pop() {
+            path.truncate(depth[from]);
+            path.push(from);
+            for to in self.body.successors(from) {
+                let subtree = path.get(depth[to]).copied().unwrap_or(from);
+                if subtree != to {
+                    edges.push((subtree, from, to));
+                }
+            }
+            pending.extend(&children[from]);
+        }
+        edges
+    }
+}
+
+/// A cycle with several ways in. Without these edges, each of which goes from one block to another, it would be no cycle.
+#[derive(Clone, Default)]
+pub struct IrreducibleCycle {
+    pub entering: Vec<(Block, Block)>,
+    /// Those that go back in reverse postorder.
+    pub retreating: Vec<(Block, Block)>,
 }
 
 /// The outermost cycles: the strongly connected components of the control-flow graph that have an edge.

@@ -9,5 +9,5 @@ mod pointers;
 pub use call_graph::CallGraph;
 pub use derivations::{Derivations, pointer_operands};
 pub use effects::{PointerUse, pointer_use};
-pub use loops::{Cycles, Loops};
+pub use loops::{Cycles, IrreducibleCycle, Loops};
 pub use pointers::{Place, PointerTracer};

@@ -49,7 +49,7 @@ pub fn run(launch: &Launch) -> Result<Vec<u32>> {
         if let Some(image) = &image {
             call.set_arg(image);
         }
-        call.set_global_work_size(launch.work_items).set_local_work_size(launch.work_items);
+        call.set_global_work_sizes(&launch.work_items).set_local_work_sizes(&launch.work_items);
         call.enqueue_nd_range(&queue)?;
         queue.finish()?;
         queue.enqueue_read_buffer(&output, CL_BLOCKING, 0, &mut result, &[])?;

@@ -26,7 +26,8 @@ pub struct Launch {
     pub modules: Vec<PathBuf>,
     /// The length of both buffers.
     pub words: usize,
-    pub work_items: usize,
+    /// The size of the work-group in each of its dimensions.
+    pub work_items: Vec<usize>,
 }
 
 /// What a kernel left behind.
@@ -40,14 +41,15 @@ pub struct Outcome {
 impl Launch {
     /// A single work-item.
     pub fn new(module: &Path, words: usize) -> Self {
-        Self { modules: vec![module.to_owned()], words, work_items: 1 }
+        Self { modules: vec![module.to_owned()], words, work_items: vec![1] }
     }
 
     /// `llspv` is the program under test, with which PoCL reads the modules.
     pub fn run(&self, driver: Driver, llspv: impl AsRef<Path>) -> Result<Outcome> {
         let session = driver.prepare(llspv.as_ref())?;
         let mut child = session.command(&env::current_exe()?);
-        child.arg(CHILD_FLAG).args([self.words, self.work_items].map(|count| count.to_string()));
+        let sizes: Vec<String> = self.work_items.iter().map(usize::to_string).collect();
+        child.arg(CHILD_FLAG).args([self.words.to_string(), sizes.join(" ")]);
         let output = tools::run(child.args(&self.modules))?;
         session.check_reader()?;
 
@@ -70,7 +72,10 @@ pub fn serve_if_asked() {
         return;
     }
     let modules = modules.iter().map(PathBuf::from).collect();
-    let run = || host::run(&Launch { modules, words: words.parse()?, work_items: work_items.parse()? });
+    let run = || {
+        let work_items = work_items.split(' ').map(str::parse).collect::<Result<_, _>>()?;
+        host::run(&Launch { modules, words: words.parse()?, work_items })
+    };
     match run() {
         Ok(words) => {
             println!("{WORDS_LABEL}{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" "));

@@ -12,7 +12,7 @@ mod addresses;
 mod memory;
 mod predicated;
 mod refusals;
-mod rounding;
+pub mod rounding;
 mod small_floats;
 mod soft_float;
 mod vectors;

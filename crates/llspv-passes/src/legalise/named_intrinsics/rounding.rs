@@ -131,6 +131,17 @@ fn device_rounds_well_enough(b: &Builder, call: &Call, op: Op) -> bool {
         || b.module.attached(b.body.attachments(call.inst), "fpmath").is_some()
 }
 
+/// A float, or each lane of a vector, as one of the narrower type `ty`. `None` if either format is none of OpenCL's.
+pub fn narrow(b: &mut Builder, value: Value, ty: Type, mode: FpRoundingMode) -> Option<Value> {
+    let mode = match mode {
+        FpRoundingMode::Rte => Rounding::NearestEven,
+        FpRoundingMode::Rtz => Rounding::TowardZero,
+        FpRoundingMode::Rtp => Rounding::Upward,
+        FpRoundingMode::Rtn => Rounding::Downward,
+    };
+    lane_by_lane(b, ty, &[value], |b, ty, lane| exactly(b, Op::Cast(CastOp::FpTrunc), ty, lane, mode))
+}
+
 /// Builds a value of type `ty` from what `lane` makes of the scalar type and each lane of the operands.
 pub(super) fn lane_by_lane(
     b: &mut Builder,
