@@ -9,8 +9,13 @@ use crate::options::Options;
 use crate::outcome::{Outcome, Status};
 
 /// `clGetPlatformInfo` or `clGetDeviceInfo`.
-pub type GetInfo =
-    unsafe extern "system" fn(object: *mut c_void, query: u32, size: usize, value: *mut c_void, size_out: *mut usize) -> i32;
+pub type GetInfo = unsafe extern "system" fn(
+    object: *mut c_void,
+    query: u32,
+    size: usize,
+    value: *mut c_void,
+    size_out: *mut usize,
+) -> i32;
 
 const DEVICE_PLATFORM: u32 = 0x1031;
 
@@ -26,7 +31,8 @@ unsafe fn ask(get_info: GetInfo, object: *mut c_void, query: u32) -> Option<Vec<
         return None;
     }
     let mut answer = vec![0; size];
-    (size == 0 || unsafe { get_info(object, query, size, answer.as_mut_ptr().cast(), null_mut()) } == 0).then_some(answer)
+    (size == 0 || unsafe { get_info(object, query, size, answer.as_mut_ptr().cast(), null_mut()) } == 0)
+        .then_some(answer)
 }
 
 impl Lent {
@@ -46,7 +52,8 @@ impl DeviceQueries for Lent {
     }
 
     fn device_strings(&self, query: u32) -> Option<Vec<String>> {
-        let string = |pointer: *mut c_void| unsafe { CStr::from_ptr(pointer.cast()) }.to_string_lossy().into_owned();
+        let string =
+            |pointer: *mut c_void| unsafe { CStr::from_ptr(pointer.cast()) }.to_string_lossy().into_owned();
         Some(self.pointers(query)?.into_iter().map(string).collect())
     }
 }
@@ -72,8 +79,12 @@ pub unsafe extern "C" fn llspv_describe_device(
 /// # Safety
 /// `profile` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn llspv_options_set_profile(options: &mut Options, profile: *const c_void, size: usize) -> *const c_char {
-    match Device::from_profile(&String::from_utf8_lossy(unsafe { crate::bytes_at(profile, size) })) {
+pub unsafe extern "C" fn llspv_options_set_profile(
+    options: &mut Options,
+    profile: *const c_void,
+    size: usize,
+) -> *const c_char {
+    match Device::from_profile(&String::from_utf8_lossy(unsafe { crate::slice(profile.cast(), size) })) {
         Ok(device) => {
             options.values.set_device(device);
             std::ptr::null()
@@ -87,7 +98,11 @@ pub unsafe extern "C" fn llspv_options_set_profile(options: &mut Options, profil
 /// # Safety
 /// `input` points to `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn llspv_check_device(options: &Options, input: *const c_void, size: usize) -> *mut Outcome {
+pub unsafe extern "C" fn llspv_check_device(
+    options: &Options,
+    input: *const c_void,
+    size: usize,
+) -> *mut Outcome {
     let check = |input: &[u8]| match options.values.device() {
         Some(device) => llspv::check_device(input, device).map(|()| Outcome::default()),
         None => Ok(Outcome::failed(Status::Invalid, "the options name no device; set device")),

@@ -40,7 +40,7 @@ pub unsafe extern "C" fn llspv_options_set(
     options.complain(format!("{name}={value}: {fault}"))
 }
 
-/// For `llspv_to_llvm`: gives the specialisation constant `id`, of `size` bytes, the low bytes of `bits`.
+/// For SPIR-V input: gives the specialisation constant `id`, of `size` bytes, the low bytes of `bits`.
 #[unsafe(no_mangle)]
 pub extern "C" fn llspv_options_specialize(options: &mut Options, id: u32, size: usize, bits: u64) {
     options.values.specialize(SpecValue::from_bits(id, size, bits));

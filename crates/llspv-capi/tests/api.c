@@ -52,11 +52,38 @@ static void options_are_those_of_the_program(void) {
   llspv_options_free(options);
 }
 
+static void inputs_of_both_formats_are_linked(void) {
+  static const char KERNEL[] =
+      "declare i32 @answer()\n"
+      "define spir_kernel void @ask() {\n"
+      "  call i32 @answer()\n"
+      "  ret void\n"
+      "}\n";
+  llspv_options *options = llspv_options_new();
+  assert(!llspv_options_set(options, "triple", "spirv64"));
+  llspv_result *library = llspv_to_spirv(options, MODULE, strlen(MODULE));
+  llspv_input inputs[] = {{"ask.ll", KERNEL, strlen(KERNEL)}, {NULL, NULL, 0}, {"answer.ll", MODULE, strlen(MODULE)}};
+  inputs[1].data = llspv_result_data(library, &inputs[1].size);
+
+  assert(!llspv_options_set(options, "only-kernels", "ask"));
+  assert(!llspv_options_set(options, "strip-debug", "true"));
+  const char *reports[] = {"ask.ll:3:3", "", "in both <input 2> and answer.ll"};
+  for (size_t count = 1; count <= 3; count++) {
+    llspv_result *linked = llspv_link(options, inputs, count);
+    assert((llspv_result_status(linked) == LLSPV_STATUS_SUCCESS) == (count == 2));
+    assert(strstr(llspv_result_report(linked), reports[count - 1]));
+    llspv_result_free(linked);
+  }
+  llspv_result_free(library);
+  llspv_options_free(options);
+}
+
 int main(void) {
   assert(strchr(llspv_version(), '.'));
   failures_say_where_and_why();
   hints_name_options();
   options_are_those_of_the_program();
+  inputs_of_both_formats_are_linked();
 
   llspv_options *options = llspv_options_new();
   assert(strstr(llspv_options_set(options, "spirv-max-version", "9"), "1.6"));

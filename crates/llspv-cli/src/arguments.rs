@@ -16,6 +16,7 @@ Examples:
   llspv kernel.ll -S -o - --spirv-max-version=1.2     the same, printed as text
   llspv -r kernel.spv -o kernel.bc --llvm-version=19  SPIR-V to bitcode for LLVM 19
   llspv *.bc --out-dir=spirv                          many files in one process
+  llspv --link a.bc b.spv --only-kernels -o all.spv   many files as one whole program
   llspv --check kernel.spv                            check device-side enqueue operands
 
 Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
@@ -39,6 +40,10 @@ pub struct Arguments {
     /// Translate SPIR-V to LLVM IR
     #[arg(short, group = "mode")]
     pub reverse: bool,
+
+    /// Join the inputs, LLVM IR and SPIR-V alike, into one SPIR-V module
+    #[arg(long, group = "mode", conflicts_with = "out_dir")]
+    pub link: bool,
 
     /// Write text, as an output named `.ll` or `.spvasm` also does
     #[arg(short = 'S')]
@@ -129,8 +134,8 @@ impl Arguments {
             let message = format!("in the program's name, {fault}; pass --llvm-version");
             return Err(command.error(ErrorKind::InvalidValue, message));
         }
-        if arguments.inputs.len() > 1 && arguments.out_dir.is_none() {
-            return Err(command.error(ErrorKind::TooManyValues, "several inputs need --out-dir"));
+        if arguments.inputs.len() > 1 && arguments.out_dir.is_none() && !arguments.link {
+            return Err(command.error(ErrorKind::TooManyValues, "several inputs need --out-dir or --link"));
         }
         Ok(arguments)
     }
@@ -139,8 +144,8 @@ impl Arguments {
         for option in Options::declarations() {
             for value in matches.get_many::<String>(option.name).into_iter().flatten() {
                 self.options
-.set(option.name, value)
-.map_err(|fault| format!("invalid value {value:?} for '--{}': {fault}", option.name))?;
+                    .set(option.name, value)
+                    .map_err(|fault| format!("invalid value {value:?} for '--{}': {fault}", option.name))?;
             }
         }
         let suffix = self.output.as_deref().and_then(Path::extension);

@@ -39,7 +39,9 @@ impl DeviceQueries for Installed {
 /// The devices that take SPIR-V. Each of the others is a note on standard error.
 fn devices() -> Result<Vec<Device>, String> {
     let platforms = get_platform_ids().map_err(|code| match code {
-        DLOPEN_RUNTIME_LOAD_FAILED => "error: cannot load the OpenCL ICD loader; install it, and a driver".to_owned(),
+        DLOPEN_RUNTIME_LOAD_FAILED => {
+            "error: cannot load the OpenCL ICD loader; install it, and a driver".to_owned()
+        }
         _ => format!("error: cannot list the OpenCL platforms: {}", error_text(code)),
     })?;
     let mut devices = Vec::new();
@@ -68,12 +70,16 @@ pub fn write_profiles(output: &Path, folder: Option<&Path>) -> Result<(), String
     };
     match folder {
         Some(folder) => {
-            std::fs::create_dir_all(folder).map_err(|error| format!("error: cannot create {folder:?}: {error}"))?;
-            (0..).zip(profiles).try_for_each(|(number, text)| write(&folder.join(format!("device-{number}.toml")), text))
+            std::fs::create_dir_all(folder)
+                .map_err(|error| format!("error: cannot create {folder:?}: {error}"))?;
+            (0..)
+                .zip(profiles)
+                .try_for_each(|(number, text)| write(&folder.join(format!("device-{number}.toml")), text))
         }
-        None if profiles.len() > 1 && !files::is_standard(output) => {
-            Err(format!("error: a profile file holds one device, and there are {}; pass --out-dir", profiles.len()))
-        }
+        None if profiles.len() > 1 && !files::is_standard(output) => Err(format!(
+            "error: a profile file holds one device, and there are {}; pass --out-dir",
+            profiles.len()
+        )),
         None => write(output, profiles.join("\n# The next device needs a file of its own.\n\n")),
     }
 }

@@ -1,10 +1,11 @@
 //! The work that a command line asks for.
 
+use std::borrow::Cow;
 use std::io::{IsTerminal, stderr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use llspv::{Device, Inspection, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
+use llspv::{Device, Input, Inspection, LlvmFormat, Output, SpirvFormat, Timings, ToLlvm, ToSpirv};
 
 use crate::arguments::Arguments;
 use crate::files::{self, Content, Protected};
@@ -49,7 +50,7 @@ impl Job {
     pub fn new(arguments: &Arguments, timings: &Timings, inspection: &Inspection) -> Self {
         let (options, timings, inspection) = (&arguments.options, timings.clone(), inspection.clone());
         // Several inputs share the threads among them, so each gets one.
-        let jobs = (arguments.inputs.len() > 1).then_some(NonZeroUsize::MIN);
+        let jobs = (arguments.inputs.len() > 1 && !arguments.link).then_some(NonZeroUsize::MIN);
         let job = match arguments {
             Arguments { reverse: true, .. } => {
                 let to_llvm = options.to_llvm().timings(timings).inspection(inspection);
@@ -81,16 +82,34 @@ impl Job {
 
     /// Does the job on one file, or gives back the report of its failure.
     pub fn run_on_file(&self, input: &Path, output: &Path, protected: &Protected) -> Result<(), String> {
-        let bytes = files::read(input).map_err(|error| format!("error: cannot read {input:?}: {error}"))?;
-        let name = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
-        let colour = || stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let result = self.run(&bytes).map_err(|failure| failure.report(&name, colour()))?;
+        let result =
+            self.run(&read(input)?).map_err(|failure| failure.report(&name_of(input), has_colour()))?;
+        self.write(&result, output, protected)
+    }
+
+    /// As [`run_on_file`](Self::run_on_file), for a translation to SPIR-V whose inputs become one module.
+    pub fn link_files(&self, inputs: &[PathBuf], output: &Path, protected: &Protected) -> Result<(), String> {
+        let options = match self {
+            Self::ToSpirv(options, _) => options,
+            Self::OnePass(translation) => return translation.link_files(inputs, output, protected),
+            _ => unreachable!("linking excludes the other modes"),
+        };
+        let files = inputs.iter().map(|input| Ok((name_of(input), read(input)?)));
+        let files = files.collect::<Result<Vec<_>, String>>()?;
+        let inputs: Vec<Input> = files.iter().map(|(name, bytes)| Input { name, bytes }).collect();
+        let names: Vec<&str> = inputs.iter().map(|input| input.name).collect();
+        let result = llspv::link(&inputs, options);
+        let result = result.map_err(|error| error.report_in(&Flags, &names.join(", "), has_colour()))?;
+        self.write(&result, output, protected)
+    }
+
+    fn write(&self, result: &Output, output: &Path, protected: &Protected) -> Result<(), String> {
         if let Some(replaced) = protected.find(output) {
             return Err(format!(
                 "error: the output {output:?} would replace the input {replaced:?}; name another with -o"
             ));
         }
-        files::write(output, &result, self.content())
+        files::write(output, result, self.content())
             .map_err(|error| format!("error: cannot write {output:?}: {error}"))
     }
 
@@ -148,4 +167,16 @@ fn check(spirv: &[u8], device: Option<&Device>) -> Result<String, Failure> {
     let Some(device) = device else { return Ok(format!("{enqueue}\n")) };
     llspv::check_device(spirv, device)?;
     Ok(format!("{enqueue}\nthe device {:?} has all that the module needs\n", device.name()))
+}
+
+fn read(input: &Path) -> Result<Vec<u8>, String> {
+    files::read(input).map_err(|error| format!("error: cannot read {input:?}: {error}"))
+}
+
+fn name_of(input: &Path) -> Cow<'_, str> {
+    if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() }
+}
+
+fn has_colour() -> bool {
+    stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
 }

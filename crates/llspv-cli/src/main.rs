@@ -54,6 +54,9 @@ fn work(arguments: &Arguments, timings: &Timings, inspection: &Inspection) -> Re
     let Some(folder) = &arguments.out_dir else {
         let input = &arguments.inputs[0];
         let output = arguments.output.clone().unwrap_or_else(|| job.output_for(input));
+        if arguments.link {
+            return job.link_files(&arguments.inputs, &output, &protected);
+        }
         return job.run_on_file(input, &output, &protected);
     };
     let files = batch::plan(&job, &arguments.inputs, folder)

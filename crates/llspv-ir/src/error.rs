@@ -121,6 +121,16 @@ impl Error {
         self
     }
 
+    /// Gives the error the place and the function's id that it has in another module. If its function is not there, the id
+    /// is one that no module has.
+    pub fn relocated(mut self, pos: Pos, function: Option<FuncId>) -> Self {
+        self.0.pos = pos;
+        if let Some((id, _)) = &mut self.0.function {
+            *id = function.unwrap_or(FuncId::new(u32::MAX as usize));
+        }
+        self
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }

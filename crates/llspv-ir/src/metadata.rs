@@ -45,6 +45,9 @@ pub struct Attachment {
 }
 
 impl Module {
+    /// The named metadata with which a module lets any product and sum be fused, unless a kernel's mode forbids it.
+    pub const ALLOWS_CONTRACTION: &str = "opencl.enable.FP_CONTRACT";
+
     pub fn new_md_string(&self, text: impl AsRef<[u8]>) -> Md {
         self.metadata.push(Metadata::String(self.strings.intern(text)))
     }

@@ -76,6 +76,8 @@ pub struct Function {
     pub param_decorations: Vec<(u32, Decorated)>,
     /// It is a kernel of the source, for which an entry point of the same name stands.
     pub is_wrapped_kernel: bool,
+    /// It is a declaration for which linking will bring a definition, so it is no builtin whatever its name.
+    pub is_defined_elsewhere: bool,
     /// A removed function has no body and is in no output, and nothing may refer to it.
     pub removed: bool,
     pub pos: Pos,
@@ -208,6 +210,7 @@ impl Module {
                 param_decorations: Vec::new(),
                 is_defined: false,
                 is_wrapped_kernel: false,
+                is_defined_elsewhere: false,
                 removed: false,
                 pos: Pos::UNKNOWN,
                 ty,

@@ -131,6 +131,7 @@ impl Module {
                 *operand = operand.as_const().map_or(*operand, |constant| new(constant).into());
             }
         }
+        self.spirv.spec_constants.iter_mut().for_each(|constant| *constant = new(*constant));
         for node in self.metadata.ids() {
             if let Metadata::Constant(constant) = &mut self.metadata[node] {
                 *constant = new(*constant);

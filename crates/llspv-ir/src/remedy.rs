@@ -22,6 +22,7 @@ pub enum Remedy {
     OpenCl20Environment,
     SpirvFriendlyEnvironment,
     SpecialiseConstant,
+    GiveSpecValue,
     TranslateToLlvm,
     TranslateToSpirv,
     CheckEnqueue,
@@ -51,6 +52,9 @@ impl Display for Remedy {
             Self::SpirvFriendlyEnvironment => f.write_str("choose the environment SPV-IR"),
             Self::SpecialiseConstant => {
                 f.write_str("give it a value, or do not keep specialisation constants")
+            }
+            Self::GiveSpecValue => {
+                f.write_str("give a value to each specialisation constant that it depends on")
             }
             Self::TranslateToLlvm => f.write_str("translate it to LLVM IR instead"),
             Self::TranslateToSpirv => f.write_str("if it is LLVM IR, translate it to SPIR-V instead"),

@@ -58,4 +58,6 @@ pub struct SpirvFacts {
     pub extensions: Vec<Extension>,
     /// A struct, one of its members, and that member's decoration.
     pub member_decorations: Vec<(Type, u32, Decorated)>,
+    /// Specialisation constants to declare even if nothing uses them: a driver refuses a value for an id that it lacks.
+    pub spec_constants: Vec<Const>,
 }

@@ -39,6 +39,7 @@ use llspv_ir::{Module, Result};
 
 use enqueue::CallForm;
 pub use enqueue::is_block_function;
+pub use metadata::constructors::recognise as recognise_constructors;
 pub use options::{BuiltinFormat, Environment, RecogniseOptions, SpellOptions};
 
 /// Brings a verified module from any front end to the canonical form, which is the same for every target.
@@ -55,6 +56,14 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
     enqueue::recognise(module)?;
     forward::calls(module)?;
     forward::variables::run(module)
+}
+
+/// As [`recognise`], for a module that was lifted from SPIR-V. Some producers leave builtins as imports.
+pub fn recognise_lifted(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
+    if options.keep_constructor_lists {
+        metadata::constructors::put_in_lists(module);
+    }
+    forward::calls(module)
 }
 
 /// Turns a module in the canonical form into plain LLVM IR.

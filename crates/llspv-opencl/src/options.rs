@@ -4,6 +4,9 @@
 pub struct RecogniseOptions {
     /// Keep `kernel_arg_type` and `kernel_arg_type_qual` as `OpString`s, which [`spell`](crate::spell) reads.
     pub preserve_kernel_arg_types: bool,
+    /// Leave constructors and destructors in LLVM's lists, which a linker can merge.
+    /// [`recognise_constructors`](crate::recognise_constructors) must follow.
+    pub keep_constructor_lists: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@ mod control;
 pub mod fit;
 pub mod for_llvm;
 pub mod legalise;
+pub mod link;
 mod pass;
 pub mod profile;
 mod session;

@@ -10,6 +10,7 @@ use llspv_ir::{Body, Error, FuncId, Module, Result};
 use crate::legalise::bodies;
 use crate::legalise::context::Budget;
 use crate::pass::with_prerequisites;
+use crate::symbols::only_kernels::KernelChoice;
 use crate::{Changed, Pass};
 
 /// What the user has asked of passes, beyond what the profile says.
@@ -19,6 +20,9 @@ pub struct PassOptions {
     pub allowed_intrinsics: Vec<String>,
     /// Whether `llvm.fmuladd` becomes OpenCL's `mad`, rather than a multiplication and an addition.
     pub fmuladd_as_mad: bool,
+    /// With this, the module is a whole program, of which only these kernels are wanted.
+    pub only_kernels: Option<KernelChoice>,
+    pub strip_debug: bool,
     /// Whether enqueue instructions take values, as the specification says, rather than the pointers that drivers run.
     pub enqueue_operands_by_value: bool,
 }

@@ -31,6 +31,7 @@ pub fn explain(error: llspv_ir::Error, input: &[u8]) -> Error {
         message: printable(error.message()),
         hint: Hint::new(error.remedies(), error.hint().map(printable)),
         function: error.function().map(|(_, name)| printable(name)),
+        input_name: None,
         line: None,
         notes: Vec::new(),
     };
@@ -144,7 +145,7 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn render(details: &Details, hint: Option<&str>, input_name: &str, colour: bool) -> String {
-    let name = printable(input_name);
+    let name = printable(details.input_name.as_deref().unwrap_or(input_name));
     let mut group = Group::with_title(Level::ERROR.primary_title(&details.message));
     if let Some(Line { number, before, after, .. }) = &details.line {
         let token = after.find([' ', ',', '(', ')']).filter(|&end| end > 0).unwrap_or(after.len());

@@ -13,6 +13,8 @@ pub(crate) struct Details {
     pub kind: ErrorKind,
     pub message: String,
     pub hint: Option<Hint>,
+    /// Which of several inputs it is in.
+    pub input_name: Option<String>,
     pub function: Option<String>,
     pub line: Option<Line>,
     /// More about the place: the instruction at fault, and where it came from in the original source.
@@ -59,6 +61,16 @@ impl Error {
         self.0.hint.as_ref().map(|hint| hint.neutral.as_str())
     }
 
+    /// The name of the input of [`link`](crate::link) that the error is in. A report uses this name, if there is one.
+    pub fn input_name(&self) -> Option<&str> {
+        self.0.input_name.as_deref()
+    }
+
+    pub(crate) fn in_input(mut self, name: &str) -> Self {
+        self.0.input_name = Some(crate::diagnostic::printable(name));
+        self
+    }
+
     /// The function that the error is in.
     pub fn function(&self) -> Option<&str> {
         self.0.function.as_deref()
@@ -84,8 +96,11 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.line_and_column() {
-            write!(f, "{line}:{column}: ")?;
+        match (self.input_name(), self.line_and_column()) {
+            (Some(name), Some((line, column))) => write!(f, "{name}:{line}:{column}: ")?,
+            (Some(name), None) => write!(f, "{name}: ")?,
+            (None, Some((line, column))) => write!(f, "{line}:{column}: ")?,
+            (None, None) => {}
         }
         f.write_str(self.message())?;
         self.function().map_or(Ok(()), |function| write!(f, " (in `{function}`)"))

@@ -90,6 +90,9 @@ fn phrase(remedy: Remedy, wording: &dyn Wording) -> Phrase {
             option("spec-const"),
             option("keep-spec-const")
         )),
+        Remedy::GiveSpecValue => {
+            Setting(format!("{} for the constants that it depends on", option("spec-const")))
+        }
         Remedy::TranslateToLlvm => Clause(wording.use_to_llvm().to_owned()),
         Remedy::TranslateToSpirv => Clause(wording.use_to_spirv().to_owned()),
         Remedy::CheckEnqueue => Clause(format!("{} names the operand", wording.check_enqueue())),

@@ -8,6 +8,7 @@ use llspv_ir::{Error, Module, Remedy, Result, limits};
 
 use crate::Inspection;
 use crate::diagnostic::{explain, explain_words};
+use crate::pipelines::front::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -31,11 +32,11 @@ impl Kind {
 }
 
 /// The threads to spend on an input.
-pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>, inspection: &Inspection) -> NonZeroUsize {
+pub fn threads_for(bytes: usize, jobs: Option<NonZeroUsize>, inspection: &Inspection) -> NonZeroUsize {
     /// Less than this is done in about the time that threads take to start and finish.
     const BYTES_PER_THREAD: usize = 256 << 10;
     const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
-    let worthwhile = NonZeroUsize::new(input.len() / BYTES_PER_THREAD).filter(|count| count.get() > 1);
+    let worthwhile = NonZeroUsize::new(bytes / BYTES_PER_THREAD).filter(|count| count.get() > 1);
     let by_default = || Some(worthwhile?.min(std::thread::available_parallelism().ok()?));
     // What is printed of each function must come in order.
     jobs.or_else(by_default)
@@ -43,14 +44,23 @@ pub fn threads_for(input: &[u8], jobs: Option<NonZeroUsize>, inspection: &Inspec
         .map_or(NonZeroUsize::MIN, |count| count.min(MOST_THREADS))
 }
 
-pub fn check_size(input: &[u8]) -> Result<(), crate::Error> {
-    let error = match input.len() {
+pub fn check_size(bytes: usize) -> Result<(), crate::Error> {
+    let error = match bytes {
         0 => Error::invalid("the input is empty"),
         1..=limits::INPUT_BYTES => return Ok(()),
         _ => Error::limit("the size of the input", format_args!("{} bytes", limits::INPUT_BYTES)),
     };
     // The error has no place, and to look for one would take a pass over the input.
     Err(explain(error, &[]))
+}
+
+/// An input on its way to SPIR-V. SPIR-V that is not taken passes for LLVM IR, whose reader names the mistake.
+pub fn source(input: &[u8], takes_spirv: bool) -> Result<Source<'_>, crate::Error> {
+    check_size(input.len())?;
+    match Kind::of(input) {
+        Kind::Spirv(_) if takes_spirv => read_spirv(input).map(Source::Spirv),
+        _ => Ok(Source::Llvm(input)),
+    }
 }
 
 pub fn read_llvm(input: &[u8]) -> Result<Module> {
@@ -64,7 +74,7 @@ pub fn read_llvm(input: &[u8]) -> Result<Module> {
 }
 
 pub fn read_spirv(input: &[u8]) -> Result<Cow<'_, [u32]>, crate::Error> {
-    check_size(input)?;
+    check_size(input.len())?;
     let mistake = match Kind::of(input) {
         Kind::Spirv(_) => {
             return llspv_grammar::read_words(input).map_err(|error| explain_words(error, input));

@@ -11,6 +11,7 @@ mod error;
 mod hint;
 mod input;
 mod inspect;
+mod link;
 mod options;
 mod output;
 mod pipelines;
@@ -20,6 +21,7 @@ pub use device::{Device, DeviceQueries};
 pub use error::{Error, ErrorKind};
 pub use hint::Wording;
 pub use inspect::{Description, EnqueueCheck, check_device, check_enqueue, describe, spec_constants};
+pub use link::{Input, link};
 pub use llspv_spirv::{OperandForm, SpecConstant};
 pub use options::*;
 pub use output::Output;
@@ -30,7 +32,8 @@ use llspv_ir::parallel::with_threads;
 /// The size of the largest input. A larger one is an error.
 pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
 
-/// Translates LLVM text or bitcode, of any release, to SPIR-V.
+/// Translates LLVM text or bitcode, of any release, to SPIR-V. The input may be SPIR-V too, if the options name a
+/// [device](ToSpirv::device), [choose kernels](ToSpirv::only_kernels) or [strip](ToSpirv::strip_debug) debug information.
 ///
 /// ```
 /// let text = r#"
@@ -43,8 +46,8 @@ pub const MAX_INPUT_BYTES: usize = llspv_ir::limits::INPUT_BYTES;
 /// assert_eq!(spirv[..4], 0x0723_0203_u32.to_le_bytes());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
-    to_spirv_output(llvm, options).map(Vec::from)
+pub fn to_spirv(input: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
+    to_spirv_output(input, options).map(Vec::from)
 }
 
 /// As [`to_spirv`], for output that goes to a file or a stream. That takes a fifth less memory.
@@ -56,11 +59,14 @@ pub fn to_spirv(llvm: &[u8], options: &ToSpirv) -> Result<Vec<u8>, Error> {
 /// assert_eq!(sink.len(), size);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn to_spirv_output(llvm: &[u8], options: &ToSpirv) -> Result<Output, Error> {
-    input::check_size(llvm)?;
-    let threads = input::threads_for(llvm, options.jobs, &options.inspection);
-    let binary = with_threads(threads, || pipelines::to_spirv::run(llvm, options))
-        .map_err(|error| explain(error, llvm))?;
+pub fn to_spirv_output(input: &[u8], options: &ToSpirv) -> Result<Output, Error> {
+    let source = input::source(input, options.takes_spirv())?;
+    let threads = input::threads_for(input.len(), options.jobs, &options.inspection);
+    let binary = with_threads(threads, || pipelines::to_spirv::run(&source, options));
+    in_format(binary.map_err(|error| explain(error, input))?, options)
+}
+
+fn in_format(binary: Output, options: &ToSpirv) -> Result<Output, Error> {
     if options.format == SpirvFormat::Binary || options.inspection.has_only_pass() {
         return Ok(binary);
     }
@@ -89,7 +95,7 @@ pub fn to_spirv_output(llvm: &[u8], options: &ToSpirv) -> Result<Output, Error> 
 /// ```
 pub fn to_llvm(spirv: &[u8], options: &ToLlvm) -> Result<Vec<u8>, Error> {
     let (words, threads) =
-        (input::read_spirv(spirv)?, input::threads_for(spirv, options.jobs, &options.inspection));
+        (input::read_spirv(spirv)?, input::threads_for(spirv.len(), options.jobs, &options.inspection));
     with_threads(threads, || pipelines::to_llvm::run(&words, options)).map_err(|error| explain(error, spirv))
 }
 

@@ -14,6 +14,7 @@ const DIRECTIVES: [&str; 11] =
 pub enum Linker {
     SpirvLink,
     Driver,
+    Llspv,
 }
 
 /// One test: a file, how to compile and translate it, and what must come of that.
@@ -39,6 +40,7 @@ impl Case {
         let linker = self.linker.map(|linker| match linker {
             Linker::SpirvLink => "with spirv-link",
             Linker::Driver => "linked",
+            Linker::Llspv => "with --link",
         });
         let driver = self.driver.map(|driver| format!("on {}", driver.name()));
         let group = self.work_items.as_ref().map(|sizes| format!("in a group of {sizes:?}"));
@@ -195,7 +197,8 @@ fn parse_linker(name: &str) -> Result<Linker> {
     match name {
         "spirv-link" => Ok(Linker::SpirvLink),
         "driver" => Ok(Linker::Driver),
-        _ => bail!("LINK is `spirv-link` or `driver`, not `{name}`"),
+        "llspv" => Ok(Linker::Llspv),
+        _ => bail!("LINK is `spirv-link`, `driver` or `llspv`, not `{name}`"),
     }
 }
 

@@ -21,7 +21,11 @@ pub fn llspv() -> Command {
 
 pub fn run(case: &Case, scratch: &Path) -> Result<()> {
     let mut outputs = Vec::new();
-    let parts = if case.linker.is_some() { 1..=2 } else { 0..=0 };
+    let parts = match case.linker {
+        None => 0..=0,
+        Some(Linker::Llspv) => 2..=2,
+        Some(_) => 1..=2,
+    };
     for part in parts {
         let mut file = compile(case, part, scratch)?;
         for (stage, flags) in case.stages().enumerate() {
@@ -30,8 +34,12 @@ pub fn run(case: &Case, scratch: &Path) -> Result<()> {
             if case.driver.is_some() && !flags.contains(&"-r") {
                 command.arg(RUNNABLE);
             }
+            let is_last = stage + 1 == case.stages().count();
+            if is_last && case.linker == Some(Linker::Llspv) {
+                command.arg("--link").arg(compile(case, 1, scratch)?);
+            }
             command.args(&flags).arg(&file).arg("-o").arg(&output);
-            if stage + 1 == case.stages().count() && !case.errors.is_empty() {
+            if is_last && !case.errors.is_empty() {
                 return fails_as_expected(case, &mut command, &output);
             }
             tools::run(&mut command)?;

@@ -5,9 +5,11 @@ mod derivations;
 mod effects;
 mod loops;
 mod pointers;
+mod reachable;
 
 pub use call_graph::CallGraph;
 pub use derivations::{Derivations, pointer_operands};
 pub use effects::{PointerUse, pointer_use};
 pub use loops::{Cycles, IrreducibleCycle, Loops};
 pub use pointers::{Place, PointerTracer};
+pub use reachable::Reachable;

@@ -31,7 +31,7 @@ pub(crate) enum Meaning<'m> {
 impl<'m> Callee<'m> {
     pub fn of(module: &'m Module, id: FuncId) -> Option<Self> {
         let function = &module.functions[id];
-        if !function.is_declaration() || function.removed {
+        if !function.is_declaration() || function.removed || function.is_defined_elsewhere {
             return None;
         }
         let symbol = module.function_name(id).as_bytes();

@@ -32,7 +32,8 @@ const LISTS: [List; 2] = [
 /// The priority of a constructor that asks for none.
 const DEFAULT_PRIORITY: u32 = 65_535;
 
-pub(crate) fn recognise(module: &mut Module) -> Result<()> {
+/// Makes an entry point of each list.
+pub fn recognise(module: &mut Module) -> Result<()> {
     for list in &LISTS {
         let Some(global) = list.find(module) else { continue };
         let pos = module.globals[global].pos;
@@ -108,6 +109,17 @@ impl List {
         (module.functions[entry].convention, module.functions[entry].pos) = (CallingConvention::Kernel, pos);
         entry
     }
+}
+
+/// Lists the entry points that have either mode. They become internal, since their names need not differ between modules.
+pub(crate) fn put_in_lists(module: &mut Module) {
+    let is_listed = |mode: &Mode| LISTS.iter().any(|list| list.mode == mode.kind);
+    let functions = module.live_functions().filter(|(_, function)| function.modes.iter().any(is_listed));
+    let functions: Vec<FuncId> = functions.map(|(id, _)| id).collect();
+    for &id in &functions {
+        module.functions[id].linkage = Linkage::Internal;
+    }
+    spell(module, &functions);
 }
 
 pub(super) fn spell(module: &mut Module, kernels: &[FuncId]) {

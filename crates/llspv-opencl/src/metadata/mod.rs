@@ -1,7 +1,7 @@
 //! Metadata, to and from execution modes, decorations and what a module says of its source.
 
 pub(crate) mod arguments;
-mod constructors;
+pub(crate) mod constructors;
 mod decorations;
 pub(crate) mod kernels;
 mod nodes;
@@ -15,7 +15,9 @@ use crate::options::{RecogniseOptions, SpellOptions};
 pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     source::recognise(module)?;
     kernels::recognise_listed_modes(module)?;
-    constructors::recognise(module)?;
+    if !options.keep_constructor_lists {
+        constructors::recognise(module)?;
+    }
     for id in module.functions.ids() {
         if module.functions[id].is_kernel() {
             kernels::recognise_modes(module, id).map_err(|error| module.blame(id, error))?;

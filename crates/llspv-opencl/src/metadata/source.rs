@@ -91,7 +91,7 @@ pub(super) fn spell(module: &mut Module, kernels: &[FuncId]) {
         .flat_map(|&id| &module.functions[id].modes)
         .all(|mode| mode.kind != ExecutionMode::ContractionOff)
     {
-        add_named(module, "opencl.enable.FP_CONTRACT", Vec::new());
+        add_named(module, Module::ALLOWS_CONTRACTION, Vec::new());
     }
     let extensions = module.new_md_tuple(
         module.spirv.source_extensions.iter().map(|&name| module.new_md_string(&module.strings[name])),

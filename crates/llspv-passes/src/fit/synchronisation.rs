@@ -12,12 +12,15 @@
 //!
 //! What has no equivalent stays as it is, and [`unmet`](super::unmet) reports it.
 
-use llspv_grammar::{Capability, Class, MemorySemantics, Opcode, Orders, Profile, Scope, Scopes, Synchronisation};
+use llspv_grammar::{
+    Capability, Class, MemorySemantics, Opcode, Orders, Profile, Scope, Scopes, Synchronisation,
+};
 use llspv_ir::{AddressSpace, Body, Builder, Edit, Inst, Module, Op, Result, Type, Value};
 
 use crate::{Changed, Invariants, Pass, Session};
 
-pub const PASS: Pass = Pass { name: "scopes-and-orders", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
+pub const PASS: Pass =
+    Pass { name: "scopes-and-orders", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
 
 const ACQUIRE: MemorySemantics = MemorySemantics::ACQUIRE;
 const RELEASE: MemorySemantics = MemorySemantics::RELEASE;
@@ -29,7 +32,8 @@ const GLOBAL: MemorySemantics = MemorySemantics::CROSS_WORKGROUP_MEMORY;
 const SHARED: MemorySemantics = GLOBAL.union(MemorySemantics::IMAGE_MEMORY);
 
 /// From the widest to the narrowest, as SPIR-V numbers them.
-const SCOPES: [Scope; 5] = [Scope::CrossDevice, Scope::Device, Scope::Workgroup, Scope::Subgroup, Scope::Invocation];
+const SCOPES: [Scope; 5] =
+    [Scope::CrossDevice, Scope::Device, Scope::Workgroup, Scope::Subgroup, Scope::Invocation];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -72,8 +76,10 @@ impl Request {
         let scope = word(module, scope).and_then(|number| SCOPES.get(number as usize).copied());
         let any_semantics = SEQUENTIAL | GLOBAL | MemorySemantics::WORKGROUP_MEMORY;
         let semantics = word(module, semantics).map_or(any_semantics, MemorySemantics::from_bits_retain);
-        let is_on_local = kind != Kind::Atomic || module.types.space(body.type_of(module, operands[0])) == Some(AddressSpace::LOCAL);
-        let is_local = is_on_local && !(semantics.intersects(SHARED) && (kind == Kind::Barrier || semantics.intersects(ORDER)));
+        let is_on_local = kind != Kind::Atomic
+            || module.types.space(body.type_of(module, operands[0])) == Some(AddressSpace::LOCAL);
+        let is_local = is_on_local
+            && !(semantics.intersects(SHARED) && (kind == Kind::Barrier || semantics.intersects(ORDER)));
         Some(Self { kind, scope_at, scope: scope.unwrap_or(Scope::CrossDevice), semantics, is_local })
     }
 
@@ -183,15 +189,22 @@ fn fit(b: &mut Builder, profile: &Profile, inst: Inst) -> Option<Edit> {
         };
         operands[request.scope_at] = b.i32(scope as u32);
         operands[request.scope_at + 1] = b.i32(semantics.bits());
-        if let (Op::Spirv(Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak), [_, _, _, unequal, ..]) = (op, &mut operands[..]) {
+        if let (
+            Op::Spirv(Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak),
+            [_, _, _, unequal, ..],
+        ) = (op, &mut operands[..])
+        {
             *unequal = b.i32(on_failure(word(b.module, *unequal), semantics, allowed.orders).bits());
         }
         b.body.set_operands(inst, &operands);
     }
-    let on_integers = request.kind == Kind::Atomic && profile.forbidden.contains(Capability::AtomicFloat32AddEXT);
+    let on_integers =
+        request.kind == Kind::Atomic && profile.forbidden.contains(Capability::AtomicFloat32AddEXT);
     let replacement = on_integers.then(|| access_as_integer(b, inst)).flatten();
     let Some(fence) = after else { return replacement };
-    let edit = replacement.unwrap_or_else(|| outcome(b.add(op, b.body[inst].flags, b.body[inst].ty, &operands).into(), b.body[inst].ty));
+    let edit = replacement.unwrap_or_else(|| {
+        outcome(b.add(op, b.body[inst].flags, b.body[inst].ty, &operands).into(), b.body[inst].ty)
+    });
     build_fence(b, fence);
     Some(edit)
 }
@@ -216,7 +229,9 @@ fn on_failure(stated: Option<u32>, on_success: MemorySemantics, orders: Orders) 
 
 /// Without `cl_ext_float_atomics`, the environment has atomics on integers alone.
 fn access_as_integer(b: &mut Builder, inst: Inst) -> Option<Edit> {
-    let Op::Spirv(opcode @ (Opcode::AtomicLoad | Opcode::AtomicStore | Opcode::AtomicExchange)) = b.body[inst].op else {
+    let Op::Spirv(opcode @ (Opcode::AtomicLoad | Opcode::AtomicStore | Opcode::AtomicExchange)) =
+        b.body[inst].op
+    else {
         return None;
     };
     let (result, mut operands) = (b.body[inst].ty, b.operands(inst));

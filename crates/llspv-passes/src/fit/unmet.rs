@@ -8,15 +8,22 @@
 
 use std::collections::VecDeque;
 
-use llspv_grammar::{BuiltIn, Capability, Class, ExecutionMode, Features, Opcode, OpenClStd, OperandKind, Profile, Requirements, Scope};
+use llspv_grammar::{
+    BuiltIn, Capability, Class, ExecutionMode, Features, Opcode, OpenClStd, OperandKind, Profile,
+    Requirements, Scope,
+};
 use llspv_ir::analysis::{CallGraph, Loops};
-use llspv_ir::{AddressSpace, Body, Error, FuncId, IdMap, Inst, Literal, Module, Op, Pos, Result, Type, TypeKind, ValueFlags};
+use llspv_ir::{
+    AddressSpace, Body, Error, FuncId, IdMap, Inst, Literal, Module, Op, Pos, Result, Type, TypeKind,
+    ValueFlags,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::synchronisation;
 use crate::{Changed, Invariants, Pass, Session};
 
-pub const PASS: Pass = Pass { name: "unmet-needs", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
+pub const PASS: Pass =
+    Pass { name: "unmet-needs", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
 
 /// How many functions of a chain of calls are shown from each end, and how many needs have a chain.
 const SHOWN_CALLS: usize = 6;
@@ -59,7 +66,8 @@ pub fn check(module: &Module, profile: &Profile, known: &[String]) -> Result<()>
     }
     search.needs.truncate(SHOWN_NEEDS);
     let known = known.iter().filter(|&what| search.listed.insert(what.clone())).take(SHOWN_NEEDS);
-    let all: Vec<&str> = search.needs.iter().map(|need| &need.what).chain(known).map(String::as_str).collect();
+    let all: Vec<&str> =
+        search.needs.iter().map(|need| &need.what).chain(known).map(String::as_str).collect();
     let mut error = Error::unsupported(format_args!("the device lacks {}", listed(&all)));
     for need in &search.needs {
         error = error.with_note(format_args!("{}: {}", need.what, chains.describe(module, &need.site)));
@@ -99,7 +107,10 @@ impl Chains {
     }
 
     /// Searches breadth first from some functions, each with its caller.
-    fn from<Callees: Iterator<Item = FuncId>>(mut pending: VecDeque<(FuncId, FuncId)>, callees: impl Fn(FuncId) -> Callees) -> Self {
+    fn from<Callees: Iterator<Item = FuncId>>(
+        mut pending: VecDeque<(FuncId, FuncId)>,
+        callees: impl Fn(FuncId) -> Callees,
+    ) -> Self {
         let mut chains = Self { reached: Vec::new(), caller: IdMap::default() };
         while let Some((id, caller)) = pending.pop_front() {
             if !chains.is_reached(id) {
@@ -116,7 +127,8 @@ impl Chains {
     }
 
     fn to(&self, id: FuncId) -> Vec<FuncId> {
-        let mut chain: Vec<FuncId> = std::iter::successors(Some(id), |&id| self.caller.get(id).filter(|&it| it != id)).collect();
+        let mut chain: Vec<FuncId> =
+            std::iter::successors(Some(id), |&id| self.caller.get(id).filter(|&it| it != id)).collect();
         chain.reverse();
         chain
     }
@@ -127,7 +139,8 @@ impl Chains {
             Site::Cycle(cycle) => [&self.to(cycle[0]), &cycle[1..]].concat(),
             Site::Described(text) => return text.clone(),
         };
-        let mut names: Vec<String> = chain.iter().map(|&id| format!("`{}`", module.function_name(id))).collect();
+        let mut names: Vec<String> =
+            chain.iter().map(|&id| format!("`{}`", module.function_name(id))).collect();
         if names.len() > 2 * SHOWN_CALLS {
             names.splice(SHOWN_CALLS..names.len() - SHOWN_CALLS, ["…".to_owned()]);
         }
@@ -153,7 +166,15 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(module: &'a Module, profile: &'a Profile) -> Self {
         let (needs, listed, of_opcodes) = Default::default();
-        Self { module, profile, needs, listed, of_types: types_that_lack(module, profile), of_opcodes, needs_layer: false }
+        Self {
+            module,
+            profile,
+            needs,
+            listed,
+            of_types: types_that_lack(module, profile),
+            of_opcodes,
+            needs_layer: false,
+        }
     }
 
     fn add(&mut self, what: &str, site: Site, pos: Pos) {
@@ -167,7 +188,8 @@ impl<'a> Search<'a> {
     fn variables(&mut self) {
         for (id, global) in self.module.live_globals() {
             let site = || Site::Described(format!("the variable `{}`", self.module.global_name(id)));
-            if global.space() == AddressSpace::GLOBAL && !self.profile.has(Features::PROGRAM_SCOPE_VARIABLES) {
+            if global.space() == AddressSpace::GLOBAL && !self.profile.has(Features::PROGRAM_SCOPE_VARIABLES)
+            {
                 self.add(VARIABLES, site(), global.pos);
             }
         }
@@ -176,10 +198,13 @@ impl<'a> Search<'a> {
     fn function(&mut self, id: FuncId) {
         let (module, function) = (self.module, &self.module.functions[id]);
         let Some(body) = module.body(id) else { return };
-        let mut of_function: Vec<String> = function.modes.iter().filter_map(|mode| self.mode(mode.kind, &mode.operands)).collect();
+        let mut of_function: Vec<String> =
+            function.modes.iter().filter_map(|mode| self.mode(mode.kind, &mode.operands)).collect();
         of_function.extend(self.of_types.get(function.ty()).map(str::to_owned));
         if function.is_kernel() && !self.profile.has(Features::ANY_KERNEL_ARGUMENT) {
-            of_function.extend(odd_argument(module, id).map(|ty| format!("kernel arguments of type `{}`", module.show(ty))));
+            of_function.extend(
+                odd_argument(module, id).map(|ty| format!("kernel arguments of type `{}`", module.show(ty))),
+            );
         }
         if !self.profile.has(Features::IRREDUCIBLE_CONTROL_FLOW) && !Loops::new(body).is_reducible() {
             of_function.push("irreducible control flow".to_owned());
@@ -189,7 +214,11 @@ impl<'a> Search<'a> {
                 Op::Alloca { ty, .. } | Op::Gep { source: ty } => ty,
                 _ => body[inst].ty,
             };
-            let constants = body.operands(inst).iter().filter_map(|it| it.as_const()).filter(|_| !body[inst].op.is_debug());
+            let constants = body
+                .operands(inst)
+                .iter()
+                .filter_map(|it| it.as_const())
+                .filter(|_| !body[inst].op.is_debug());
             for ty in [body[inst].ty, held].into_iter().chain(constants.map(|it| module.constant(it).ty)) {
                 if let Some(what) = self.of_types.get(ty) {
                     self.add(what, Site::Function(id), body[inst].pos);
@@ -206,14 +235,20 @@ impl<'a> Search<'a> {
 
     fn mode(&self, kind: ExecutionMode, operands: &[Literal]) -> Option<String> {
         match (kind, operands) {
-            (ExecutionMode::Initializer | ExecutionMode::Finalizer, _) if !self.profile.has(Features::INITIALIZERS) => {
+            (ExecutionMode::Initializer | ExecutionMode::Finalizer, _)
+                if !self.profile.has(Features::INITIALIZERS) =>
+            {
                 Some(INITIALIZERS.to_owned())
             }
-            (ExecutionMode::SubgroupSize, &[Literal::Word(size)]) if !self.profile.sub_group_sizes.contains(size) => {
+            (ExecutionMode::SubgroupSize, &[Literal::Word(size)])
+                if !self.profile.sub_group_sizes.contains(size) =>
+            {
                 Some(format!("the sub-group size {size}"))
             }
             _ => {
-                let unmet = Requirements::new(*self.profile).enumerant(OperandKind::ExecutionMode, kind as u32).err()?;
+                let unmet = Requirements::new(*self.profile)
+                    .enumerant(OperandKind::ExecutionMode, kind as u32)
+                    .err()?;
                 unmet.forbidden_capability().map(of_capability)
             }
         }
@@ -221,7 +256,8 @@ impl<'a> Search<'a> {
 
     fn instruction(&mut self, body: &Body, inst: Inst) -> Option<String> {
         let (module, profile, operands) = (self.module, self.profile, body.operands(inst));
-        if module.types.scalar(body[inst].ty) == Type::HALF && profile.forbidden.contains(Capability::Float16) {
+        if module.types.scalar(body[inst].ty) == Type::HALF && profile.forbidden.contains(Capability::Float16)
+        {
             return Some(of_capability(Capability::Float16));
         }
         let opcode = match body[inst].op {
@@ -231,8 +267,11 @@ impl<'a> Search<'a> {
             }
             Op::OpenCl(OpenClStd::Printf) if !profile.has(Features::RUN_TIME_PRINTF_FORMATS) => {
                 let format = operands.first()?.as_inst()?;
-                return matches!(body[format].op, Op::Phi | Op::Select | Op::Load(_) | Op::Param | Op::Call { .. })
-                    .then(|| "`printf` formats that are chosen at run time".to_owned());
+                return matches!(
+                    body[format].op,
+                    Op::Phi | Op::Select | Op::Load(_) | Op::Param | Op::Call { .. }
+                )
+                .then(|| "`printf` formats that are chosen at run time".to_owned());
             }
             _ => return None,
         };
@@ -240,16 +279,25 @@ impl<'a> Search<'a> {
         if let Some(capability) = *self.of_opcodes.entry(opcode).or_insert_with(forbidden) {
             return Some(of_capability(capability));
         }
-        let is_collective = opcode.class() == Class::Group && !matches!(opcode, Opcode::GroupAsyncCopy | Opcode::GroupWaitEvents);
-        let has_execution_scope = is_collective || matches!(opcode.class(), Class::NonUniform) || opcode == Opcode::ControlBarrier;
-        let scope = operands.first().filter(|_| has_execution_scope).and_then(|scope| module.as_int(scope.as_const()?));
+        let is_collective = opcode.class() == Class::Group
+            && !matches!(opcode, Opcode::GroupAsyncCopy | Opcode::GroupWaitEvents);
+        let has_execution_scope =
+            is_collective || matches!(opcode.class(), Class::NonUniform) || opcode == Opcode::ControlBarrier;
+        let scope = operands
+            .first()
+            .filter(|_| has_execution_scope)
+            .and_then(|scope| module.as_int(scope.as_const()?));
         if scope == Some(Scope::Subgroup as u64) && !profile.has(Features::SUB_GROUPS) {
             return Some(SUB_GROUPS.to_owned());
         }
-        if scope == Some(Scope::Workgroup as u64) && is_collective && !profile.has(Features::WORK_GROUP_FUNCTIONS) {
+        if scope == Some(Scope::Workgroup as u64)
+            && is_collective
+            && !profile.has(Features::WORK_GROUP_FUNCTIONS)
+        {
             return Some("work-group functions".to_owned());
         }
-        atomic_width(module, profile, body, inst, opcode).or_else(|| synchronisation::lack(module, profile, body, inst))
+        atomic_width(module, profile, body, inst, opcode)
+            .or_else(|| synchronisation::lack(module, profile, body, inst))
     }
 
     /// A driver compiles only what its kernels reach, so a cycle elsewhere does no harm.
@@ -258,12 +306,15 @@ impl<'a> Search<'a> {
             return;
         }
         let nearness: IdMap<FuncId, usize> = chains.reached.iter().copied().zip(0..).collect();
-        let is_cycle = |members: &Vec<FuncId>| members.len() > 1 || calls.callees(members[0]).any(|id| id == members[0]);
+        let is_cycle =
+            |members: &Vec<FuncId>| members.len() > 1 || calls.callees(members[0]).any(|id| id == members[0]);
         let cycles = calls.components().filter(is_cycle).filter(|members| chains.is_reached(members[0]));
         for members in cycles.take(SHOWN_NEEDS) {
             let inside: FxHashSet<FuncId> = members.iter().copied().collect();
             let first = members.into_iter().min_by_key(|&id| nearness.get(id)).expect("a cycle has members");
-            let from_first = Chains::from([(first, first)].into(), |id| calls.callees(id).filter(|it| inside.contains(it)));
+            let from_first = Chains::from([(first, first)].into(), |id| {
+                calls.callees(id).filter(|it| inside.contains(it))
+            });
             let last = from_first.reached.iter().find(|&&id| calls.callees(id).any(|callee| callee == first));
             let cycle = [from_first.to(*last.expect("a cycle leads back")), vec![first]].concat();
             let what = format!("recursion (in `{}`)", self.module.function_name(first));
@@ -300,13 +351,25 @@ fn is_of_sub_groups(variable: BuiltIn) -> bool {
     variable.name().contains("Subgroup")
 }
 
-fn atomic_width(module: &Module, profile: &Profile, body: &Body, inst: Inst, opcode: Opcode) -> Option<String> {
+fn atomic_width(
+    module: &Module,
+    profile: &Profile,
+    body: &Body,
+    inst: Inst,
+    opcode: Opcode,
+) -> Option<String> {
     if opcode.class() != Class::Atomic {
         return None;
     }
-    let ty = if opcode == Opcode::AtomicStore { body.type_of(module, *body.operands(inst).last()?) } else { body[inst].ty };
+    let ty = if opcode == Opcode::AtomicStore {
+        body.type_of(module, *body.operands(inst).last()?)
+    } else {
+        body[inst].ty
+    };
     match ty {
-        Type::I64 if profile.forbidden.contains(Capability::Int64Atomics) => Some(of_capability(Capability::Int64Atomics)),
+        Type::I64 if profile.forbidden.contains(Capability::Int64Atomics) => {
+            Some(of_capability(Capability::Int64Atomics))
+        }
         Type::I8 | Type::I16 => Some(format!("{}-bit atomics", module.bits_of(ty))),
         _ => None,
     }
@@ -347,11 +410,17 @@ fn types_that_lack(module: &Module, profile: &Profile) -> IdMap<Type, &'static s
 fn odd_argument(module: &Module, kernel: FuncId) -> Option<Type> {
     let attributes = module.attributes(module.functions[kernel].attributes);
     // The kernel of a block gets its literal from the kernel that enqueues it.
-    let from_host = usize::from(bstr::ByteSlice::contains_str(&**module.function_name(kernel), "_block_invoke"));
+    let from_host =
+        usize::from(bstr::ByteSlice::contains_str(&**module.function_name(kernel), "_block_invoke"));
     let is_odd = |&(index, &ty): &(usize, &Type)| match &module.types[ty] {
-        TypeKind::Pointer { space: AddressSpace::GLOBAL | AddressSpace::LOCAL | AddressSpace::CONSTANT, .. } => false,
+        TypeKind::Pointer {
+            space: AddressSpace::GLOBAL | AddressSpace::LOCAL | AddressSpace::CONSTANT,
+            ..
+        } => false,
         TypeKind::Pointer { .. } => !attributes.param(index).flags.contains(ValueFlags::BY_VALUE),
-        TypeKind::Target(handle) => !["spirv.Image", "spirv.Sampler", "spirv.Pipe", "spirv.Queue"].iter().any(|&name| &module.strings[handle.name] == name),
+        TypeKind::Target(handle) => !["spirv.Image", "spirv.Sampler", "spirv.Pipe", "spirv.Queue"]
+            .iter()
+            .any(|&name| &module.strings[handle.name] == name),
         TypeKind::Array { .. } => true,
         _ => module.types.scalar(ty) == Type::BOOL,
     };

@@ -40,6 +40,10 @@ fn is_volatile(decoration: &Decorated) -> bool {
 }
 
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
+    mark_accesses(module)
+}
+
+pub fn mark_accesses(module: &mut Module) -> Result<Changed> {
     if !has_decoration(module) {
         return Ok(Changed::No);
     }

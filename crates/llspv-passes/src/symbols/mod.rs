@@ -2,10 +2,27 @@
 
 pub mod aliases;
 pub mod called_kernels;
+pub mod dead_bodies;
 pub mod exported_kernels;
 pub mod inline_functions;
+pub mod no_imports;
+pub mod only_kernels;
 pub mod shared_variables;
 pub mod special_globals;
+pub mod strip_debug;
 pub mod unnamed_kernels;
 pub mod unused_functions;
 pub mod unused_globals;
+
+/// Names for a message.
+fn quoted_list(names: &[&bstr::BStr]) -> String {
+    const MOST: usize = 200;
+    let mut items: Vec<String> = names.iter().take(MOST).map(|name| format!("`{name}`")).collect();
+    if names.len() > MOST {
+        items.push(format!("{} more", names.len() - MOST));
+    }
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}

@@ -8,7 +8,8 @@
 //! ```
 
 use llspv_grammar::Extension;
-use llspv_ir::{Const, Global, Module, Result, TiVec};
+use llspv_ir::analysis::Reachable;
+use llspv_ir::{Const, Global, Module, Result};
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -41,26 +42,12 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let kept =
         module.live_globals().filter(|(_, global)| !is_removable(global)).map(|(_, global)| global.address());
     let in_metadata = module.metadata.ids().filter_map(|node| module.md_constant(node));
-    let mut pending: Vec<Const> = kept.chain(in_metadata).collect();
-    let mut is_used: TiVec<Const, bool> = vec![false; module.constant_count()].into();
-    let mut mark = |pending: &mut Vec<Const>| {
-        while let Some(constant) = pending.pop() {
-            if !std::mem::replace(&mut is_used[constant], true) {
-                pending.extend(module.constant_parts(constant));
-                pending.extend(module.as_global(constant).and_then(|id| module.globals[id].initializer));
-            }
-        }
-    };
-    mark(&mut pending);
-    for (_, body) in module.bodies() {
-        pending.extend(
-            body.insts().flat_map(|inst| body.operands(inst)).filter_map(|operand| operand.as_const()),
-        );
-        mark(&mut pending);
-    }
-    for id in module.globals.ids() {
-        let global = &mut module.globals[id];
-        global.removed |= !is_used[global.address()];
+    let mut used = Reachable::with_debug_uses(module);
+    used.extend(kept.chain(in_metadata).chain(module.bodies().map(|(id, _)| module.functions[id].address())));
+    let unused: Vec<_> =
+        module.globals.ids().filter(|&id| !used.contains(module.globals[id].address())).collect();
+    for id in unused {
+        module.globals[id].removed = true;
     }
     Ok(Changed::Yes)
 }

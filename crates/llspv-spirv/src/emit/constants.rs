@@ -34,6 +34,14 @@ fn check_cast(module: &Module, op: CastOp, from: Type, to: Type) -> Result<()> {
     Ok(())
 }
 
+fn with_literal_path(module: &Module, operands: &[Const], path: &[Const]) -> Result<Words> {
+    let literal = |&index| Some(Word::Raw(module.as_int(index)?.try_into().ok()?));
+    let words = operands.iter().map(|&operand| Some(Word::Const(operand))).chain(path.iter().map(literal));
+    words
+        .collect::<Option<_>>()
+        .ok_or_else(|| Error::unsupported("a constant picks a lane that is not known"))
+}
+
 impl Linker<'_> {
     #[inline]
     pub fn constant(&mut self, constant: Const) -> Result<Id> {
@@ -136,6 +144,15 @@ impl Linker<'_> {
             (Op::Cast(op), &[from]) => {
                 check_cast(module, op, module.constant(from).ty, ty)?;
                 opcodes::of_plain(module, expr.op, module.constant(from).ty, ty)
+            }
+            (Op::Select, _) => Some(Opcode::Select),
+            (Op::ExtractValue | Op::ExtractElement, [whole, path @ ..]) => {
+                words = with_literal_path(module, &[*whole], path)?;
+                Some(Opcode::CompositeExtract)
+            }
+            (Op::InsertValue | Op::InsertElement, [whole, part, path @ ..]) => {
+                words = with_literal_path(module, &[*part, *whole], path)?;
+                Some(Opcode::CompositeInsert)
             }
             (op, &[first, ..]) => opcodes::of_plain(module, op, module.constant(first).ty, ty),
             _ => None,

@@ -152,7 +152,7 @@ impl Linker<'_> {
         }
         // SPIR-V fuses a product and a sum unless told not to; LLVM only where both allow it.
         let forbids_contraction = traits.contains(Traits::MAY_BE_WRONGLY_FUSED)
-            && self.module.named_md("opencl.enable.FP_CONTRACT").is_none();
+            && self.module.named_md(Module::ALLOWS_CONTRACTION).is_none();
         if forbids_contraction && !modes.iter().any(|mode| mode.kind == ExecutionMode::ContractionOff) {
             self.write_mode(kernel, ExecutionMode::ContractionOff, &[])?;
         }

@@ -91,7 +91,7 @@ impl Linker<'_> {
             let global = &self.module.globals[id];
             self.constant(global.address()).map_err(|error| error.at(global.pos))?;
         }
-        Ok(())
+        self.module.spirv.spec_constants.iter().try_for_each(|&constant| self.constant(constant).map(drop))
     }
 
     pub fn variable(&mut self, id: GlobalId) -> Result<Id> {

@@ -23,6 +23,12 @@ impl<'w> Lifter<'w> {
         let constant = self.constant_at(id)?;
         match self.module.as_int(constant) {
             Some(value) => Ok(value),
+            None if self.is_for_spirv && self.is_expression(constant) => {
+                Err(Error::unsupported(format_args!(
+                    "a type depends on %{id}, which is not specialised yet, and llspv must know its size"
+                ))
+                .with_remedy(Remedy::GiveSpecValue))
+            }
             None if self.keeps_spec_constants && self.source.computed.contains(&constant) => {
                 Err(Error::unsupported(format_args!(
                     "LLVM needs the value of %{id} here, which is not specialised yet"
@@ -31,6 +37,10 @@ impl<'w> Lifter<'w> {
             }
             None => Err(Def::Const(constant).misused(id, "an integer constant")),
         }
+    }
+
+    pub(super) fn is_expression(&self, constant: Const) -> bool {
+        matches!(self.module.constant(constant).kind, ConstKind::Expr(_))
     }
 
     pub(super) fn lift_constant(&mut self, instruction: &Instruction<'w>) -> Result<Def> {
@@ -76,6 +86,7 @@ impl<'w> Lifter<'w> {
         {
             let operands = [self.module.i32(id.word()?), constant];
             constant = self.module.expr(Op::Spirv(SpecConstant), Flags::empty(), ty, &operands);
+            self.module.spirv.spec_constants.push(constant);
         }
         self.classify(constant)?;
         let with_samplers = &mut self.tables.with_samplers;
@@ -97,7 +108,8 @@ impl<'w> Lifter<'w> {
         let parts = self.module.constant_parts(constant);
         self.tables.constant_depths.record(constant, parts.iter().copied(), "a constant")?;
         let computed = &mut self.source.computed;
-        if !fold::is_portable(&self.module, constant) || parts.iter().any(|part| computed.contains(part)) {
+        let can_be_stated = self.is_for_spirv || fold::is_portable(&self.module, constant);
+        if !can_be_stated || parts.iter().any(|part| computed.contains(part)) {
             computed.insert(constant);
         }
         Ok(())

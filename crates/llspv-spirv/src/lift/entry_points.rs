@@ -174,7 +174,7 @@ impl<'w> Lifter<'w> {
             }
             _ => {}
         }
-        // Every constant has its value by now, so a mode needs no ids.
+        // A mode needs ids only for constants that are not specialised yet.
         let with_literals = match kind {
             ExecutionMode::LocalSizeId => Some(ExecutionMode::LocalSize),
             ExecutionMode::LocalSizeHintId => Some(ExecutionMode::LocalSizeHint),
@@ -182,8 +182,10 @@ impl<'w> Lifter<'w> {
             ExecutionMode::MaximumRegistersIdINTEL => Some(ExecutionMode::MaximumRegistersINTEL),
             _ => None,
         };
+        let is_open = |&id: &u32| matches!(self.source.ids.get(id), Def::Const(it) if self.is_expression(it));
+        let keeps_ids = self.is_for_spirv && words.iter().any(is_open);
         let mode = match with_literals {
-            Some(kind) if words.len() == kind.entry().parameters().len() => {
+            Some(kind) if !keeps_ids && words.len() == kind.entry().parameters().len() => {
                 let mut literals = Vec::new();
                 for &id in words {
                     let value = u32::try_from(self.integer_at(id)?);

@@ -15,6 +15,7 @@ mod entry_points;
 mod environment;
 mod fast_math;
 mod fold;
+mod for_spirv;
 mod functions;
 mod ids;
 mod scan;
@@ -44,11 +45,21 @@ pub struct LiftOptions {
     /// What the input may use.
     pub profile: Profile,
     pub spec_values: Vec<Specialisation>,
-    /// Whether the other specialisation constants stay so, or take their defaults.
-    pub keep_spec_constants: bool,
-    /// The LLVM release that the module is for, which decides what debug information it can hold.
-    pub llvm_release: u32,
+    pub destination: Destination,
     pub preserve_aux_data: bool,
+}
+
+/// What a module is lifted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    Llvm {
+        /// Decides what debug information the module can hold.
+        release: u32,
+        /// Whether the specialisation constants that get no value stay so, or take their defaults.
+        keep_spec_constants: bool,
+    },
+    /// Specialisation constants stay, and any operation on them is a constant too.
+    Spirv,
 }
 
 pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
@@ -61,10 +72,17 @@ pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
     module.layout = DataLayout::spir(pointer_bits);
     module.typed_pointers = !source.environment.has_untyped_pointers;
     let spec_values = spec_constants::bind(&source, &outline, &options.spec_values)?;
-    let keeps_spec_constants = options.keep_spec_constants;
+    let (release, keeps_spec_constants) = match options.destination {
+        Destination::Llvm { release, keep_spec_constants } => (release, keep_spec_constants),
+        Destination::Spirv => (u32::MAX, true),
+    };
+    let (is_for_spirv, tables) = (options.destination == Destination::Spirv, Tables::default());
     let mut lifter =
-        Lifter { module, source, spec_values, keeps_spec_constants, tables: Tables::default(), depth: 0 };
-    lifter.lift_module(&outline, options.llvm_release)?;
+        Lifter { module, source, spec_values, keeps_spec_constants, is_for_spirv, tables, depth: 0 };
+    lifter.lift_module(&outline, release)?;
+    if is_for_spirv {
+        lifter.finish_for_spirv();
+    }
     if options.preserve_aux_data {
         debug::lift_aux_data(&mut lifter.module, &lifter.source, &outline.definitions);
     }
@@ -174,6 +192,7 @@ struct Lifter<'w> {
     spec_values: FxHashMap<u32, u64>,
     /// Whether the others stay specialisation constants.
     keeps_spec_constants: bool,
+    is_for_spirv: bool,
     tables: Tables,
     /// How many definitions are waiting for one that they refer forward to.
     depth: usize,

@@ -23,12 +23,12 @@ fn unmet_declarations(words: &[u32], device: &Device) -> Result<Vec<String>, lls
     for instruction in instructions(words) {
         let instruction = instruction?;
         unmet.extend(match (instruction.opcode, instruction.operands) {
-            (Opcode::Capability, &[word]) => {
-                Capability::from_word(word).filter(|&it| profile.forbidden.contains(it)).map(unmet::of_capability)
-            }
-            (Opcode::Extension, words) => {
-                Some(text(words)).filter(|name| !has_extension(profile, name)).map(|name| format!("the extension {name}"))
-            }
+            (Opcode::Capability, &[word]) => Capability::from_word(word)
+                .filter(|&it| profile.forbidden.contains(it))
+                .map(unmet::of_capability),
+            (Opcode::Extension, words) => Some(text(words))
+                .filter(|name| !has_extension(profile, name))
+                .map(|name| format!("the extension {name}")),
             (Opcode::ExtInstImport, words) => Some(text(words))
                 .filter(|name| !has_instruction_set(device, name))
                 .map(|name| format!("the instruction set {name}")),
@@ -44,7 +44,8 @@ fn has_extension(profile: &Profile, name: &str) -> bool {
 }
 
 fn has_instruction_set(Device { profile, debug_info, .. }: &Device, name: &str) -> bool {
-    let skips_non_semantic = profile.max_version >= Version::V1_6 || profile.permits(Extension::KhrNonSemanticInfo);
+    let skips_non_semantic =
+        profile.max_version >= Version::V1_6 || profile.permits(Extension::KhrNonSemanticInfo);
     name == "OpenCL.std"
         || (name.starts_with("NonSemantic.") && skips_non_semantic)
         || debug_info.is_some_and(|form| DebugForm::from(form).set_name() == name)

@@ -131,7 +131,7 @@ fn add_what_is_known(Device { profile, debug_info, .. }: &mut Device, known: &De
         .union(Features::IRREDUCIBLE_CONTROL_FLOW)
         .union(Features::RUN_TIME_PRINTF_FORMATS)
         .union(Features::UNALIGNED_ACCESS)
-.union(Features::ANY_KERNEL_ARGUMENT);
+        .union(Features::ANY_KERNEL_ARGUMENT);
     profile.features |= known.profile.features & UNASKED;
     profile.workarounds = known.profile.workarounds;
     (profile.atomics, profile.fences) = (known.profile.atomics, known.profile.fences);

@@ -59,8 +59,9 @@ impl Options {
         Ok(())
     }
 
-    /// As [`ToLlvm::specialize`].
+    /// As [`ToLlvm::specialize`] and [`ToSpirv::specialize`].
     pub fn specialize(&mut self, value: SpecValue) {
+        self.to_spirv.spec_values.push(value);
         self.to_llvm.spec_values.push(value);
     }
 

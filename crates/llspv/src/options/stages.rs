@@ -1,9 +1,9 @@
 //! The options as each stage takes them.
 
-use llspv_grammar::Profile;
+use llspv_grammar::{Extensions, Profile, Version};
 use llspv_opencl::{BuiltinFormat, RecogniseOptions, SpellOptions};
 use llspv_passes::PassOptions;
-use llspv_spirv::{DebugForm, DebugOptions, LiftOptions};
+use llspv_spirv::{DebugForm, DebugOptions, Destination, LiftOptions};
 
 use super::{DebugInfoVersion, Environment, ToLlvm, ToSpirv};
 
@@ -20,17 +20,37 @@ impl ToSpirv {
     pub(crate) fn debug_info(&self) -> Option<DebugInfoVersion> {
         let by_default =
             self.device.as_ref().map_or(Some(DebugInfoVersion::default()), |device| device.debug_info);
-        self.debug_info_version.or(by_default)
+        self.debug_info_version.or(by_default).filter(|_| !self.strip_debug)
+    }
+
+    /// Whether there is anything to do to an input that is SPIR-V already.
+    pub(crate) fn takes_spirv(&self) -> bool {
+        self.device.is_some() || self.only_kernels.is_some() || self.strip_debug
+    }
+
+    /// The version and the extensions are limits on the output, and the input may have any.
+    pub(crate) fn for_lifting(&self) -> LiftOptions {
+        LiftOptions {
+            profile: Profile::new(Version::LATEST, Extensions::all()),
+            spec_values: self.spec_values.iter().map(|value| value.0).collect(),
+            destination: Destination::Spirv,
+            preserve_aux_data: self.preserve_aux_data,
+        }
     }
 
     pub(crate) fn for_recognition(&self) -> RecogniseOptions {
-        RecogniseOptions { preserve_kernel_arg_types: self.kernel_arg_types_as_strings }
+        RecogniseOptions {
+            preserve_kernel_arg_types: self.kernel_arg_types_as_strings,
+            keep_constructor_lists: false,
+        }
     }
 
     pub(crate) fn for_passes(&self) -> PassOptions {
         PassOptions {
             allowed_intrinsics: self.unknown_intrinsics.clone(),
             fmuladd_as_mad: self.fmuladd_as_mad,
+            only_kernels: self.only_kernels.clone(),
+            strip_debug: self.debug_info().is_none(),
             enqueue_operands_by_value: self.enqueue_operands_by_value,
         }
     }
@@ -60,8 +80,10 @@ impl ToLlvm {
         LiftOptions {
             profile: Profile::new(self.max_version.0, self.extensions.allowed),
             spec_values: self.spec_values.iter().map(|value| value.0).collect(),
-            keep_spec_constants: self.keep_spec_constants,
-            llvm_release: self.llvm_version.0,
+            destination: Destination::Llvm {
+                release: self.llvm_version.0,
+                keep_spec_constants: self.keep_spec_constants,
+            },
             preserve_aux_data: self.preserve_aux_data,
         }
     }

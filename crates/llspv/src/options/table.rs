@@ -33,6 +33,20 @@ pub(super) const TABLE: &[Declaration] = &[
         },
     ),
     Declaration::with_value(
+        "only-kernels",
+        Optional { placeholder: "NAMES", implied: "" },
+        SPIRV,
+        "Keep only what these kernels, or all, reach; an import that remains is an error",
+        |options, text| {
+            let names = text.split(',').filter(|name| !name.is_empty());
+            options.to_spirv = std::mem::take(&mut options.to_spirv).only_kernels(names);
+            Ok(())
+        },
+    ),
+    Declaration::switch("strip-debug", SPIRV, "Write no debug information", |options, on| {
+        options.to_spirv.strip_debug = on
+    }),
+    Declaration::with_value(
         "spirv-max-version",
         Required { placeholder: "VERSION" },
         SPIRV,

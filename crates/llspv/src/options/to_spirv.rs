@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 
 use derive_setters::Setters;
+use llspv_passes::symbols::only_kernels::KernelChoice;
 
 use super::{
-    AddressSpaces, DebugInfoVersion, Extensions, Inspection, SpirvFormat, SpirvVersion, Timings, Triple,
+    AddressSpaces, DebugInfoVersion, Extensions, Inspection, SpecValue, SpirvFormat, SpirvVersion, Timings,
+    Triple,
 };
 use crate::Device;
 
@@ -26,6 +28,12 @@ pub struct ToSpirv {
     /// The driver that is to run the output. What it lacks is made up for, or else is an error. It gives the defaults for
     /// the version, the extensions and the form of debug information.
     pub(crate) device: Option<Device>,
+    #[setters(skip)]
+    pub(crate) only_kernels: Option<KernelChoice>,
+    /// Whether debug information is removed.
+    pub(crate) strip_debug: bool,
+    #[setters(skip)]
+    pub(crate) spec_values: Vec<SpecValue>,
     /// The newest version that the output may have. It gets the lowest that it needs.
     pub(crate) max_version: Option<SpirvVersion>,
     /// The extensions that the output may use.
@@ -60,6 +68,9 @@ impl Default for ToSpirv {
             timings: Timings::default(),
             inspection: Inspection::default(),
             device: None,
+            only_kernels: None,
+            strip_debug: false,
+            spec_values: Vec::new(),
             max_version: None,
             extensions: Extensions::none(),
             triple: None,
@@ -79,6 +90,25 @@ impl ToSpirv {
     /// Binary output of any version, with no extension.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Makes the output a whole program. It keeps these kernels, what they reach, and the variables that the host may look
+    /// up; an import that remains is an error. Names add to those of earlier calls, and with none every kernel is kept.
+    pub fn only_kernels(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let choice = self.only_kernels.get_or_insert_default();
+        names.into_iter().for_each(|name| choice.add(name.into()));
+        self
+    }
+
+    /// As [`only_kernels`](Self::only_kernels), for every kernel.
+    pub fn only_all_kernels(self) -> Self {
+        self.only_kernels(Vec::<String>::new())
+    }
+
+    /// Makes a specialisation constant of SPIR-V input an ordinary one, with this value.
+    pub fn specialize(mut self, value: SpecValue) -> Self {
+        self.spec_values.push(value);
+        self
     }
 
     /// Lets an unknown intrinsic whose name starts with `prefix` through, as an imported function.

@@ -6,7 +6,7 @@ use llspv_ir::{AddressSpace, DataLayout, Error, Module, Remedy, Result, TypeKind
 use crate::{AddressSpaces, ToSpirv, Triple};
 
 /// Gives back what the output may use.
-pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Profile> {
+pub fn settle(module: &mut Module, numbering: &AddressSpaces, options: &ToSpirv) -> Result<Profile> {
     let triple = choose_triple(&module.triple, options.triple)?;
     if module.layout.text().is_empty()
         || module.layout.pointer_bits(AddressSpace::GLOBAL) != triple.pointer_bits
@@ -14,7 +14,7 @@ pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Profile> {
         module.layout = DataLayout::spir(triple.pointer_bits);
     }
     check_pointer_widths(module, triple.pointer_bits)?;
-    renumber_address_spaces(module, &options.address_spaces);
+    renumber_address_spaces(module, numbering);
     let caps = [triple.max_version, options.triple.and_then(|given| given.max_version)];
     let mut profile = options.profile();
     profile.max_version = caps.into_iter().flatten().fold(profile.max_version, Ord::min);

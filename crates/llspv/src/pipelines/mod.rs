@@ -1,5 +1,7 @@
 //! The steps of each translation, in order.
 
+pub mod front;
+pub mod link;
 mod machine;
 pub mod to_llvm;
 pub mod to_spirv;
@@ -7,7 +9,7 @@ pub mod to_spirv;
 /// The name of every step and pass, in the order that they run.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let of = |passes: &'static [&llspv_passes::Pass]| passes.iter().flat_map(|pass| pass.names());
-    let forward = [to_spirv::RECOGNISE].into_iter().chain(of(to_spirv::PASSES));
+    let forward = [to_spirv::RECOGNISE, link::LINK].into_iter().chain(of(to_spirv::PASSES));
     forward.chain([to_llvm::LIFT]).chain(of(to_llvm::PASSES)).chain([to_llvm::SPELL, TYPE_POINTERS])
 }
 

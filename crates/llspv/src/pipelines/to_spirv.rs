@@ -1,17 +1,20 @@
-//! From LLVM IR to SPIR-V.
+//! From LLVM IR, or from other SPIR-V, to SPIR-V.
 
 use llspv_ir::pointees::{self, Assignment};
-use llspv_ir::{Result, verify};
+use llspv_ir::{Module, Result};
 use llspv_passes::legalise::{bodies, floats, functions, handles, memory};
 use llspv_passes::{Pass, Session, fit, profile, symbols};
 use llspv_spirv::EmitOptions;
 
-use super::{TYPE_POINTERS, machine};
-use crate::{Output, ToSpirv, input};
+use super::TYPE_POINTERS;
+use super::front::Source;
+use crate::{Output, ToSpirv};
 
+pub const EMPTY_DEAD_BODIES: &str = "empty dead bodies";
 pub const RECOGNISE: &str = "recognise";
 
 pub const PASSES: &[&Pass] = &[
+    &symbols::strip_debug::PASS,
     &profile::explicit_simd::PASS,
     &profile::register_modes::PASS,
     &profile::cache_annotations::PASS,
@@ -29,6 +32,7 @@ pub const PASSES: &[&Pass] = &[
     &symbols::shared_variables::PASS,
     &symbols::aliases::PASS,
     &symbols::called_kernels::PASS,
+    &symbols::only_kernels::PASS,
     &functions::undefined_arguments::PASS,
     &functions::traps::PASS,
     &floats::arithmetic_fences::PASS,
@@ -52,19 +56,26 @@ pub const PASSES: &[&Pass] = &[
     &bodies::AGAIN,
     &symbols::unused_globals::PASS,
     &fit::unmet::PASS,
+    &symbols::no_imports::PASS,
     &symbols::exported_kernels::PASS,
 ];
 
-/// Gives the binary form, or the IR as text if one pass is to run alone.
-pub fn run(llvm: &[u8], options: &ToSpirv) -> Result<Output> {
+pub fn run(source: &Source, options: &ToSpirv) -> Result<Output> {
     let watch = options.inspection.watch(&options.timings);
-    let mut module = watch.time("read", || input::read_llvm(llvm))?;
-    let profile = machine::settle(&mut module, options)?;
-    watch.time("verify", || verify(&mut module))?;
-
+    let (mut module, profile) = source.read(options, &watch)?;
+    if let Some(kernels) = &options.only_kernels {
+        watch.time(EMPTY_DEAD_BODIES, || {
+            symbols::dead_bodies::empty(std::slice::from_mut(&mut module), kernels)
+        });
+    }
     let mut session = Session::new(profile, options.for_passes(), &watch);
-    session
-        .step(RECOGNISE, &mut module, |module| llspv_opencl::recognise(module, &options.for_recognition()))?;
+    session.step(RECOGNISE, &mut module, |module| source.recognise(module, &options.for_recognition()))?;
+    finish(module, session, options)
+}
+
+/// Takes a canonical module. Gives the binary form, or the IR as text if one pass is to run alone.
+pub fn finish(mut module: Module, mut session: Session, options: &ToSpirv) -> Result<Output> {
+    let watch = session.watch;
     session.run(PASSES, &mut module)?;
     if watch.only == Some(TYPE_POINTERS) {
         session.step(TYPE_POINTERS, &mut module, pointees::assign)?;
