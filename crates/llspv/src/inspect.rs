@@ -38,7 +38,7 @@ pub fn check_enqueue(spirv: &[u8]) -> Result<EnqueueCheck, Error> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn check_device(spirv: &[u8], device: &Device) -> Result<(), Error> {
-    crate::device::check::check(&input::read_spirv(spirv)?, device).map_err(|error| explain(error, spirv))
+    crate::device::check::check(&input::read_spirv(spirv)?, &device.0).map_err(|error| explain(error, spirv))
 }
 
 /// What [`check_enqueue`] found. It displays as a summary in one line.

@@ -9,13 +9,36 @@ pub mod expression;
 mod shapes;
 pub mod vocabulary;
 
+use std::str::FromStr;
+
 pub use llspv_grammar::ShaderDebugInfo as DebugOp;
 pub use shapes::{Role, Slot};
 
 /// What `llvm-spirv` opens an `OpModuleProcessed` with, where a compilation unit cannot name its producer.
 pub const PRODUCER_PREFIX: &str = "Debug info producer: ";
 
+/// An instruction set for debug information.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum DebugForm {
+    /// `OpenCL.DebugInfo.100` under its old name, `SPIRV.debug`.
+    Legacy,
+    #[default]
+    OpenCl100,
+    Shader100,
+    Shader200,
+}
+
 impl DebugForm {
+    /// What options and profile files call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Legacy => "legacy",
+            Self::OpenCl100 => "ocl-100",
+            Self::Shader100 => "nonsemantic-shader-100",
+            Self::Shader200 => "nonsemantic-shader-200",
+        }
+    }
+
     /// The name of its instruction set.
     pub fn set_name(self) -> &'static str {
         match self {
@@ -38,13 +61,13 @@ impl DebugForm {
     }
 }
 
-/// An instruction set for debug information.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub enum DebugForm {
-    /// `OpenCL.DebugInfo.100` under its old name, `SPIRV.debug`.
-    Legacy,
-    #[default]
-    OpenCl100,
-    Shader100,
-    Shader200,
+impl FromStr for DebugForm {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let all = [Self::Legacy, Self::OpenCl100, Self::Shader100, Self::Shader200];
+        let [first, second, third, last] = all.map(Self::name);
+        let form = all.into_iter().find(|form| form.name() == text);
+        form.ok_or_else(|| format!("expected {first}, {second}, {third} or {last}"))
+    }
 }

@@ -1,11 +1,10 @@
 //! Holds a SPIR-V module, as it stands, against a profile.
 
+use llspv_device::Device;
 use llspv_grammar::{Capability, Extension, Header, Opcode, Profile, Version, instructions, split_string};
 use llspv_ir::{Error, Result, verify};
 use llspv_passes::fit::unmet;
-use llspv_spirv::DebugForm;
 
-use super::Device;
 use crate::ToLlvm;
 
 pub fn check(words: &[u32], device: &Device) -> Result<()> {
@@ -48,5 +47,5 @@ fn has_instruction_set(Device { profile, debug_info, .. }: &Device, name: &str) 
         profile.max_version >= Version::V1_6 || profile.permits(Extension::KhrNonSemanticInfo);
     name == "OpenCL.std"
         || (name.starts_with("NonSemantic.") && skips_non_semantic)
-        || debug_info.is_some_and(|form| DebugForm::from(form).set_name() == name)
+        || debug_info.is_some_and(|form| form.set_name() == name)
 }

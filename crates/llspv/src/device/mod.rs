@@ -1,35 +1,16 @@
 //! Device profiles: what one driver takes.
 
 pub(crate) mod check;
-mod file;
-mod queries;
 
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::Read;
 use std::str::FromStr;
 
-use llspv_grammar::Profile;
-pub use queries::DeviceQueries;
+pub use llspv_device::queries::DeviceQueries;
 
-use crate::{DebugInfoVersion, ParseError};
-
-macro_rules! built_in {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("../../devices/", $name, ".toml")))),+] };
-}
-
-const BUILT_IN: &[(&str, &str)] = &built_in![
-    "intel-cpu",
-    "intel-gpu",
-    "pocl",
-    "rusticl",
-    "opencl1.2",
-    "opencl2.0",
-    "opencl2.1",
-    "opencl2.2",
-    "opencl3.0",
-    "opencl3.1"
-];
+use crate::ParseError;
+use crate::diagnostic::printable;
 
 /// What a driver takes, and the faults of it that output must avoid. It displays as a profile file.
 ///
@@ -39,25 +20,20 @@ const BUILT_IN: &[(&str, &str)] = &built_in![
 /// # Ok::<(), llspv::ParseError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Device {
-    name: String,
-    pub(crate) profile: Profile,
-    /// `None` if it takes no debug information.
-    pub(crate) debug_info: Option<DebugInfoVersion>,
-}
+pub struct Device(pub(crate) llspv_device::Device);
 
 impl Device {
     /// The size of the largest profile file. A larger one is an error.
-    pub const MAX_PROFILE_BYTES: usize = 1 << 20;
+    pub const MAX_PROFILE_BYTES: usize = llspv_device::file::MAX_BYTES;
 
     /// The names of the built-in profiles, each of which parses as a `Device`.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|&(name, _)| name)
+        llspv_device::built_in_names()
     }
 
     /// Reads the text of a profile file.
     pub fn from_profile(text: &str) -> Result<Self, ParseError> {
-        file::read(text)
+        llspv_device::file::read(text).map(Self).map_err(parse_error)
     }
 
     /// The built-in profile with this name, or else the profile in the file at this path.
@@ -74,12 +50,12 @@ impl Device {
 
     /// The profile of an installed device, from its answers to OpenCL's queries.
     pub fn from_queries(queries: &dyn DeviceQueries) -> Result<Self, ParseError> {
-        queries::describe(queries)
+        llspv_device::queries::describe(queries).map(Self).map_err(parse_error)
     }
 
     /// What the profile calls the device.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 }
 
@@ -88,18 +64,16 @@ impl FromStr for Device {
     type Err = ParseError;
 
     fn from_str(name: &str) -> Result<Self, ParseError> {
-        match BUILT_IN.iter().find(|&&(known, _)| known == name) {
-            Some((_, text)) => Self::from_profile(text),
-            None => Err(ParseError(format!(
-                "expected one of {}",
-                Self::built_in_names().collect::<Vec<_>>().join(", ")
-            ))),
-        }
+        llspv_device::built_in(name).map(Self).map_err(parse_error)
     }
 }
 
 impl Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&file::write(self))
+        f.write_str(&llspv_device::file::write(&self.0))
     }
+}
+
+fn parse_error(llspv_device::Error(message): llspv_device::Error) -> ParseError {
+    ParseError(message.lines().map(printable).collect::<Vec<_>>().join("\n"))
 }

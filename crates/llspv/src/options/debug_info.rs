@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use llspv_spirv::DebugForm;
+
 use super::ParseError;
 
 /// The instruction set that debug information is written in.
@@ -19,15 +21,13 @@ pub enum DebugInfoVersion {
     Shader200,
 }
 
-impl DebugInfoVersion {
-    const ALL: [Self; 4] = [Self::Legacy, Self::OpenCl100, Self::Shader100, Self::Shader200];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Legacy => "legacy",
-            Self::OpenCl100 => "ocl-100",
-            Self::Shader100 => "nonsemantic-shader-100",
-            Self::Shader200 => "nonsemantic-shader-200",
+impl From<DebugInfoVersion> for DebugForm {
+    fn from(version: DebugInfoVersion) -> Self {
+        match version {
+            DebugInfoVersion::Legacy => Self::Legacy,
+            DebugInfoVersion::OpenCl100 => Self::OpenCl100,
+            DebugInfoVersion::Shader100 => Self::Shader100,
+            DebugInfoVersion::Shader200 => Self::Shader200,
         }
     }
 }
@@ -36,8 +36,11 @@ impl FromStr for DebugInfoVersion {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let [first, second, third, last] = Self::ALL.map(Self::name);
-        let form = Self::ALL.into_iter().find(|form| form.name() == text);
-        form.ok_or_else(|| ParseError(format!("expected {first}, {second}, {third} or {last}")))
+        Ok(match text.parse().map_err(ParseError)? {
+            DebugForm::Legacy => Self::Legacy,
+            DebugForm::OpenCl100 => Self::OpenCl100,
+            DebugForm::Shader100 => Self::Shader100,
+            DebugForm::Shader200 => Self::Shader200,
+        })
     }
 }

@@ -5,22 +5,22 @@ use llspv_opencl::{BuiltinFormat, RecogniseOptions, SpellOptions};
 use llspv_passes::PassOptions;
 use llspv_spirv::{DebugForm, DebugOptions, Destination, LiftOptions};
 
-use super::{DebugInfoVersion, Environment, ToLlvm, ToSpirv};
+use super::{Environment, ToLlvm, ToSpirv};
 
 impl ToSpirv {
     /// The device's profile, or what SPIR-V allows, changed by the options that were given outright.
     pub(crate) fn profile(&self) -> Profile {
-        let mut profile = self.device.as_ref().map_or_else(Profile::default, |device| device.profile);
+        let mut profile = self.device.as_ref().map_or_else(Profile::default, |device| device.0.profile);
         profile.max_version = self.max_version.map_or(profile.max_version, |given| given.0);
         self.extensions.apply_to(&mut profile);
         profile
     }
 
     /// `None` if the output is to have no debug information.
-    pub(crate) fn debug_info(&self) -> Option<DebugInfoVersion> {
+    pub(crate) fn debug_info(&self) -> Option<DebugForm> {
         let by_default =
-            self.device.as_ref().map_or(Some(DebugInfoVersion::default()), |device| device.debug_info);
-        self.debug_info_version.or(by_default).filter(|_| !self.strip_debug)
+            self.device.as_ref().map_or(Some(DebugForm::default()), |device| device.0.debug_info);
+        self.debug_info_version.map(DebugForm::from).or(by_default).filter(|_| !self.strip_debug)
     }
 
     /// Whether there is anything to do to an input that is SPIR-V already.
@@ -57,20 +57,9 @@ impl ToSpirv {
 
     pub(crate) fn for_debug_info(&self) -> DebugOptions {
         DebugOptions {
-            version: self.debug_info().unwrap_or_default().into(),
+            version: self.debug_info().unwrap_or_default(),
             extra_operations: self.extra_debug_expressions,
             aux_data: self.preserve_aux_data,
-        }
-    }
-}
-
-impl From<DebugInfoVersion> for DebugForm {
-    fn from(version: DebugInfoVersion) -> Self {
-        match version {
-            DebugInfoVersion::Legacy => Self::Legacy,
-            DebugInfoVersion::OpenCl100 => Self::OpenCl100,
-            DebugInfoVersion::Shader100 => Self::Shader100,
-            DebugInfoVersion::Shader200 => Self::Shader200,
         }
     }
 }

@@ -7,9 +7,9 @@ use llspv_grammar::{
     Capabilities, Capability, Extension, Extensions, Features, Orders, Profile, Scopes, SubGroupSizes,
     Synchronisation, Version,
 };
+use llspv_spirv::DebugForm;
 
-use super::Device;
-use crate::{DebugInfoVersion, ParseError};
+use crate::{Device, Error};
 
 /// One OpenCL device. Each method takes the number of a query, and gives `None` if the driver does not know it.
 pub trait DeviceQueries {
@@ -101,13 +101,13 @@ fn text(bytes: Option<Vec<u8>>) -> String {
     String::from_utf8_lossy(&bytes.unwrap_or_default()).trim_end_matches('\0').to_owned()
 }
 
-pub fn describe(queries: &dyn DeviceQueries) -> Result<Device, ParseError> {
+pub fn describe(queries: &dyn DeviceQueries) -> Result<Device, Error> {
     let ask = |query| text(queries.device_info(query));
     let (platform, name) = (text(queries.platform_info(PLATFORM_NAME)), ask(NAME));
     let il_versions = ask(IL_VERSION);
     let versions =
         il_versions.split_whitespace().filter_map(|it| Version::parse(it.strip_prefix("SPIR-V_")?));
-    let max_version = versions.max().ok_or_else(|| ParseError(format!("{name:?} takes no SPIR-V")))?;
+    let max_version = versions.max().ok_or_else(|| Error(format!("{name:?} takes no SPIR-V")))?;
     let answers =
         Answers { queries, is_opencl_2: ask(VERSION).starts_with("OpenCL 2."), extensions: ask(EXTENSIONS) };
 
@@ -120,7 +120,7 @@ pub fn describe(queries: &dyn DeviceQueries) -> Result<Device, ParseError> {
     let mut device =
         Device { name: format!("{platform}: {name}"), profile, debug_info: answers.debug_info() };
     if let Some((_, built_in)) = KNOWN_PLATFORMS.iter().find(|(start, _)| platform.starts_with(start)) {
-        add_what_is_known(&mut device, &built_in.parse()?);
+        add_what_is_known(&mut device, &crate::built_in(built_in)?);
     }
     Ok(device)
 }
@@ -260,10 +260,9 @@ impl Answers<'_> {
         SubGroupSizes::only(&sizes).unwrap_or(SubGroupSizes::ANY)
     }
 
-    fn debug_info(&self) -> Option<DebugInfoVersion> {
+    fn debug_info(&self) -> Option<DebugForm> {
         let sets = self.queries.device_strings(SPIRV_EXTENDED_INSTRUCTION_SETS).unwrap_or_default();
         let has_set = sets.iter().any(|set| set == "OpenCL.DebugInfo.100");
-        (has_set || self.has_extension("cl_khr_spirv_extended_debug_info"))
-            .then_some(DebugInfoVersion::OpenCl100)
+        (has_set || self.has_extension("cl_khr_spirv_extended_debug_info")).then_some(DebugForm::OpenCl100)
     }
 }

@@ -4,10 +4,13 @@ use bitflags::Flags;
 use llspv_grammar::{
     Capabilities, Capability, Extension, Extensions, OperandKind, Profile, SubGroupSizes, Synchronisation,
 };
+use llspv_spirv::DebugForm;
 use serde::{Deserialize, Serialize};
 
-use super::Device;
-use crate::{DebugInfoVersion, ParseError};
+use crate::{Device, Error};
+
+/// The size of the largest profile file.
+pub const MAX_BYTES: usize = 1 << 20;
 
 /// The version of the format that this release writes, and the newest that it reads.
 const FORMAT: u32 = 1;
@@ -48,22 +51,20 @@ struct ScopesAndOrders {
     orders: Vec<String>,
 }
 
-pub fn read(text: &str) -> Result<Device, ParseError> {
-    if text.len() > Device::MAX_PROFILE_BYTES {
-        return Err(ParseError(format!("a profile has at most {} bytes", Device::MAX_PROFILE_BYTES)));
+pub fn read(text: &str) -> Result<Device, Error> {
+    if text.len() > MAX_BYTES {
+        return Err(Error(format!("a profile has at most {MAX_BYTES} bytes")));
     }
-    let malformed = |error: toml::de::Error| {
-        ParseError(error.to_string().lines().map(crate::diagnostic::printable).collect::<Vec<_>>().join("\n"))
-    };
+    let malformed = |error: toml::de::Error| Error(error.to_string());
     let Versioned { format } = toml::from_str(text).map_err(malformed)?;
     if !(1..=FORMAT).contains(&format) {
-        return Err(ParseError(format!(
+        return Err(Error(format!(
             "the profile has format {format}, and this llspv reads only up to {FORMAT}"
         )));
     }
     let file: File = toml::from_str(text).map_err(malformed)?;
-    let in_key = |key: &str, fault: &dyn std::fmt::Display| ParseError(format!("in `{key}`: {fault}"));
-    let extensions = |key, names: &[String]| -> Result<Extensions, ParseError> {
+    let in_key = |key: &str, fault: &dyn std::fmt::Display| Error(format!("in `{key}`: {fault}"));
+    let extensions = |key, names: &[String]| -> Result<Extensions, Error> {
         names.iter().map(|name| Extension::from_name(name).ok_or_else(|| unknown(key, name))).collect()
     };
     let has: Capabilities =
@@ -103,7 +104,7 @@ pub fn write(Device { name, profile, debug_info }: &Device) -> String {
         format: FORMAT,
         name: name.clone(),
         spirv_version: profile.max_version.to_string(),
-        debug_info: debug_info.map_or(NO_DEBUG_INFO, DebugInfoVersion::name).to_owned(),
+        debug_info: debug_info.map_or(NO_DEBUG_INFO, DebugForm::name).to_owned(),
         extensions: extensions(profile.allowed),
         extensions_if_needed: extensions(profile.last_resort),
         capabilities: capabilities.map(|capability| capability.name().to_owned()).collect(),
@@ -117,7 +118,7 @@ pub fn write(Device { name, profile, debug_info }: &Device) -> String {
 }
 
 impl ScopesAndOrders {
-    fn read(&self, table: &str) -> Result<Synchronisation, ParseError> {
+    fn read(&self, table: &str) -> Result<Synchronisation, Error> {
         Ok(Synchronisation {
             scopes: flags(&format!("{table}.scopes"), &self.scopes)?,
             orders: flags(&format!("{table}.orders"), &self.orders)?,
@@ -129,11 +130,11 @@ impl ScopesAndOrders {
     }
 }
 
-fn unknown(key: &str, name: &str) -> ParseError {
-    ParseError(format!("in `{key}`: llspv does not know {name:?}"))
+fn unknown(key: &str, name: &str) -> Error {
+    Error(format!("in `{key}`: llspv does not know {name:?}"))
 }
 
-fn capability(name: &str) -> Result<Capability, ParseError> {
+fn capability(name: &str) -> Result<Capability, Error> {
     let entry = OperandKind::Capability.enumerant_named(name);
     entry.and_then(|entry| Capability::from_word(entry.value())).ok_or_else(|| unknown("capabilities", name))
 }
@@ -146,12 +147,12 @@ fn names(set: impl Flags) -> Vec<String> {
     set.iter_names().map(|(name, _)| in_file(name)).collect()
 }
 
-fn flags<Set: Flags + Copy>(key: &str, listed: &[String]) -> Result<Set, ParseError> {
+fn flags<Set: Flags + Copy>(key: &str, listed: &[String]) -> Result<Set, Error> {
     listed.iter().try_fold(Set::empty(), |set, name| {
         match Set::FLAGS.iter().find(|flag| in_file(flag.name()) == *name) {
             Some(flag) => Ok(set.union(*flag.value())),
             None => {
-                Err(ParseError(format!("{}; there are {}", unknown(key, name), names(Set::all()).join(", "))))
+                Err(Error(format!("{}; there are {}", unknown(key, name).0, names(Set::all()).join(", "))))
             }
         }
     })
