@@ -23,6 +23,7 @@ pub enum Remedy {
     SpirvFriendlyEnvironment,
     SpecialiseConstant,
     GiveSpecValue,
+    OnlyKernels,
     TranslateToLlvm,
     TranslateToSpirv,
     CheckEnqueue,
@@ -54,8 +55,9 @@ impl Display for Remedy {
                 f.write_str("give it a value, or do not keep specialisation constants")
             }
             Self::GiveSpecValue => {
-                f.write_str("give a value to each specialisation constant that it depends on")
+                f.write_str("give a value to each specialisation constant that it depends on, or freeze them")
             }
+            Self::OnlyKernels => f.write_str("keep only what the kernels reach"),
             Self::TranslateToLlvm => f.write_str("translate it to LLVM IR instead"),
             Self::TranslateToSpirv => f.write_str("if it is LLVM IR, translate it to SPIR-V instead"),
             Self::CheckEnqueue => f.write_str("check the module's enqueue operands to find the one at fault"),

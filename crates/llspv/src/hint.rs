@@ -90,8 +90,13 @@ fn phrase(remedy: Remedy, wording: &dyn Wording) -> Phrase {
             option("spec-const"),
             option("keep-spec-const")
         )),
-        Remedy::GiveSpecValue => {
-            Setting(format!("{} for the constants that it depends on", option("spec-const")))
+        Remedy::GiveSpecValue => Setting(format!(
+            "{} for the constants that it depends on, or {} for their defaults",
+            option("spec-const"),
+            option("freeze-spec-const")
+        )),
+        Remedy::OnlyKernels => {
+            Clause(format!("to leave out what no kernel reaches, {verb} {}", option("only-kernels")))
         }
         Remedy::TranslateToLlvm => Clause(wording.use_to_llvm().to_owned()),
         Remedy::TranslateToSpirv => Clause(wording.use_to_spirv().to_owned()),

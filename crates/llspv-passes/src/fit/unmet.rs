@@ -14,7 +14,7 @@ use llspv_grammar::{
 };
 use llspv_ir::analysis::{CallGraph, Loops};
 use llspv_ir::{
-    AddressSpace, Body, Error, FuncId, IdMap, Inst, Literal, Module, Op, Pos, Result, Type, TypeKind,
+    AddressSpace, Body, Error, FuncId, IdMap, Inst, Literal, Module, Op, Pos, Remedy, Result, Type, TypeKind,
     ValueFlags,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,6 +71,10 @@ pub fn check(module: &Module, profile: &Profile, known: &[String]) -> Result<()>
     let mut error = Error::unsupported(format_args!("the device lacks {}", listed(&all)));
     for need in &search.needs {
         error = error.with_note(format_args!("{}: {}", need.what, chains.describe(module, &need.site)));
+    }
+    let is_unreached = |need: &Need| matches!(need.site, Site::Function(id) if !chains.is_reached(id));
+    if !chains.reached.is_empty() && search.needs.iter().any(is_unreached) {
+        error = error.with_remedy(Remedy::OnlyKernels);
     }
     if search.needs_layer {
         error = error.with_hint(LAYER_HINT);

@@ -1,4 +1,5 @@
-//! Drops `SignExtend` and `ZeroExtend` from image operands before SPIR-V 1.4, which added them.
+//! Drops `SignExtend` and `ZeroExtend` from image operands before SPIR-V 1.4, which added them, and the hint
+//! `Nontemporal` before 1.6.
 //!
 //! ```text
 //! %t = OpImageRead <4 x i32> %image, %at, i32 8192            %t = OpImageRead <4 x i32> %image, %at
@@ -26,10 +27,13 @@ pub(super) fn mask_index(op: Op) -> Option<usize> {
 }
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
-    if session.profile.has_version(Version::V1_4) {
+    if session.profile.has_version(Version::V1_6) {
         return Ok(Changed::No);
     }
-    let signs = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
+    let mut too_new = ImageOperands::NONTEMPORAL;
+    if !session.profile.has_version(Version::V1_4) {
+        too_new |= ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
+    }
     rewrite_operations(
         module,
         |op| mask_index(op).is_some(),
@@ -38,7 +42,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
             if let Some(index) = mask_index(b.body[inst].op)
                 && let Some(mask) = operands.get(index).and_then(|&mask| b.as_int(mask))
             {
-                match mask as u32 & !signs.bits() {
+                match mask as u32 & !too_new.bits() {
                     0 => operands.truncate(index),
                     rest => operands[index] = b.i32(rest),
                 }

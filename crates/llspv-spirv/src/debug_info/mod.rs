@@ -50,7 +50,7 @@ impl DebugForm {
     }
 
     /// Revisions of the shader set only add to it, so an unknown one reads as the first.
-    pub(crate) fn of_set(name: &[u8]) -> Option<Self> {
+    pub fn of_set(name: &[u8]) -> Option<Self> {
         let known = [Self::Legacy, Self::OpenCl100, Self::Shader200];
         let exact = known.into_iter().find(|version| version.set_name().as_bytes() == name);
         exact.or(name.starts_with(b"NonSemantic.Shader.DebugInfo.").then_some(Self::Shader100))

@@ -126,7 +126,10 @@ pub fn admitted<'a>(
     for decorated in list {
         let (kind, name) = (decorated.kind, decorated.kind.name());
         if !subject.takes(module, decorated) {
-            if is_hint(kind) {
+            // `llvm-spirv` keeps the suffix of `convert_int_rte(long)`, though no mode changes an integer.
+            let is_exact =
+                kind == FPRoundingMode && matches!(subject, Subject::Result(op, _) if is_conversion(op));
+            if is_hint(kind) || is_exact {
                 continue;
             }
             let message = format!("SPIR-V cannot put the decoration {name} on {}", subject.name());

@@ -45,6 +45,8 @@ pub struct LiftOptions {
     /// What the input may use.
     pub profile: Profile,
     pub spec_values: Vec<Specialisation>,
+    /// Whether the other specialisation constants stay so, or take their defaults.
+    pub keep_spec_constants: bool,
     pub destination: Destination,
     pub preserve_aux_data: bool,
 }
@@ -55,10 +57,8 @@ pub enum Destination {
     Llvm {
         /// Decides what debug information the module can hold.
         release: u32,
-        /// Whether the specialisation constants that get no value stay so, or take their defaults.
-        keep_spec_constants: bool,
     },
-    /// Specialisation constants stay, and any operation on them is a constant too.
+    /// Any operation on specialisation constants is a constant too.
     Spirv,
 }
 
@@ -72,10 +72,11 @@ pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
     module.layout = DataLayout::spir(pointer_bits);
     module.typed_pointers = !source.environment.has_untyped_pointers;
     let spec_values = spec_constants::bind(&source, &outline, &options.spec_values)?;
-    let (release, keeps_spec_constants) = match options.destination {
-        Destination::Llvm { release, keep_spec_constants } => (release, keep_spec_constants),
-        Destination::Spirv => (u32::MAX, true),
+    let release = match options.destination {
+        Destination::Llvm { release } => release,
+        Destination::Spirv => u32::MAX,
     };
+    let keeps_spec_constants = options.keep_spec_constants;
     let (is_for_spirv, tables) = (options.destination == Destination::Spirv, Tables::default());
     let mut lifter =
         Lifter { module, source, spec_values, keeps_spec_constants, is_for_spirv, tables, depth: 0 };

@@ -2,6 +2,7 @@
 
 mod by_name;
 mod debug_info;
+mod inherited;
 mod inspection;
 mod spec_value;
 mod stages;

@@ -25,7 +25,7 @@ impl ToSpirv {
 
     /// Whether there is anything to do to an input that is SPIR-V already.
     pub(crate) fn takes_spirv(&self) -> bool {
-        self.device.is_some() || self.only_kernels.is_some() || self.strip_debug
+        self.device.is_some() || self.only_kernels.is_some() || self.strip_debug || self.freeze_spec_constants
     }
 
     /// The version and the extensions are limits on the output, and the input may have any.
@@ -33,6 +33,7 @@ impl ToSpirv {
         LiftOptions {
             profile: Profile::new(Version::LATEST, Extensions::all()),
             spec_values: self.spec_values.iter().map(|value| value.0).collect(),
+            keep_spec_constants: !self.freeze_spec_constants,
             destination: Destination::Spirv,
             preserve_aux_data: self.preserve_aux_data,
         }
@@ -69,10 +70,8 @@ impl ToLlvm {
         LiftOptions {
             profile: Profile::new(self.max_version.0, self.extensions.allowed),
             spec_values: self.spec_values.iter().map(|value| value.0).collect(),
-            destination: Destination::Llvm {
-                release: self.llvm_version.0,
-                keep_spec_constants: self.keep_spec_constants,
-            },
+            keep_spec_constants: self.keep_spec_constants,
+            destination: Destination::Llvm { release: self.llvm_version.0 },
             preserve_aux_data: self.preserve_aux_data,
         }
     }

@@ -46,6 +46,12 @@ pub(super) const TABLE: &[Declaration] = &[
     Declaration::switch("strip-debug", SPIRV, "Write no debug information", |options, on| {
         options.to_spirv.strip_debug = on
     }),
+    Declaration::switch(
+        "freeze-spec-const",
+        SPIRV,
+        "Replace the specialisation constants of SPIR-V input that get no value with their defaults",
+        |options, on| options.to_spirv.freeze_spec_constants = on,
+    ),
     Declaration::with_value(
         "spirv-max-version",
         Required { placeholder: "VERSION" },

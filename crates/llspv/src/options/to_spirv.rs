@@ -34,6 +34,9 @@ pub struct ToSpirv {
     pub(crate) strip_debug: bool,
     #[setters(skip)]
     pub(crate) spec_values: Vec<SpecValue>,
+    /// Whether the specialisation constants of SPIR-V input that get no [value](Self::specialize) become ordinary ones,
+    /// with their defaults.
+    pub(crate) freeze_spec_constants: bool,
     /// The newest version that the output may have. It gets the lowest that it needs.
     pub(crate) max_version: Option<SpirvVersion>,
     /// The extensions that the output may use.
@@ -71,6 +74,7 @@ impl Default for ToSpirv {
             only_kernels: None,
             strip_debug: false,
             spec_values: Vec::new(),
+            freeze_spec_constants: false,
             max_version: None,
             extensions: Extensions::none(),
             triple: None,

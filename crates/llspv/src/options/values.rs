@@ -89,6 +89,14 @@ impl Extensions {
         Self { allowed: llspv_grammar::Extensions::all(), ..Self::none() }
     }
 
+    /// Allows an extension that an input declares, unless it was taken away.
+    pub(super) fn inherit(&mut self, extension: Extension) {
+        if !self.denied.contains(extension) {
+            self.allowed.insert(extension);
+            self.named.insert(extension);
+        }
+    }
+
     /// `+all` comes from callers that do not know the driver, so most of what it allows is only a last resort.
     pub(crate) fn apply_to(&self, profile: &mut Profile) {
         for extension in self.denied.iter() {

@@ -55,11 +55,13 @@ impl Source<'_> {
     }
 }
 
-/// The canonical module for SPIR-V, and what the options allow of it.
-#[allow(dead_code)]
-pub fn canonical_spirv(words: &[u32], options: &ToSpirv) -> Result<(Module, Profile)> {
-    let source = Source::Spirv(words.into());
-    let (mut module, profile) = source.read(options, &Watch::default())?;
-    source.recognise(&mut module, &options.for_recognition())?;
-    Ok((module, profile))
+/// The options, with what the inputs that are SPIR-V add to them.
+pub fn options_for(sources: &[Source], options: &ToSpirv) -> ToSpirv {
+    let mut options = options.clone();
+    for source in sources {
+        if let Source::Spirv(words) = source {
+            options.inherit_from(words);
+        }
+    }
+    options
 }

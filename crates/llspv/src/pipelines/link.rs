@@ -5,7 +5,7 @@ use llspv_opencl::RecogniseOptions;
 use llspv_passes::link::{self, Provenance};
 use llspv_passes::{Session, symbols};
 
-use super::front::Source;
+use super::front::{self, Source};
 use super::to_spirv;
 use crate::{Output, ToSpirv};
 
@@ -13,6 +13,7 @@ pub const LINK: &str = "link";
 
 /// An error comes with the number of the input that it is about, if there is one.
 pub fn run(sources: &[Source], names: &[&str], options: &ToSpirv) -> Result<Output, (Option<usize>, Error)> {
+    let options = &front::options_for(sources, options);
     let watch = options.inspection.watch(&options.timings);
     let (mut inputs, mut profile) = (Vec::new(), options.profile());
     for (index, source) in sources.iter().enumerate() {

@@ -7,7 +7,7 @@ use llspv_passes::{Pass, Session, fit, profile, symbols};
 use llspv_spirv::EmitOptions;
 
 use super::TYPE_POINTERS;
-use super::front::Source;
+use super::front::{self, Source};
 use crate::{Output, ToSpirv};
 
 pub const EMPTY_DEAD_BODIES: &str = "empty dead bodies";
@@ -61,6 +61,7 @@ pub const PASSES: &[&Pass] = &[
 ];
 
 pub fn run(source: &Source, options: &ToSpirv) -> Result<Output> {
+    let options = &front::options_for(std::slice::from_ref(source), options);
     let watch = options.inspection.watch(&options.timings);
     let (mut module, profile) = source.read(options, &watch)?;
     if let Some(kernels) = &options.only_kernels {

@@ -5,7 +5,9 @@
 //! i24 0x030201     <{ [3 x i8] [1, 2, 3], [1 x i8] zeroinitializer }>
 //! ```
 
-use llspv_ir::{AddressSpace, CastOp, Const, ConstKind, Error, Module, Op, Result, Type, TypeKind, Value};
+use llspv_ir::{
+    AddressSpace, CastOp, Const, ConstKind, Error, Flags, Module, Op, Result, Type, TypeKind, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::legalise::context::{Context, Rules};
@@ -147,6 +149,11 @@ impl Former<'_> {
             {
                 let elements = self.form_all(&members().ok_or_else(uncomputable)?)?;
                 vec![(0, self.sequence(&elements))]
+            }
+            // It depends on a specialisation constant, so only the driver knows its value.
+            _ if ty == Type::BOOL && matches!(module.constant(constant).kind, ConstKind::Expr(_)) => {
+                let operands = [constant, module.int(Type::I8, 1), module.int(Type::I8, 0)];
+                vec![(0, module.expr(Op::Select, Flags::empty(), Type::I8, &operands))]
             }
             _ => {
                 vec![(0, self.bytes(&members().unwrap_or_else(|| vec![constant])).ok_or_else(uncomputable)?)]
