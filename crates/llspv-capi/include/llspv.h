@@ -25,6 +25,18 @@ typedef struct llspv_options llspv_options;
 // The output of a call, or its error. It owns all that its accessors give.
 typedef struct llspv_result llspv_result;
 
+// One of the inputs of `llspv_link`.
+typedef struct llspv_input {
+  // What reports call it, or NULL for its number.
+  const char *name;
+  // LLVM IR or SPIR-V, in any form.
+  const void *data;
+  size_t size;
+} llspv_input;
+
+// `clGetPlatformInfo` or `clGetDeviceInfo`.
+typedef int32_t (*GetInfo)(void *object, uint32_t query, size_t size, void *value, size_t *size_out);
+
 // A constant that `llspv_options_specialize` can set.
 typedef struct llspv_spec_constant {
   uint32_t id;
@@ -39,11 +51,22 @@ extern "C" {
 // The library's version, such as "0.1.0". The string is never freed.
 const char *llspv_version(void);
 
-// Translates LLVM text or bitcode to SPIR-V. The caller frees the result, which is never NULL.
+// Translates LLVM text or bitcode to SPIR-V. With the option `device`, `only-kernels` or `strip-debug`, the input may be
+// SPIR-V too. The caller frees the result, which is never NULL.
 //
 // # Safety
 // `input` points to `size` bytes. `options` is NULL, for the defaults, or is not changed meanwhile.
-struct llspv_result *llspv_to_spirv(const struct llspv_options *options, const void *input, size_t size);
+struct llspv_result *llspv_to_spirv(const struct llspv_options *options,
+                                    const void *input,
+                                    size_t size);
+
+// Joins any mix of LLVM IR and SPIR-V into one SPIR-V module. The caller frees the result, which is never NULL.
+//
+// # Safety
+// `inputs` points to `count` inputs, each with `size` bytes of data. `options` is as for `llspv_to_spirv`.
+struct llspv_result *llspv_link(const struct llspv_options *options,
+                                const struct llspv_input *inputs,
+                                size_t count);
 
 // Translates SPIR-V to LLVM IR. The caller frees the result, which is never NULL.
 //
@@ -63,6 +86,24 @@ struct llspv_result *llspv_check_enqueue(const void *input, size_t size);
 // `input` points to `size` bytes.
 struct llspv_result *llspv_list_spec_constants(const void *input, size_t size);
 
+// Gives the text of a profile file for a `cl_device_id`. The caller frees the result, which is never NULL.
+//
+// # Safety
+// The functions are `clGetPlatformInfo` and `clGetDeviceInfo`, and `device` is one that they know.
+struct llspv_result *llspv_describe_device(GetInfo get_platform_info, GetInfo get_device_info, void *device);
+
+// As the option `device`, for the text of a profile. Gives NULL or a complaint, as `llspv_options_set` does.
+//
+// # Safety
+// `profile` points to `size` bytes.
+const char *llspv_options_set_profile(struct llspv_options *options, const void *profile, size_t size);
+
+// Fails if the options' device lacks anything that a SPIR-V module needs as it stands.
+//
+// # Safety
+// `input` points to `size` bytes.
+struct llspv_result *llspv_check_device(const struct llspv_options *options, const void *input, size_t size);
+
 // New options, with the command line's defaults. The caller frees them.
 struct llspv_options *llspv_options_new(void);
 
@@ -73,7 +114,7 @@ struct llspv_options *llspv_options_new(void);
 // `name` and `value` are strings that end in a zero byte.
 const char *llspv_options_set(struct llspv_options *options, const char *name, const char *value);
 
-// For `llspv_to_llvm`: gives the specialisation constant `id`, of `size` bytes, the low bytes of `bits`.
+// For SPIR-V input: gives the specialisation constant `id`, of `size` bytes, the low bytes of `bits`.
 void llspv_options_specialize(struct llspv_options *options, uint32_t id, size_t size, uint64_t bits);
 
 // Frees options. NULL is allowed.

@@ -78,12 +78,50 @@ static void inputs_of_both_formats_are_linked(void) {
   llspv_options_free(options);
 }
 
+/* A device that answers only the query for its versions of SPIR-V. */
+static int32_t get_info(void *object, uint32_t query, size_t size, void *value, size_t *size_out) {
+  static const char VERSIONS[] = "SPIR-V_1.0 SPIR-V_1.2";
+  (void)object;
+  if (query != 0x105B) return -30;
+  if (size_out) *size_out = sizeof VERSIONS;
+  if (value) memcpy(value, VERSIONS, size);
+  return 0;
+}
+
+static void a_device_is_described_and_checked_against(void) {
+  static const char DOUBLES[] = "define double @zero() { ret double 0.0 }";
+  size_t size;
+  llspv_options *options = llspv_options_new();
+  assert(!llspv_options_set(options, "triple", "spirv32"));
+  llspv_result *spirv = llspv_to_spirv(options, DOUBLES, strlen(DOUBLES));
+
+  llspv_result *profile = llspv_describe_device(get_info, get_info, options);
+  const void *text = llspv_result_data(profile, &size);
+  assert(memmem(text, size, "spirv-version = \"1.2\"", 21));
+  assert(strstr(llspv_options_set_profile(options, "format = 9", 10), "format 9"));
+  assert(!llspv_options_set_profile(options, text, size));
+
+  const void *words = llspv_result_data(spirv, &size);
+  llspv_result *refused = llspv_check_device(options, words, size);
+  assert(strstr(llspv_result_report(refused), "doubles"));
+  assert(!llspv_options_set(options, "device", "pocl"));
+  llspv_result *accepted = llspv_check_device(options, words, size);
+  assert(llspv_result_status(accepted) == LLSPV_STATUS_SUCCESS);
+
+  llspv_result_free(accepted);
+  llspv_result_free(refused);
+  llspv_result_free(profile);
+  llspv_result_free(spirv);
+  llspv_options_free(options);
+}
+
 int main(void) {
   assert(strchr(llspv_version(), '.'));
   failures_say_where_and_why();
   hints_name_options();
   options_are_those_of_the_program();
   inputs_of_both_formats_are_linked();
+  a_device_is_described_and_checked_against();
 
   llspv_options *options = llspv_options_new();
   assert(strstr(llspv_options_set(options, "spirv-max-version", "9"), "1.6"));

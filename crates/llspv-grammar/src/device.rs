@@ -42,6 +42,10 @@ bitflags! {
         const NO_DIRECTED_NARROWING = 1 << 5;
         /// A negative float does not saturate to an unsigned zero.
         const NO_NEGATIVE_SATURATION = 1 << 6;
+        /// A function that leads to a barrier must be inlined.
+        const NO_BARRIERS_IN_CALLS = 1 << 7;
+        /// A pointer to a long or odd vector must not be cast, to load narrower elements.
+        const NO_PUNNED_VECTORS = 1 << 8;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

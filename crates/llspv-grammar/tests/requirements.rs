@@ -43,8 +43,7 @@ fn graphics_capabilities_and_extensions_are_never_chosen() {
     let mut needs = requirements(Version::LATEST, Extensions::all());
     needs.opcode(Opcode::BitReverse).unwrap();
     needs.enumerant(OperandKind::BuiltIn, BuiltIn::SubgroupEqMask as u32).unwrap();
-    let expected =
-        [Capability::GroupNonUniform, Capability::GroupNonUniformBallot, Capability::BitInstructions];
+    let expected = [Capability::GroupNonUniformBallot, Capability::BitInstructions];
     assert_eq!(needs.capabilities().collect::<Vec<_>>(), expected);
     assert_eq!(needs.extensions().collect::<Vec<_>>(), [Extension::KhrBitInstructions]);
     assert_eq!(needs.opcode(Opcode::Kill).unwrap_err().to_string(), "OpKill needs the Shader capability");

@@ -1,4 +1,4 @@
-//! What ten times as much of one thing costs, from text to SPIR-V, back to bitcode, and forward again.
+//! What ten times as much of one thing costs, from text to SPIR-V, back to bitcode and forward again, and to fit to a device.
 
 use std::fs;
 
@@ -112,6 +112,56 @@ const DIMENSIONS: [Dimension; 13] = [
     }),
 ];
 
+/// Modules whose generic pointers must be inferred, cloned for or tagged, and whose flow is irreducible.
+const TO_FIT: [Dimension; 3] = [
+    ("call depth", 3_000, |n| {
+        let link = |i| {
+            let next = i + 1;
+            format!(
+                "define internal void @f{i}({GENERIC} %p) {{\ncall void @f{next}({GENERIC} %p)\nret void\n}}\n"
+            )
+        };
+        let calls =
+            ["global", "private", "either"].map(|pointer| format!("call void @f0({GENERIC} %{pointer})\n"));
+        each(n, link) + &storing_function(&format!("f{n}")) + &kernel_with_generic_pointers(&calls.concat())
+    }),
+    ("callers of one function", 3_000, |n| {
+        let caller = |i| {
+            format!("define internal void @c{i}({GENERIC} %p) {{\ncall void @f({GENERIC} %p)\nret void\n}}\n")
+        };
+        let call = |i| format!("call void @c{i}({GENERIC} %{})\n", ["global", "private", "either"][i % 3]);
+        each(n, caller) + &storing_function("f") + &kernel_with_generic_pointers(&each(n, call))
+    }),
+    ("blocks in one function", 3_000, |n| {
+        let block = |i| {
+            let (next, back) = (i + 1, i / 2);
+            format!(
+                "b{i}:\n%v{i} = load volatile i32, {GENERIC} %either\n%c{i} = icmp eq i32 %v{i}, 0\n\
+                 br i1 %c{i}, label %b{next}, label %b{back}\n"
+            )
+        };
+        let middle = n / 2;
+        kernel_with_generic_pointers(&format!(
+            "br i1 %c, label %b0, label %b{middle}\n{}b{n}:\n",
+            each(n, block)
+        ))
+    }),
+];
+
+const GENERIC: &str = "ptr addrspace(4)";
+
+fn storing_function(name: &str) -> String {
+    format!("define internal void @{name}({GENERIC} %p) {{\nstore i32 0, {GENERIC} %p\nret void\n}}\n")
+}
+
+fn kernel_with_generic_pointers(instructions: &str) -> String {
+    kernel(&format!(
+        "%own = alloca i32\n%private = addrspacecast ptr %own to {GENERIC}\n\
+         %global = addrspacecast ptr addrspace(1) %p to {GENERIC}\n%c = icmp eq i32 %x, 0\n\
+         %either = select i1 %c, {GENERIC} %global, {GENERIC} %private\n{instructions}"
+    ))
+}
+
 fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
@@ -120,27 +170,38 @@ fn kernel(instructions: &str) -> String {
     format!("define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {{\n{instructions}ret void\n}}\n")
 }
 
+/// A column: its heading, the program's flags, and the suffixes of the input and the output.
+struct Step(&'static str, &'static [&'static str], &'static str, &'static str);
+
 pub fn report() -> Result<()> {
-    let steps: [&[&str]; 3] =
-        [&["--triple=spirv64", "ll", "spv"], &["-r", "spv", "bc"], &["--triple=spirv64", "bc", "again"]];
+    let both_ways = [
+        Step("Text to SPIR-V", &["--triple=spirv64"], "ll", "spv"),
+        Step("Back to bitcode", &["-r"], "spv", "bc"),
+        Step("Bitcode to SPIR-V", &["--triple=spirv64"], "bc", "again"),
+    ];
+    let fitting =
+        [Step("Text to SPIR-V for `rusticl`", &["--triple=spirv64", "--device=rusticl"], "ll", "spv")];
+    let worst = table(&DIMENSIONS, &both_ways)?.max(table(&TO_FIT, &fitting)?);
     println!(
-        "| Ten times the | From | Text to SPIR-V | Back to bitcode | Bitcode to SPIR-V |\n|---|--:|--:|--:|--:|"
+        "Each cell has the ratio of times, then of peak memory. The worst is {worst:.1}; the goal is {MOST} at most."
     );
+    Ok(())
+}
+
+/// Gives the worst ratio.
+fn table(dimensions: &[Dimension], steps: &[Step]) -> Result<f64> {
+    let headings: String = steps.iter().map(|Step(heading, ..)| format!(" {heading} |")).collect();
+    println!("| Ten times the | From |{headings}\n|---|--:|{}", "--:|".repeat(steps.len()));
     let mut worst: f64 = 0.0;
-    for (name, count, module) in DIMENSIONS {
-        fs::write("few.ll", module(count))?;
+    for (name, count, module) in dimensions {
+        fs::write("few.ll", module(*count))?;
         fs::write("many.ll", module(10 * count))?;
         print!("| {name} | {count} |");
-        for step in steps {
+        for Step(_, flags, from, to) in steps {
             let command = |stem| {
                 let mut command = llspv();
-                command.args([
-                    "--jobs=1",
-                    step[0],
-                    &format!("{stem}.{}", step[1]),
-                    "-o",
-                    &format!("{stem}.{}", step[2]),
-                ]);
+                command.arg("--jobs=1").args(*flags);
+                command.args([&format!("{stem}.{from}"), "-o", &format!("{stem}.{to}")]);
                 vec![command]
             };
             let [few, many] = measure::interleaved([command("few"), command("many")], 11)?;
@@ -151,8 +212,6 @@ pub fn report() -> Result<()> {
         }
         println!();
     }
-    println!(
-        "\nEach cell has the ratio of times, then of peak memory. The worst is {worst:.1}; the goal is {MOST} at most."
-    );
-    Ok(())
+    println!();
+    Ok(worst)
 }

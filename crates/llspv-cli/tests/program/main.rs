@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod devices;
 mod outputs;
 
 use std::fs::{self, File};

@@ -14,7 +14,7 @@ const BUFFER_BYTES: u32 = 160;
 /// A new variable that holds `value`, in any address space that can be written.
 pub fn named_variable(p: &mut Program, value: &Value) -> Value {
     let pointer = match p.pick(&[PRIVATE, GLOBAL, LOCAL]) {
-        GLOBAL if p.rng.bool() => {
+        GLOBAL if !value.name.starts_with('%') && p.rng.bool() => {
             p.uses.push(Feature::ProgramScopeVariables);
             return p.global(GLOBAL, "global", value);
         }

@@ -15,7 +15,7 @@ const STATEMENTS: usize = 10;
 /// Bytes left alone after each result, to catch a store that is too long.
 const GAP: usize = 3;
 /// The input buffer serves as global memory, in slices that are enough for any one statement.
-const SLICES: usize = 8;
+const SLICES: usize = 16;
 const SLICE_BYTES: usize = 2048;
 
 pub const PRIVATE: u32 = 0;
@@ -271,6 +271,10 @@ impl Program<'_> {
         self.batch.definitions.push(text);
     }
 
+    pub fn declare(&mut self, declaration: String) {
+        self.batch.declarations.insert(declaration);
+    }
+
     /// Calls `llvm.NAME`, overloaded on `overloads`. Without a result type, the value is of no use.
     pub fn intrinsic(
         &mut self,
@@ -281,9 +285,7 @@ impl Program<'_> {
     ) -> Value {
         let suffix: String = overloads.iter().map(|ty| format!(".{}", ty.mangled())).collect();
         let callee = format!("{} @llvm.{name}{suffix}", result.map_or("void".to_owned(), Type::to_string));
-        self.batch
-            .declarations
-            .insert(format!("declare {callee}({})", list(arguments.iter().map(|it| &it.ty))));
+        self.declare(format!("declare {callee}({})", list(arguments.iter().map(|it| &it.ty))));
         let call = format!("call {callee}({})", list(arguments));
         result.map(|ty| self.assign(ty, &call)).unwrap_or_else(|| {
             self.line(call);

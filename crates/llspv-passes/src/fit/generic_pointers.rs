@@ -18,8 +18,8 @@
 use llspv_grammar::{Capability, Class, Opcode, Workarounds};
 use llspv_ir::analysis::PointerTracer;
 use llspv_ir::{
-    AddressSpace, Body, CastOp, Const, ConstKind, Edit, FuncId, IdMap, Inst, Module, Op, Result, TiVec, Type,
-    TypeKind, Value, ValueFlags,
+    AddressSpace, Body, CastOp, Const, ConstKind, Edit, Error, FuncId, IdMap, Inst, Module, Op, Result,
+    TiVec, Type, TypeKind, Value, ValueFlags,
 };
 
 use super::spaces::tags::Tags;
@@ -44,6 +44,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         if has_query(module) && is_self_contained(module) && is_replaceable(module) {
             replace(module)?;
         }
+        refuse_checked_casts(module)?;
     } else {
         return Ok(Changed::No);
     }
@@ -195,6 +196,24 @@ fn is_query(op: Op) -> bool {
 
 fn has_query(module: &Module) -> bool {
     module.bodies().any(|(_, body)| body.any(|inst| is_query(body[inst].op)))
+}
+
+/// For a driver that would let each succeed. Its answer to `get_fence` orders all memory, so that may stay.
+fn refuse_checked_casts(module: &Module) -> Result<()> {
+    let is_checked_cast = |op| op == Op::Spirv(Opcode::GenericCastToPtrExplicit);
+    for (id, body) in module.bodies() {
+        if let Some(cast) = body.insts().find(|&inst| is_checked_cast(body[inst].op)) {
+            let error = Error::unsupported(
+                "the device cannot tell which memory this generic pointer points into",
+            )
+            .with_note(
+                "tagged pointers can, but only in a whole program without pipes or device-side enqueue",
+            )
+            .with_hint("link the modules first, or use a plain cast where the address space is certain");
+            return Err(module.blame(id, error.at(body[cast].pos)));
+        }
+    }
+    Ok(())
 }
 
 /// Answers the queries about pointers that this body itself casts from one space.

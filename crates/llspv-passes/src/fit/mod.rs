@@ -1,14 +1,17 @@
 //! Makes up for what a device lacks. Each pass does nothing unless the profile asks for it.
 //!
-//! They take a legal module, and may build anything that the passes on bodies can make legal again.
+//! They take a legal module, and may build anything that the passes on bodies can make legal again. [`synchronisation`]
+//! and [`unmet`] come after that, so that they see every atomic, with the address space that was inferred for it.
 
 pub mod aggregate_signatures;
+pub mod barrier_calls;
 pub mod conversions;
 pub mod generic_pointers;
 pub mod initializer_addresses;
 pub mod irreducible_flow;
 pub mod printf;
 pub mod program_scope_variables;
+pub mod punned_vectors;
 mod spaces;
 pub mod synchronisation;
 pub mod unaligned_access;

@@ -17,6 +17,7 @@ use llspv_grammar::{
 };
 use llspv_ir::{AddressSpace, Body, Builder, Edit, Inst, Module, Op, Result, Type, Value};
 
+use crate::legalise::context::in_place_of;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -28,8 +29,8 @@ const ACQUIRE_RELEASE: MemorySemantics = MemorySemantics::ACQUIRE_RELEASE;
 const SEQUENTIAL: MemorySemantics = MemorySemantics::SEQUENTIALLY_CONSISTENT;
 const ORDER: MemorySemantics = ACQUIRE.union(RELEASE).union(ACQUIRE_RELEASE).union(SEQUENTIAL);
 const GLOBAL: MemorySemantics = MemorySemantics::CROSS_WORKGROUP_MEMORY;
-/// The memory that more than one work-group can reach.
-const SHARED: MemorySemantics = GLOBAL.union(MemorySemantics::IMAGE_MEMORY);
+const LOCAL: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY;
+const IMAGES: MemorySemantics = MemorySemantics::IMAGE_MEMORY;
 
 /// From the widest to the narrowest, as SPIR-V numbers them.
 const SCOPES: [Scope; 5] =
@@ -51,8 +52,18 @@ struct Request {
     scope_at: usize,
     scope: Scope,
     semantics: MemorySemantics,
-    /// Whether it touches and orders only local memory.
-    is_local: bool,
+    /// The memory that an atomic operates on.
+    accessed: MemorySemantics,
+}
+
+type Fence = (Scope, MemorySemantics);
+
+/// How a device can meet a request.
+struct Form {
+    before: Option<Fence>,
+    scope: Scope,
+    semantics: MemorySemantics,
+    after: Option<Fence>,
 }
 
 fn kind_of(op: Op) -> Option<(Kind, usize)> {
@@ -69,27 +80,56 @@ fn word(module: &Module, value: Value) -> Option<u32> {
 }
 
 impl Request {
-    fn of(module: &Module, body: &Body, inst: Inst) -> Option<Self> {
+    fn of(module: &Module, profile: &Profile, body: &Body, inst: Inst) -> Option<Self> {
         let (kind, scope_at) = kind_of(body[inst].op)?;
         let operands = body.operands(inst);
         let &[scope, semantics] = operands.get(scope_at..)?.first_chunk()?;
         let scope = word(module, scope).and_then(|number| SCOPES.get(number as usize).copied());
-        let any_semantics = SEQUENTIAL | GLOBAL | MemorySemantics::WORKGROUP_MEMORY;
-        let semantics = word(module, semantics).map_or(any_semantics, MemorySemantics::from_bits_retain);
-        let is_on_local = kind != Kind::Atomic
-            || module.types.space(body.type_of(module, operands[0])) == Some(AddressSpace::LOCAL);
-        let is_local = is_on_local
-            && !(semantics.intersects(SHARED) && (kind == Kind::Barrier || semantics.intersects(ORDER)));
-        Some(Self { kind, scope_at, scope: scope.unwrap_or(Scope::CrossDevice), semantics, is_local })
+        let mut strongest = SEQUENTIAL | GLOBAL | LOCAL;
+        strongest.set(IMAGES, kind != Kind::Atomic && !profile.forbidden.contains(Capability::ImageBasic));
+        let semantics = word(module, semantics).map_or(strongest, MemorySemantics::from_bits_retain);
+        let accessed = match module.types.space(body.type_of(module, operands[0])) {
+            None => MemorySemantics::empty(),
+            Some(AddressSpace::LOCAL) => LOCAL,
+            Some(AddressSpace::GLOBAL) => GLOBAL,
+            Some(_) => GLOBAL | LOCAL,
+        };
+        Some(Self { kind, scope_at, scope: scope.unwrap_or(Scope::CrossDevice), semantics, accessed })
+    }
+
+    /// Whether it touches and orders nothing that another work-group can reach.
+    fn is_local(self) -> bool {
+        let orders = self.kind == Kind::Barrier || self.semantics.intersects(ORDER);
+        let memory = if orders { self.accessed | self.semantics } else { self.accessed };
+        !memory.intersects(GLOBAL | IMAGES)
     }
 
     fn allowed(self, profile: &Profile) -> Synchronisation {
         if self.kind == Kind::Atomic { profile.atomics } else { profile.fences }
     }
 
+    /// `None` if the device has no equivalent.
+    fn form_on(self, profile: &Profile) -> Option<Form> {
+        let allowed = self.allowed(profile);
+        let scope = self.scope_among(allowed.scopes)?;
+        if let Some(semantics) = self.semantics_among(allowed.orders) {
+            return Some(Form { before: None, scope, semantics, after: None });
+        }
+        if self.kind != Kind::Atomic {
+            return None;
+        }
+        let (release, acquire) = (self.fence(profile, RELEASE)?, self.fence(profile, ACQUIRE)?);
+        Some(Form {
+            before: self.semantics.intersects(ORDER - ACQUIRE).then_some(release),
+            scope,
+            semantics: MemorySemantics::empty(),
+            after: self.semantics.intersects(ORDER - RELEASE).then_some(acquire),
+        })
+    }
+
     /// The scope to use among those of a device: the nearest that is at least as wide as what is really needed.
     fn scope_among(self, scopes: Scopes) -> Option<Scope> {
-        let widest_needed = if self.is_local { Scope::Workgroup } else { Scope::Device };
+        let widest_needed = if self.is_local() { Scope::Workgroup } else { Scope::Device };
         let needed = (self.scope as usize).max(widest_needed as usize);
         let candidates = [self.scope].into_iter().chain(SCOPES[..=needed].iter().rev().copied());
         candidates.into_iter().find(|&scope| has_scope(scopes, scope))
@@ -111,9 +151,10 @@ impl Request {
     }
 
     /// The scope and semantics of a fence that keeps one half of an atomic's order.
-    fn fence(self, profile: &Profile, half: MemorySemantics) -> Option<(Scope, MemorySemantics)> {
+    fn fence(self, profile: &Profile, half: MemorySemantics) -> Option<Fence> {
         let order = if self.semantics.contains(SEQUENTIAL) { SEQUENTIAL } else { half };
-        let fence = Self { kind: Kind::Fence, semantics: (self.semantics - ORDER) | order, ..self };
+        let semantics = (self.semantics - ORDER) | self.accessed | order;
+        let fence = Self { kind: Kind::Fence, semantics, ..self };
         fence.scope_among(profile.fences.scopes).zip(fence.semantics_among(profile.fences.orders))
     }
 }
@@ -134,7 +175,7 @@ fn order_of(semantics: MemorySemantics) -> Orders {
 
 /// What the device lacks for an atomic or a barrier as it stands.
 pub(super) fn lack(module: &Module, profile: &Profile, body: &Body, inst: Inst) -> Option<String> {
-    let request = Request::of(module, body, inst)?;
+    let request = Request::of(module, profile, body, inst)?;
     let (allowed, order) = (request.allowed(profile), order_of(request.semantics));
     let what = if request.kind == Kind::Atomic { "atomics" } else { "fences" };
     if !has_scope(allowed.scopes, request.scope) {
@@ -158,62 +199,53 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     }
     let functions = module.functions_where(|body| body.may_have(|op| kind_of(op).is_some()));
     for &id in &functions {
-        module.with_body(id, |module, body| {
-            body.rewrite(module, |b, inst| Ok(fit(b, profile, inst).unwrap_or(Edit::Keep)))
-        })?;
+        module.with_body(id, |module, body| body.rewrite(module, |b, inst| Ok(fit(b, profile, inst))))?;
     }
     Ok(Changed::from(!functions.is_empty()))
 }
 
-/// `None` if the instruction stays as it is.
-fn fit(b: &mut Builder, profile: &Profile, inst: Inst) -> Option<Edit> {
-    let request = Request::of(b.module, b.body, inst)?;
-    let (allowed, op, mut operands) = (request.allowed(profile), b.body[inst].op, b.operands(inst));
-    let mut after = None;
+fn fit(b: &mut Builder, profile: &Profile, inst: Inst) -> Edit {
+    let Some(request) = Request::of(b.module, profile, b.body, inst) else { return Edit::Keep };
+    let Some(form) = request.form_on(profile) else { return Edit::Keep };
+    let allowed = request.allowed(profile);
     // A device that has only some scopes and orders must be able to see which one is meant.
-    let is_restricted = !allowed.scopes.contains(Scopes::ALL_DEVICES) || !allowed.orders.is_all();
-    if is_restricted || lack(b.module, profile, b.body, inst).is_some() {
-        let scope = request.scope_among(allowed.scopes)?;
-        let semantics = match request.semantics_among(allowed.orders) {
-            Some(semantics) => semantics,
-            None if request.kind == Kind::Atomic => {
-                let [before, acquire] = [RELEASE, ACQUIRE].map(|half| request.fence(profile, half));
-                let (before, acquire) = before.zip(acquire)?;
-                if request.semantics.intersects(ORDER - ACQUIRE) {
-                    build_fence(b, before);
-                }
-                after = request.semantics.intersects(ORDER - RELEASE).then_some(acquire);
-                MemorySemantics::empty()
-            }
-            None => return None,
-        };
-        operands[request.scope_at] = b.i32(scope as u32);
-        operands[request.scope_at + 1] = b.i32(semantics.bits());
-        if let (
-            Op::Spirv(Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak),
-            [_, _, _, unequal, ..],
-        ) = (op, &mut operands[..])
-        {
-            *unequal = b.i32(on_failure(word(b.module, *unequal), semantics, allowed.orders).bits());
-        }
-        b.body.set_operands(inst, &operands);
+    if !allowed.scopes.contains(Scopes::ALL_DEVICES)
+        || !allowed.orders.is_all()
+        || !has_scope(allowed.scopes, request.scope)
+    {
+        restate(b, inst, request, &form, allowed.orders);
     }
     let on_integers =
         request.kind == Kind::Atomic && profile.forbidden.contains(Capability::AtomicFloat32AddEXT);
-    let replacement = on_integers.then(|| access_as_integer(b, inst)).flatten();
-    let Some(fence) = after else { return replacement };
-    let edit = replacement.unwrap_or_else(|| {
-        outcome(b.add(op, b.body[inst].flags, b.body[inst].ty, &operands).into(), b.body[inst].ty)
-    });
+    if let Some(fence) = form.before {
+        build_fence(b, fence);
+    }
+    let replacement = if on_integers { access_as_integer(b, inst) } else { None };
+    let Some(fence) = form.after else { return replacement.unwrap_or(Edit::Keep) };
+    let (op, ty, operands) = (b.body[inst].op, b.body[inst].ty, b.operands(inst));
+    let edit = replacement.unwrap_or_else(|| outcome(in_place_of(b, inst, op, ty, &operands), ty));
     build_fence(b, fence);
-    Some(edit)
+    edit
+}
+
+/// Gives the instruction the scope and semantics of `form`.
+fn restate(b: &mut Builder, inst: Inst, request: Request, form: &Form, orders: Orders) {
+    let mut operands = b.operands(inst);
+    operands[request.scope_at] = b.i32(form.scope as u32);
+    operands[request.scope_at + 1] = b.i32(form.semantics.bits());
+    if let Op::Spirv(Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak) = b.body[inst].op
+        && let Some(unequal) = operands.get_mut(request.scope_at + 2)
+    {
+        *unequal = b.i32(on_failure(word(b.module, *unequal), form.semantics, orders).bits());
+    }
+    b.body.set_operands(inst, &operands);
 }
 
 fn outcome(result: Value, ty: Type) -> Edit {
     if ty == Type::VOID { Edit::Remove } else { Edit::Replace(result) }
 }
 
-fn build_fence(b: &mut Builder, (scope, semantics): (Scope, MemorySemantics)) {
+fn build_fence(b: &mut Builder, (scope, semantics): Fence) {
     b.spirv(Opcode::MemoryBarrier, Type::VOID, &[b.i32(scope as u32), b.i32(semantics.bits())]);
 }
 

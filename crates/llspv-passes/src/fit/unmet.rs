@@ -86,8 +86,8 @@ pub fn check(module: &Module, profile: &Profile, known: &[String]) -> Result<()>
     })
 }
 
-const LAYER_HINT: &str = "only a layer between the application and the driver can provide device-side enqueue, \
-    variables that kernels write, and constructors";
+const LAYER_HINT: &str = "write the module for no device, and run it with OPENCL_LAYERS=libllspv_layer.so: \
+    that layer provides device-side enqueue, variables that kernels write, and constructors";
 
 fn listed(items: &[&str]) -> String {
     match items {

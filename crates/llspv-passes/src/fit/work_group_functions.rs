@@ -174,7 +174,7 @@ impl Library {
         let (name, params) = match collective {
             Collective::Broadcast => ("work_group.broadcast".to_owned(), vec![ty, Type::I32]),
             Collective::Combine(opcode, operation) => {
-                (format!("work_group.{opcode:?}.{operation:?}"), vec![ty])
+                (format!("work_group.{}.{operation:?}", opcode.name().trim_start_matches("Op")), vec![ty])
             }
         };
         let mut body = Body::new(&params);

@@ -3,7 +3,7 @@
 // RUN: --device=rusticl
 // ON: rusticl (the profile is its own)
 // EXPECT: 0x3f800000 0x3f800001 0xbf800001 0xbf800000 0x7f7fffff 0x00000001 0x3c00 0x3c01 0xbc01 0 0 0 255 0 0
-// EXPECT: 0x3c00 0x3c01 0x3c00 0x3c01 0x4b800000 0x4b800001 0 0xffffff80
+// EXPECT: 0x3c00 0x3c01 0x3c00 0x3c01 0x4b800000 0x4b800001 0 0xffffff80 0x3c01
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 kernel void test(global uint *in, global uint *out) {
@@ -30,4 +30,5 @@ kernel void test(global uint *in, global uint *out) {
   out[20] = as_uint(convert_float_rtp(0x1000000 + one));
   out[21] = convert_int_sat(as_float(0x7fc00000 + one));
   out[22] = convert_char_sat(one * -300.0f);
+  vstore_half(one + 0x1.00000001p-11, 0, (global half *)(out + 23));
 }

@@ -1,6 +1,6 @@
 ; A function is cloned for each space that it is given, a slot takes the space of what it holds, and a pointer from
 ; memory is tested for its tag.
-; RUN: --run-pass=generic-pointers --device=opencl3.0
+; RUN: --run-pass=generic-pointers --device=opencl3.0 --triple=spirv64
 ; CHECK: kernel void @k(
 ; CHECK: call i32 @get,
 ; CHECK: call i32 @get.spaces1,
@@ -9,13 +9,11 @@
 ; CHECK: define internal i32 @get(ptr(3)
 ; CHECK: define internal i32 @get.spaces1(ptr(1)
 ; CHECK-NOT: ptr(4
-; RUN: --device=opencl3.0
+; RUN: --device=opencl3.0 --triple=spirv64
 ; CHECK-NOT: Generic
 ; RUN: --device=opencl1.2 --triple=spirv32
 ; CHECK: OpConstant*252
 ; CHECK-NOT: Generic
-
-target triple = "spir64"
 
 define spir_kernel void @k(ptr addrspace(3) %local, ptr addrspace(4) %buffer) {
   %generic = addrspacecast ptr addrspace(3) %local to ptr addrspace(4)

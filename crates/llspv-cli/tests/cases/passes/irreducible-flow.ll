@@ -1,6 +1,6 @@
 ; The edges into a cycle and back in it go by way of one header. The forward edge stays.
 ; RUN: --run-pass=irreducible-flow --device=rusticl
-; CHECK: alloca i32
+; CHECK: alloca(i32)
 ; CHECK: dispatch
 ; CHECK: phi i32
 ; CHECK: switch

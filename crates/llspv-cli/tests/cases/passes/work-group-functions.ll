@@ -1,12 +1,12 @@
 ; PoCL keeps the work-group functions that it has, and a sub-group's are never touched.
 ; RUN: --run-pass=work-group-functions --device=pocl
-; CHECK: call @work_group.GroupIAdd.Reduce
+; CHECK: call*@work_group.GroupIAdd.Reduce
 ; CHECK: GroupSMax
 ; CHECK: GroupUMin
 ; CHECK: ControlBarrier
 ; RUN: --run-pass=work-group-functions --device=rusticl
-; CHECK: call @work_group.GroupIAdd.Reduce
-; CHECK: call @work_group.GroupSMax.InclusiveScan
+; CHECK: call*@work_group.GroupIAdd.Reduce
+; CHECK: call*@work_group.GroupSMax.InclusiveScan
 ; CHECK: GroupUMin
 target triple = "spir64"
 

@@ -1,4 +1,4 @@
-//! Which operands of a legal instruction are addresses that it goes to.
+//! Which operands of an instruction are addresses that it goes to.
 
 use llspv_grammar::{Class, Opcode, OpenClStd};
 use llspv_ir::{Body, Inst, Module, Op};
@@ -22,10 +22,12 @@ pub fn access_kind(module: &Module, body: &Body, inst: Inst, index: usize) -> Op
     }
     match (body[inst].op, index) {
         (Op::Load(_) | Op::Spirv(Opcode::Load | Opcode::AtomicLoad), 0) => Some(Read),
-        (Op::Store(_) | Op::Spirv(Opcode::Store), 0) => Some(Write),
-        (Op::MemCopy { .. } | Op::Spirv(Opcode::CopyMemory | Opcode::CopyMemorySized), _) => {
-            Some(if index == 0 { Write } else { Read })
-        }
+        (Op::Store(_) | Op::Spirv(Opcode::Store) | Op::MemSet(_), 0) => Some(Write),
+        (Op::AtomicRmw(..) | Op::CmpXchg { .. }, 0) => Some(Write),
+        (
+            Op::MemCopy { .. } | Op::MemMove { .. } | Op::Spirv(Opcode::CopyMemory | Opcode::CopyMemorySized),
+            _,
+        ) => Some(if index == 0 { Write } else { Read }),
         (Op::OpenCl(Vloadn | VloadHalf | VloadHalfn | VloadaHalfn | Prefetch), _) => Some(Read),
         // A string must be given in its own space.
         (Op::OpenCl(Printf), _) => Some(Read),

@@ -7,7 +7,7 @@
 //!                       %x = or (zext %low), (shl (zext %high), 16)
 //! ```
 
-use llspv_ir::{Access, Align, Builder, Edit, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{Access, Align, Builder, Edit, Error, Inst, Module, Op, Result, Type, Value};
 
 use super::stored_form::stored_form;
 use crate::legalise::context::{Context, in_place_of};
@@ -26,6 +26,10 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         return Ok(Edit::Remove);
     }
     cx.afford_parts(b.body, ty)?;
+    if holds_opaque_struct(cx.module, ty) {
+        let shown = cx.module.show(ty);
+        return Err(Error::invalid(format_args!("`{shown}` holds an opaque struct, so it has no size")));
+    }
     Ok(match stored {
         None => Edit::Replace(whole.load(b, ty, 0)),
         Some(value) => {
@@ -33,6 +37,14 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
             Edit::Remove
         }
     })
+}
+
+fn holds_opaque_struct(module: &Module, ty: Type) -> bool {
+    let types = &module.types;
+    types.as_struct(ty).is_some_and(|made| made.is_opaque())
+        || (types.member_count(ty) != Some(0)
+            && types.is_aggregate(ty)
+            && types.parts(ty).any(|part| holds_opaque_struct(module, part)))
 }
 
 /// The access that the pieces stand for.
