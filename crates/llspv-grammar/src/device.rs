@@ -46,6 +46,8 @@ bitflags! {
         const NO_BARRIERS_IN_CALLS = 1 << 7;
         /// A pointer to a long or odd vector must not be cast, to load narrower elements.
         const NO_PUNNED_VECTORS = 1 << 8;
+        /// No constant vector or struct, even one that the driver folds itself, may hold an address in local memory.
+        const NO_LOCAL_ADDRESSES_IN_CONSTANTS = 1 << 9;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

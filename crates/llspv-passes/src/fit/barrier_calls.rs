@@ -9,7 +9,7 @@
 
 use llspv_grammar::{Opcode, Workarounds};
 use llspv_ir::analysis::CallGraph;
-use llspv_ir::{FunctionFlags, Module, Op, Result};
+use llspv_ir::{FuncId, FunctionFlags, Module, Op, Result};
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -25,15 +25,20 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         matches!(op, Op::Spirv(Opcode::ControlBarrier | Opcode::MemoryBarrier | Opcode::GroupWaitEvents))
     };
     let waiting = module.functions_where(|body| body.may_have(is_barrier));
-    if waiting.is_empty() {
-        return Ok(Changed::No);
+    inline_into_kernels(module, &waiting);
+    Ok(Changed::from(!waiting.is_empty()))
+}
+
+/// Asks the driver to inline some functions, and all that lead to them.
+pub(super) fn inline_into_kernels(module: &mut Module, functions: &[FuncId]) {
+    if functions.is_empty() {
+        return;
     }
-    let reaches = CallGraph::new(module).reaching(waiting);
+    let reaches = CallGraph::new(module).reaching(functions.iter().copied());
     for id in module.functions.ids().filter(|&id| reaches[id]) {
         module.functions[id].attributes = module.edit_attributes(module.functions[id].attributes, |it| {
             it.function -= FunctionFlags::NO_INLINE | FunctionFlags::OPT_NONE;
             it.function |= FunctionFlags::ALWAYS_INLINE;
         });
     }
-    Ok(Changed::Yes)
 }

@@ -18,6 +18,7 @@ use llspv_ir::{
 
 use super::spaces::entries;
 use crate::control::{if_then, repeat};
+use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -80,17 +81,6 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         })?;
     }
     Ok(Changed::Yes)
-}
-
-/// For each constant, whether it is or holds the address of a variable that passes `test`.
-fn holding(module: &Module, test: impl Fn(GlobalId) -> bool) -> TiVec<Const, bool> {
-    let mut holds: TiVec<Const, bool> = TiVec::new();
-    // A constant's parts come before it.
-    for constant in (0..module.constant_count()).map(Const::new) {
-        let has_part = module.constant_parts(constant).iter().any(|&part| holds[part]);
-        holds.push(has_part || module.as_global(constant).is_some_and(&test));
-    }
-    holds
 }
 
 /// Gives the value with zeros in place of its addresses, which join `taken`.

@@ -48,6 +48,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::generic_pointers::PASS,
     &fit::program_scope_variables::PASS,
     &fit::initializer_addresses::PASS,
+    &fit::local_addresses::PASS,
     &fit::unaligned_access::PASS,
     &fit::punned_vectors::PASS,
     &fit::conversions::PASS,
