@@ -9,11 +9,12 @@
 //!                                               %v = insertelement %w, %a, 0
 //! ```
 //!
+//! A constant cast to a generic pointer in a phi crashes it too, so the operand of such a cast is hidden in the same way.
 //! It also inlines the functions that use such a variable, but overlooks one that has the address only in a constant
 //! expression of a phi. So they are all marked for it.
 
 use llspv_grammar::Workarounds;
-use llspv_ir::{AddressSpace, Body, Const, Edit, Module, Op, Result, TiVec, Value};
+use llspv_ir::{AddressSpace, Body, CastOp, Const, Edit, Module, Op, Result, TiVec, Value};
 use rustc_hash::FxHashSet;
 
 use super::barrier_calls::inline_into_kernels;
@@ -49,6 +50,10 @@ fn hide_addresses(module: &Module, body: &mut Body, has_address: &TiVec<Const, b
             Op::InsertElement | Op::InsertValue | Op::Store(_) if is_address(&operands[1]) => {
                 let hidden = b.hide_from_optimiser(operands[1]);
                 b.body.operands_mut(inst)[1] = hidden;
+            }
+            Op::Cast(CastOp::AddrSpaceCast) if is_address(&operands[0]) => {
+                let hidden = b.hide_from_optimiser(operands[0]);
+                b.body.operands_mut(inst)[0] = hidden;
             }
             Op::Cast(_) | Op::Gep { .. } | Op::Binary(_) | Op::Select if operands.iter().any(is_address) => {
                 foldable.insert(Value::from(inst));
