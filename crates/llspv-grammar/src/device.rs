@@ -48,6 +48,8 @@ bitflags! {
         const NO_PUNNED_VECTORS = 1 << 8;
         /// No constant vector or struct, even one that the driver folds itself, may hold an address in local memory.
         const NO_LOCAL_ADDRESSES_IN_CONSTANTS = 1 << 9;
+        /// No pointer may be computed from the address of a vector's lane.
+        const NO_STEPS_FROM_LANES = 1 << 10;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

@@ -4,6 +4,7 @@
 //! [`Session`] runs. The lists themselves are in the `llspv` crate.
 
 mod control;
+pub mod emulate;
 pub mod fit;
 pub mod for_llvm;
 pub mod legalise;

@@ -61,6 +61,8 @@ bitflags! {
         const INSTRUCTIONS_CHOSEN = 1 << 14;
         /// The address of a block's function is left only if function pointers are to be used.
         const NO_BLOCK_ADDRESSES = 1 << 15;
+        /// What the layer is to provide has been lowered, as far as the pass concerns.
+        const EMULATED = 1 << 16;
     }
 }
 

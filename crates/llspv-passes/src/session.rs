@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use llspv_grammar::Profile;
 use llspv_ir::{Body, Error, FuncId, Module, Result};
 
+use crate::emulate::Kernels;
 use crate::legalise::bodies;
 use crate::legalise::context::Budget;
 use crate::pass::with_prerequisites;
@@ -23,6 +24,8 @@ pub struct PassOptions {
     /// With this, the module is a whole program, of which only these kernels are wanted.
     pub only_kernels: Option<KernelChoice>,
     pub strip_debug: bool,
+    /// Whether llspv's OpenCL layer is to run the module, and can so provide what the device lacks.
+    pub for_layer: bool,
     /// Whether enqueue instructions take values, as the specification says, rather than the pointers that drivers run.
     pub enqueue_operands_by_value: bool,
 }
@@ -102,12 +105,14 @@ pub struct Session<'a> {
     pub watch: &'a Watch,
     /// Counts from when the first pass that can expand code runs.
     pub(crate) budget: Option<Budget>,
+    /// Those that were added or changed for the layer.
+    pub(crate) kernels: Kernels,
     has_run_only_pass: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn new(profile: Profile, options: PassOptions, watch: &'a Watch) -> Self {
-        Self { profile, options, watch, budget: None, has_run_only_pass: false }
+        Self { profile, options, watch, budget: None, kernels: Kernels::default(), has_run_only_pass: false }
     }
 
     /// The IR as text, if one pass was to run alone.

@@ -26,6 +26,11 @@ pub use llspv_spirv::{OperandForm, SpecConstant};
 pub use options::*;
 pub use output::Output;
 
+/// What a module that was written [for the layer](ToSpirv::for_layer) expects of the host that runs it.
+pub mod emulation {
+    pub use llspv_passes::emulate::{layout, record};
+}
+
 use diagnostic::{explain, explain_words};
 use llspv_ir::parallel::with_threads;
 

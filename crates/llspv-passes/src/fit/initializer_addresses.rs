@@ -30,10 +30,19 @@ const BEGUN: u32 = 1;
 const DONE: u32 = 2;
 
 /// A value that belongs at an offset in a variable.
-struct Relocation {
-    variable: GlobalId,
-    offset: u64,
-    value: Const,
+pub(crate) struct Relocation {
+    pub variable: GlobalId,
+    pub offset: u64,
+    pub value: Const,
+}
+
+impl Relocation {
+    pub(crate) fn store(&self, b: &mut Builder) {
+        let global = &b.module.globals[self.variable];
+        let place = b.offset(global.address().into(), self.offset);
+        let align: Align = global.align.unwrap_or(b.module.align_of(global.ty()));
+        b.store(place, self.value.into(), align.at_offset(self.offset));
+    }
 }
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
@@ -84,7 +93,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
 }
 
 /// Gives the value with zeros in place of its addresses, which join `taken`.
-fn take_addresses(
+pub(crate) fn take_addresses(
     module: &Module,
     has_address: &TiVec<Const, bool>,
     whole: Relocation,
@@ -127,12 +136,7 @@ fn define_store_addresses(module: &mut Module, relocations: &[Relocation]) -> Fu
     let mut body = Body::new(&[]);
     let mut b = Builder::new(module, &mut body);
     once(&mut b, module.globals[state].address().into(), |b| {
-        for &Relocation { variable, offset, value } in relocations {
-            let global = &module.globals[variable];
-            let place = b.offset(global.address().into(), offset);
-            let align: Align = global.align.unwrap_or(module.align_of(global.ty()));
-            b.store(place, value.into(), align.at_offset(offset));
-        }
+        relocations.iter().for_each(|relocation| relocation.store(b));
     });
     b.ret(None);
     drop(b);

@@ -9,6 +9,7 @@ pub mod conversions;
 pub mod generic_pointers;
 pub mod initializer_addresses;
 pub mod irreducible_flow;
+pub mod lane_addresses;
 pub mod local_addresses;
 pub mod printf;
 pub mod program_scope_variables;

@@ -68,7 +68,12 @@ pub(super) fn host_may_look_up(global: &Global) -> bool {
 }
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
-    let Some(choice) = &session.options.only_kernels else { return Ok(Changed::No) };
+    // What the layer builds is a whole program too, though it may have no kernels.
+    let is_whole = session.options.for_layer && kernel_names(module).next().is_some();
+    let every_kernel = is_whole.then(KernelChoice::default);
+    let Some(choice) = session.options.only_kernels.as_ref().or(every_kernel.as_ref()) else {
+        return Ok(Changed::No);
+    };
     check_names(module, choice)?;
     let entry_points = module.live_functions().filter(|&(id, function)| {
         is_entry_point(function) && (runs_unasked(function) || choice.includes(module.function_name(id)))

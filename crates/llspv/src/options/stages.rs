@@ -52,6 +52,7 @@ impl ToSpirv {
             fmuladd_as_mad: self.fmuladd_as_mad,
             only_kernels: self.only_kernels.clone(),
             strip_debug: self.debug_info().is_none(),
+            for_layer: self.for_layer,
             enqueue_operands_by_value: self.enqueue_operands_by_value,
         }
     }

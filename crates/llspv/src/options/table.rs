@@ -43,6 +43,12 @@ pub(super) const TABLE: &[Declaration] = &[
             Ok(())
         },
     ),
+    Declaration::switch(
+        "for-layer",
+        SPIRV,
+        "Write what the OpenCL layer would give the device, with enqueue, variables and constructors lowered",
+        |options, on| options.to_spirv.for_layer = on,
+    ),
     Declaration::switch("strip-debug", SPIRV, "Write no debug information", |options, on| {
         options.to_spirv.strip_debug = on
     }),

@@ -28,6 +28,9 @@ pub struct ToSpirv {
     /// The driver that is to run the output. What it lacks is made up for, or else is an error. It gives the defaults for
     /// the version, the extensions and the form of debug information.
     pub(crate) device: Option<Device>,
+    /// Whether the output is a whole program for llspv's OpenCL layer to run. The layer provides device-side enqueue,
+    /// variables that kernels write, and constructors, so these are lowered if the device lacks them.
+    pub(crate) for_layer: bool,
     #[setters(skip)]
     pub(crate) only_kernels: Option<KernelChoice>,
     /// Whether debug information is removed.
@@ -71,6 +74,7 @@ impl Default for ToSpirv {
             timings: Timings::default(),
             inspection: Inspection::default(),
             device: None,
+            for_layer: false,
             only_kernels: None,
             strip_debug: false,
             spec_values: Vec::new(),

@@ -3,7 +3,7 @@
 use llspv_ir::pointees::{self, Assignment};
 use llspv_ir::{Module, Result};
 use llspv_passes::legalise::{bodies, floats, functions, handles, memory};
-use llspv_passes::{Pass, Session, fit, profile, symbols};
+use llspv_passes::{Pass, Session, emulate, fit, profile, symbols};
 use llspv_spirv::EmitOptions;
 
 use super::TYPE_POINTERS;
@@ -43,13 +43,18 @@ pub const PASSES: &[&Pass] = &[
     &functions::signatures::PASS,
     &memory::globals::PASS,
     &bodies::PASS,
+    &emulate::enqueue::PASS,
     &fit::work_group_functions::PASS,
     &fit::printf::PASS,
     &fit::generic_pointers::PASS,
+    &emulate::variables::PASS,
+    &emulate::constructors::PASS,
+    &emulate::WRITE_RECORD,
     &fit::program_scope_variables::PASS,
     &fit::initializer_addresses::PASS,
     &fit::local_addresses::PASS,
     &fit::unaligned_access::PASS,
+    &fit::lane_addresses::PASS,
     &fit::punned_vectors::PASS,
     &fit::conversions::PASS,
     &fit::aggregate_signatures::PASS,

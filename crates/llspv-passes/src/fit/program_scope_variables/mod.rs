@@ -57,7 +57,7 @@ fn variables(module: &Module) -> impl Iterator<Item = (GlobalId, &Global)> {
 }
 
 /// Removes the variables that no code reaches, directly or through the initialisers of others.
-fn remove_unused(module: &mut Module) {
+pub(crate) fn remove_unused(module: &mut Module) {
     let mut pending: Vec<Const> = Vec::new();
     pending.extend(
         module
@@ -80,7 +80,11 @@ fn remove_unused(module: &mut Module) {
         let global = &mut module.globals[id];
         global.removed |= !is_used[global.address()];
     }
-    // Debug information may still name one.
+    forget_removed(module);
+}
+
+/// Debug information may still name a variable that was removed.
+pub(crate) fn forget_removed(module: &mut Module) {
     module.map_constants(|module, constant| {
         module
             .as_global(constant)
@@ -89,8 +93,8 @@ fn remove_unused(module: &mut Module) {
     });
 }
 
-fn move_read_only(module: &mut Module, session: &mut Session) -> Result<()> {
-    let flow = Flow::new(module, &used_constants(module));
+/// The variables that can move to constant memory.
+fn movable(module: &Module, flow: &Flow) -> Vec<GlobalId> {
     let (written, pinned) = (flow.written(), flow.pinned());
     let is_movable = |global: &Global| {
         // The host finds a decorated variable by its decoration.
@@ -102,7 +106,17 @@ fn move_read_only(module: &mut Module, session: &mut Session) -> Result<()> {
             && !pinned.has(global.address())
             && (global.kind == GlobalKind::Constant || !written.has(global.address()))
     };
-    let moved: Vec<GlobalId> = variables(module).filter(|(_, it)| is_movable(it)).map(|(id, _)| id).collect();
+    variables(module).filter(|(_, it)| is_movable(it)).map(|(id, _)| id).collect()
+}
+
+pub(crate) fn are_all_movable(module: &Module) -> bool {
+    let count = variables(module).count();
+    count == 0 || movable(module, &Flow::new(module, &used_constants(module))).len() == count
+}
+
+fn move_read_only(module: &mut Module, session: &mut Session) -> Result<()> {
+    let flow = Flow::new(module, &used_constants(module));
+    let moved = movable(module, &flow);
     if moved.is_empty() {
         return Ok(());
     }

@@ -107,7 +107,7 @@ struct Elements {
 fn matrix_elements(b: &mut Builder, call: &Call, ty: Type, first: usize) -> Option<Elements> {
     let &[start, stride, is_volatile, rows, columns] = call.values.get(first..)? else { return None };
     let (rows, columns, element) = (b.as_int(rows)?, b.as_int(columns)?, b.module.types.scalar(ty));
-    if rows.checked_mul(columns)? != b.module.types.lanes(ty)?.into() || !is_integer(b, stride) {
+    if rows.checked_mul(columns)? != u64::from(b.module.types.lanes(ty)?) || !is_integer(b, stride) {
         return None;
     }
     let stride = b.zext_or_trunc(stride, b.module.size_type());
