@@ -1,7 +1,7 @@
 //! Lowers what a driver can only be given with help at run time: device-side enqueue, variables that kernels write, and
 //! constructors. That help comes from llspv's OpenCL layer, so these passes do nothing unless the module is for it.
 //!
-//! They add kernels, and [`hidden`] parameters to the application's. The [`record`] in the module tells the layer of both,
+//! They add kernels, and hidden parameters to the application's. The [`record`] in the module tells the layer of both,
 //! and [`layout`] describes the buffer through which kernels and the layer talk.
 
 pub mod constructors;

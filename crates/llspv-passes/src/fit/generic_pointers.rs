@@ -12,7 +12,7 @@
 //!                                                else:                       %x = load i32, %p
 //! ```
 //!
-//! [`spaces`](super::spaces) does the work. It also serves drivers that have generic pointers, but do not know where
+//! `spaces` does the work. It also serves drivers that have generic pointers, but do not know where
 //! one points: on those, `to_global` and its kin never give null.
 
 use llspv_grammar::{Capability, Class, Opcode, Workarounds};

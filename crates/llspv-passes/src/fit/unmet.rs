@@ -424,7 +424,7 @@ fn odd_argument(module: &Module, kernel: FuncId) -> Option<Type> {
         TypeKind::Pointer { .. } => !attributes.param(index).flags.contains(ValueFlags::BY_VALUE),
         TypeKind::Target(handle) => !["spirv.Image", "spirv.Sampler", "spirv.Pipe", "spirv.Queue"]
             .iter()
-            .any(|&name| &module.strings[handle.name] == name),
+            .any(|&name| module.strings[handle.name] == name),
         TypeKind::Array { .. } => true,
         _ => module.types.scalar(ty) == Type::BOOL,
     };

@@ -9,9 +9,16 @@ use llspv_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The identified structs that the inputs share, each by its name, its members and whether they are packed.
+/// The identified structs that the inputs share.
 #[derive(Default)]
-pub struct Structs(RefCell<FxHashMap<(Symbol, Vec<Type>, bool), Type>>);
+pub struct Structs(RefCell<FxHashMap<StructKey, Type>>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct StructKey {
+    name: Symbol,
+    members: Vec<Type>,
+    is_packed: bool,
+}
 
 /// Each method takes an id of the source, and gives the id that it has in `target`.
 pub struct Importer<'m> {
@@ -110,9 +117,10 @@ impl<'m> Importer<'m> {
         if let Some(recursive) = self.types.get(ty) {
             return recursive;
         }
-        *self.structs.0.borrow_mut().entry((name, members, made.is_packed())).or_insert_with_key(|key| {
+        let key = StructKey { name, members, is_packed: made.is_packed() };
+        *self.structs.0.borrow_mut().entry(key).or_insert_with_key(|key| {
             let new = target.types.identified_struct(name);
-            target.types.define_struct(new, &key.1, key.2);
+            target.types.define_struct(new, &key.members, key.is_packed);
             new
         })
     }

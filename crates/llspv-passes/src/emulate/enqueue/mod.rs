@@ -43,7 +43,7 @@ fn is_of_family(op: Op) -> bool {
 
 fn is_handle(module: &Module, ty: Type) -> bool {
     let TypeKind::Target(handle) = &module.types[ty] else { return false };
-    ["spirv.Queue", "spirv.DeviceEvent"].iter().any(|&name| &module.strings[handle.name] == name)
+    ["spirv.Queue", "spirv.DeviceEvent"].iter().any(|&name| module.strings[handle.name] == name)
 }
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {

@@ -6,7 +6,7 @@
 //!   call @sum(ptr global %p)                          call @sum.spaces1(ptr constant %p)
 //! ```
 //!
-//! A pointer that may be into a buffer as well gets a tag, as a generic one does: see [`spaces`](super::spaces). The
+//! A pointer that may be into a buffer as well gets a tag, as a generic one does: see `spaces`. The
 //! variables whose addresses are stored or passed on share one *pool*, and a tagged pointer holds an offset in that. So a
 //! table of pointers becomes one of plain numbers, which needs no relocation by the driver.
 //!
