@@ -9,7 +9,7 @@
 //!                                               %v = insertelement %w, %a, 0
 //! ```
 //!
-//! A constant cast to a generic pointer in a phi crashes it too, so the operand of such a cast is hidden in the same way.
+//! So can a constant that compares such an address, or casts it to an integer or a generic pointer. Those are hidden too.
 //! It also inlines the functions that use such a variable, but overlooks one that has the address only in a constant
 //! expression of a phi. So they are all marked for it.
 
@@ -51,9 +51,15 @@ fn hide_addresses(module: &Module, body: &mut Body, has_address: &TiVec<Const, b
                 let hidden = b.hide_from_optimiser(operands[1]);
                 b.body.operands_mut(inst)[1] = hidden;
             }
-            Op::Cast(CastOp::AddrSpaceCast) if is_address(&operands[0]) => {
+            Op::Cast(CastOp::AddrSpaceCast | CastOp::PtrToInt) if is_address(&operands[0]) => {
                 let hidden = b.hide_from_optimiser(operands[0]);
                 b.body.operands_mut(inst)[0] = hidden;
+            }
+            Op::ICmp(_) => {
+                for (index, &operand) in operands.iter().enumerate().filter(|(_, it)| is_address(it)) {
+                    let hidden = b.hide_from_optimiser(operand);
+                    b.body.operands_mut(inst)[index] = hidden;
+                }
             }
             Op::Cast(_) | Op::Gep { .. } | Op::Binary(_) | Op::Select if operands.iter().any(is_address) => {
                 foldable.insert(Value::from(inst));
