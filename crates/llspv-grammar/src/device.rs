@@ -50,6 +50,8 @@ bitflags! {
         const NO_LOCAL_ADDRESSES_IN_CONSTANTS = 1 << 9;
         /// No pointer may be computed from the address of a vector's lane.
         const NO_STEPS_FROM_LANES = 1 << 10;
+        /// A private variable with volatile accesses must be written more than once.
+        const NO_VOLATILE_VARIABLES_WRITTEN_ONCE = 1 << 11;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

@@ -18,4 +18,5 @@ mod spaces;
 pub mod synchronisation;
 pub mod unaligned_access;
 pub mod unmet;
+pub mod volatile_variables;
 pub mod work_group_functions;

@@ -53,6 +53,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::program_scope_variables::PASS,
     &fit::initializer_addresses::PASS,
     &fit::local_addresses::PASS,
+    &fit::volatile_variables::PASS,
     &fit::unaligned_access::PASS,
     &fit::lane_addresses::PASS,
     &fit::punned_vectors::PASS,
