@@ -5,7 +5,7 @@
 //! left:  br %right                     to.left:  br %dispatch
 //! right: br %d, %left, %exit           to.right: br %dispatch
 //!                                      dispatch: %target = phi [0, %to.left], [1, %to.right], [0, %back]
-//!                                                switch %target, %left [1, %right]
+//!                                                switch hidden %target, %left [1, %right]
 //!                                      left:     br %right
 //!                                      right:    br %d, %back, %exit
 //!                                      back:     br %dispatch
@@ -91,8 +91,10 @@ impl Detours {
             });
         }
         b.start_block(header);
+        // A driver that knew the target of an edge would thread the jump, and so restore the second way in.
+        let target = b.phi(Type::I32, &incoming).into();
         // The first case becomes the default.
-        cases[0] = b.phi(Type::I32, &incoming).into();
+        cases[0] = b.hide_from_optimiser(target);
         b.push(Op::Switch, Type::VOID, &cases);
     }
 
