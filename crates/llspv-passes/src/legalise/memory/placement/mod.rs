@@ -70,10 +70,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     for &id in &concerned {
         module.with_body(id, |module, body| {
             expand_constants(module, rules, id, body)?;
-            let mut spaces = [AddressSpace::GLOBAL, AddressSpace::LOCAL].into_iter();
-            spaces.try_for_each(|space| {
-                redirect(module, body, space, accessed_or_cast, |_| false, |global| global)
-            })
+            redirect(module, body, AddressSpace::GLOBAL, accessed_or_any_cast, |_| false, |global| global)?;
+            redirect(module, body, AddressSpace::LOCAL, accessed_or_cast, |_| false, |global| global)
         })?;
     }
     let in_body = |body: &Body| body.insts().filter_map(|inst| cast(module, body, inst)).any(Cast::is_flat);
@@ -245,8 +243,13 @@ fn accessed_or_cast(body: &Body, inst: Inst, operand: usize) -> bool {
     match body[inst].op {
         Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::MemSet(_) => operand == 0,
         Op::MemCopy { .. } | Op::MemMove { .. } | Op::ICmp(_) => true,
-        op => op == Op::Cast(CastOp::PtrToInt) || op == ADDRESS_SPACE_CAST,
+        op => op == ADDRESS_SPACE_CAST,
     }
+}
+
+/// Only an address in global memory has the same bits in a generic pointer, into which the integer may be turned.
+fn accessed_or_any_cast(body: &Body, inst: Inst, operand: usize) -> bool {
+    body[inst].op == Op::Cast(CastOp::PtrToInt) || accessed_or_cast(body, inst, operand)
 }
 
 /// Removes `original`, which nothing uses any more, and gives its linkage and metadata to `copy`. Returns the address
