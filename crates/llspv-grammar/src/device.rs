@@ -52,6 +52,8 @@ bitflags! {
         const NO_STEPS_FROM_LANES = 1 << 10;
         /// A private variable with volatile accesses must be written more than once.
         const NO_VOLATILE_VARIABLES_WRITTEN_ONCE = 1 << 11;
+        /// A private pointer may be made from an integer only where some variable stays in private memory.
+        const NO_PRIVATE_POINTERS_WITHOUT_VARIABLES = 1 << 12;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

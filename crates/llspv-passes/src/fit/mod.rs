@@ -12,6 +12,7 @@ pub mod irreducible_flow;
 pub mod lane_addresses;
 pub mod local_addresses;
 pub mod printf;
+pub mod private_memory;
 pub mod program_scope_variables;
 pub mod punned_vectors;
 mod spaces;

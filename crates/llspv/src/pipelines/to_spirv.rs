@@ -55,6 +55,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::local_addresses::PASS,
     &fit::volatile_variables::PASS,
     &fit::unaligned_access::PASS,
+    &fit::private_memory::PASS,
     &fit::lane_addresses::PASS,
     &fit::punned_vectors::PASS,
     &fit::conversions::PASS,

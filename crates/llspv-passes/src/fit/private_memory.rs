@@ -1,0 +1,47 @@
+//! Gives a variable that stays in memory to each function that makes a private pointer from an integer.
+//!
+//! Rusticl sets up private memory only if a variable is left in it after optimisation. Without any, its compiler crashes
+//! on an access through such a pointer, even one that never runs, as in the branch on a tag.
+//!
+//! ```text
+//!                                        %anchor = alloca i64
+//!                                        store volatile %anchor, ptrtoint %anchor
+//! %p = inttoptr %bits to ptr private     %p = inttoptr %bits to ptr private
+//! ```
+
+use llspv_grammar::Workarounds;
+use llspv_ir::{Access, AddressSpace, Body, CastOp, Edit, Flags, Inst, Module, Op, Result, Type};
+
+use crate::{Changed, Invariants, Pass, Session};
+
+pub const PASS: Pass =
+    Pass { name: "private-memory", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
+
+fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
+    if !session.profile.needs(Workarounds::NO_PRIVATE_POINTERS_WITHOUT_VARIABLES) {
+        return Ok(Changed::No);
+    }
+    let makes_pointer = |body: &Body, inst: Inst| {
+        body[inst].op == Op::Cast(CastOp::IntToPtr)
+            && module.types.space(body[inst].ty) == Some(AddressSpace::PRIVATE)
+    };
+    let concerned = module.functions_where(|body| body.any(|inst| makes_pointer(body, inst)));
+    for &id in &concerned {
+        module.with_body(id, |module, body| add_anchor(module, body))?;
+    }
+    Ok(Changed::from(!concerned.is_empty()))
+}
+
+fn add_anchor(module: &Module, body: &mut Body) -> Result<()> {
+    let first = body.insts().find(|&inst| !matches!(body[inst].op, Op::Alloca { .. }));
+    body.rewrite(module, |b, inst| {
+        if Some(inst) == first {
+            let (word, align) = (module.size_type(), module.align_of(module.size_type()));
+            let anchor = b.local(word, align);
+            // The driver keeps a volatile variable in a register, unless its address is taken.
+            let address = b.cast(CastOp::PtrToInt, anchor, word);
+            b.add(Op::Store(Access::plain(Some(align))), Flags::VOLATILE, Type::VOID, &[anchor, address]);
+        }
+        Ok(Edit::Keep)
+    })
+}
