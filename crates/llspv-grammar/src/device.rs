@@ -54,6 +54,8 @@ bitflags! {
         const NO_VOLATILE_VARIABLES_WRITTEN_ONCE = 1 << 11;
         /// A private pointer may be made from an integer only where some variable stays in private memory.
         const NO_PRIVATE_POINTERS_WITHOUT_VARIABLES = 1 << 12;
+        /// A load from an address that is the same in every work-item may run in a branch that none takes.
+        const NO_UNIFORM_LOADS_THROUGH_TAGS = 1 << 13;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

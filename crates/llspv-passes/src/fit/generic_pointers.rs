@@ -38,11 +38,11 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         if !is_replaceable(module) {
             return Ok(Changed::No);
         }
-        replace(module)?;
+        replace(module, session.profile.workarounds)?;
     } else if session.profile.needs(Workarounds::NO_ADDRESS_SPACE_QUERIES) && has_query(module) {
         module.for_each_body(|module, _, body| fold_queries(module, body))?;
         if has_query(module) && is_self_contained(module) && is_replaceable(module) {
-            replace(module)?;
+            replace(module, session.profile.workarounds)?;
         }
         refuse_checked_casts(module)?;
     } else {
@@ -92,7 +92,7 @@ fn cast_operand(module: &Module, constant: Const) -> Option<Const> {
 }
 
 /// Leaves no generic pointer in a module that [`is_replaceable`].
-pub fn replace(module: &mut Module) -> Result<()> {
+pub fn replace(module: &mut Module, workarounds: Workarounds) -> Result<()> {
     module.for_each_body(|module, _, body| copy_arguments(module, body))?;
     module.functions.ids().try_for_each(|id| prepare_signature(module, id))?;
     let generic_values = |body: &Body| -> TiVec<Inst, bool> {
@@ -111,7 +111,7 @@ pub fn replace(module: &mut Module) -> Result<()> {
     let anywhere = Spaces::GLOBAL | Spaces::PRIVATE | Spaces::LOCAL;
     let values = &|id, inst: Inst| was_generic.get_ref(id).is_some_and(|values| values[inst]);
     let tags = Tags::new(module, None);
-    spaces::resolve(module, &Uncertain { values, anywhere, from_other_modules: anywhere, tags })
+    spaces::resolve(module, &Uncertain { values, anywhere, from_other_modules: anywhere, tags, workarounds })
 }
 
 /// Makes a bitcast of each constant cast between what was generic and global memory.

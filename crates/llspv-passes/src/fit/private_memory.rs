@@ -10,7 +10,9 @@
 //! ```
 
 use llspv_grammar::Workarounds;
-use llspv_ir::{Access, AddressSpace, Body, CastOp, Edit, Flags, Inst, Module, Op, Result, Type};
+use llspv_ir::{
+    Access, AddressSpace, Body, Builder, CastOp, Edit, Flags, Inst, Module, Op, Result, Type, Value,
+};
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -27,21 +29,27 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     };
     let concerned = module.functions_where(|body| body.any(|inst| makes_pointer(body, inst)));
     for &id in &concerned {
-        module.with_body(id, |module, body| add_anchor(module, body))?;
+        module.with_body(id, |module, body| anchor_at_start(module, body))?;
     }
     Ok(Changed::from(!concerned.is_empty()))
 }
 
-fn add_anchor(module: &Module, body: &mut Body) -> Result<()> {
-    let first = body.insts().find(|&inst| !matches!(body[inst].op, Op::Alloca { .. }));
+fn anchor_at_start(module: &Module, body: &mut Body) -> Result<()> {
+    let start = body.insts().find(|&inst| !matches!(body[inst].op, Op::Alloca { .. }));
     body.rewrite(module, |b, inst| {
-        if Some(inst) == first {
-            let (word, align) = (module.size_type(), module.align_of(module.size_type()));
-            let anchor = b.local(word, align);
-            // The driver keeps a volatile variable in a register, unless its address is taken.
-            let address = b.cast(CastOp::PtrToInt, anchor, word);
-            b.add(Op::Store(Access::plain(Some(align))), Flags::VOLATILE, Type::VOID, &[anchor, address]);
+        if start == Some(inst) {
+            add_anchor(b);
         }
         Ok(Edit::Keep)
     })
+}
+
+/// A variable that holds its own address. Rusticl keeps even a volatile one in a register, unless its address is taken.
+pub(super) fn add_anchor(b: &mut Builder) -> Value {
+    let word = b.module.size_type();
+    let align = b.module.align_of(word);
+    let anchor = b.local(word, align);
+    let address = b.cast(CastOp::PtrToInt, anchor, word);
+    b.add(Op::Store(Access::plain(Some(align))), Flags::VOLATILE, Type::VOID, &[anchor, address]);
+    anchor
 }

@@ -46,7 +46,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         && generic_pointers::is_self_contained(module)
         && generic_pointers::is_replaceable(module)
     {
-        generic_pointers::replace(module)?;
+        generic_pointers::replace(module, session.profile.workarounds)?;
         move_read_only(module, session)?;
     }
     Ok(Changed::Yes)
@@ -133,7 +133,8 @@ fn move_read_only(module: &mut Module, session: &mut Session) -> Result<()> {
     redirect(module, &apart, pool, &layout)?;
     let values = &|id, inst: Inst| Some(inst.index()) >= sizes.get(id) || flow.has_value(&holding, id, inst);
     let (anywhere, tags) = (Spaces::GLOBAL | Spaces::CONSTANT, Tags::new(module, pool));
-    spaces::resolve(module, &Uncertain { values, anywhere, from_other_modules: Spaces::GLOBAL, tags })
+    let (from_other_modules, workarounds) = (Spaces::GLOBAL, session.profile.workarounds);
+    spaces::resolve(module, &Uncertain { values, anywhere, from_other_modules, tags, workarounds })
 }
 
 /// Where in the pool each variable is.

@@ -14,7 +14,7 @@ mod rewrite;
 pub mod tags;
 
 use bitflags::bitflags;
-use llspv_grammar::MemorySemantics;
+use llspv_grammar::{MemorySemantics, Workarounds};
 use llspv_ir::{
     AddressSpace, Attrs, Body, FuncId, IdMap, Inst, Linkage, Module, Result, Type, ValueAttributes, limits,
 };
@@ -71,6 +71,7 @@ pub struct Uncertain<'a> {
     /// Where it may point if another module passed it.
     pub from_other_modules: Spaces,
     pub tags: Tags,
+    pub workarounds: Workarounds,
 }
 
 /// The spaces of a function's uncertain parameters, in order.
@@ -158,7 +159,7 @@ impl Instances<'_> {
                 callees.insert(call, self.instance_for(module, callee, arguments));
             }
             let origins = self.origins(instance.original);
-            let body = rewrite::rewrite(module, self.uncertain.tags, &instance, original, origins, &callees)
+            let body = rewrite::rewrite(module, self.uncertain, &instance, original, origins, &callees)
                 .map_err(|error| module.blame(instance.original, error))?;
             module.set_body(instance.id, body);
         }

@@ -1,6 +1,6 @@
 //! Makes the body of one instance: gives each pointer the type of its space, and branches on the tags of the others.
 
-use llspv_grammar::{Opcode, OpenClStd};
+use llspv_grammar::{Opcode, OpenClStd, Workarounds};
 use llspv_ir::analysis::pointer_operands;
 use llspv_ir::{
     Access, AddressSpace, BinaryOp, Body, Builder, CastOp, Edit, Flags, FuncId, Inst, Module, Op, Operands,
@@ -12,19 +12,25 @@ use smallvec::SmallVec;
 use super::accesses::{AccessKind, access_kind, compares_pointers};
 use super::infer::Origins;
 use super::tags::Tags;
-use super::{Instance, Spaces, fence_of, in_space, is_global_pointer};
+use super::{Instance, Spaces, Uncertain, fence_of, in_space, is_global_pointer};
+use crate::fit::private_memory::add_anchor;
 
 /// `callees` has the instance for each call of a function that this module defines.
 pub(super) fn rewrite(
     module: &Module,
-    tags: Tags,
+    uncertain: &Uncertain,
     instance: &Instance,
     original: &Body,
     origins: &Origins,
     callees: &FxHashMap<Inst, FuncId>,
 ) -> Result<Body> {
-    let rewriter = Rewriter { module, tags, instance, original, origins, callees };
+    let mut rewriter =
+        Rewriter { module, tags: uncertain.tags, instance, original, origins, callees, divergent_zero: None };
     let mut body = original.clone();
+    let has_tag = |inst: Inst| origins.is_uncertain(inst) && rewriter.spaces(inst.into()).needs_tag();
+    let needs_zero = uncertain.workarounds.contains(Workarounds::NO_UNIFORM_LOADS_THROUGH_TAGS)
+        && original.params().chain(original.insts()).any(has_tag);
+    let start = original.insts().find(|&inst| !matches!(original[inst].op, Op::Alloca { .. }));
     // A phi's operand is converted at the end of the block that it comes from.
     let mut phi_operands: FxHashMap<Inst, Vec<(Inst, usize)>> = FxHashMap::default();
     for inst in original.params().chain(original.insts()) {
@@ -37,12 +43,24 @@ pub(super) fn rewrite(
         }
     }
     body.rewrite(module, |b, inst| {
+        if needs_zero && start == Some(inst) {
+            rewriter.divergent_zero = Some(divergent_zero(b));
+        }
         for &(phi, index) in phi_operands.get(&inst).into_iter().flatten() {
             rewriter.convert_operand(b, phi, index, b.space_of(phi.into()));
         }
         Ok(rewriter.lower(b, inst))
     })?;
     Ok(body)
+}
+
+/// A zero that the driver cannot tell to be the same in every work-item, since it comes from private memory.
+fn divergent_zero(b: &mut Builder) -> Value {
+    let (anchor, word) = (add_anchor(b), b.module.size_type());
+    let access = Access::plain(Some(b.module.align_of(word)));
+    let loaded = b.add(Op::Load(access), Flags::VOLATILE, word, &[anchor]);
+    let address = b.cast(CastOp::PtrToInt, anchor, word);
+    b.binary(BinaryOp::Sub, loaded.into(), address)
 }
 
 struct Rewriter<'a> {
@@ -53,6 +71,9 @@ struct Rewriter<'a> {
     original: &'a Body,
     origins: &'a Origins,
     callees: &'a FxHashMap<Inst, FuncId>,
+    /// To add to a tagged pointer that is read through. Rusticl loads from a uniform address even in an arm that no
+    /// work-item takes.
+    divergent_zero: Option<Value>,
 }
 
 impl Rewriter<'_> {
@@ -204,6 +225,11 @@ impl Rewriter<'_> {
             if !spaces.needs_tag() || (op == Op::OpenCl(OpenClStd::Printf) && index > 0) {
                 self.convert_operand(b, inst, index, spaces.representation());
             } else {
+                if let (Some(zero), AccessKind::Read) = (self.divergent_zero, kind) {
+                    let pointer = b.body.operands(inst)[index];
+                    let same = b.gep(Type::I8, pointer, &[zero]);
+                    b.body.operands_mut(inst)[index] = b.bitcast(same, b.type_of(pointer));
+                }
                 tagged.push((index, spaces));
             }
         }
