@@ -52,11 +52,16 @@ fn punned_vector(module: &Module, body: &Body, pointers: &PointerTracer, inst: I
     if !matches!(body[inst].op, Op::Load(_)) || !(element.has_ints() || element.has_floats()) {
         return None;
     }
-    // The driver sees through casts, and through a variable that holds the pointer.
+    let may_be_zero = |index: Value| index.as_const().is_none_or(|it| module.is_null(it));
+    // The driver sees through casts, a step that it finds to be zero, and a variable that holds the pointer.
     let step = |&pointer: &Value| {
         let inst = pointer.as_inst()?;
         match body[inst].op {
             Op::Cast(CastOp::Bitcast) => Some(body.operands(inst)[0]),
+            Op::Gep { .. } => match *body.operands(inst) {
+                [base, index] if may_be_zero(index) => Some(base),
+                _ => None,
+            },
             Op::Load(_) => pointers.only_source(pointer).filter(|&stored| stored != pointer),
             _ => None,
         }
