@@ -56,6 +56,10 @@ bitflags! {
         const NO_PRIVATE_POINTERS_WITHOUT_VARIABLES = 1 << 12;
         /// A load from an address that is the same in every work-item may run in a branch that none takes.
         const NO_UNIFORM_LOADS_THROUGH_TAGS = 1 << 13;
+        /// No array or struct may be the result of a volatile load.
+        const NO_VOLATILE_AGGREGATE_LOADS = 1 << 14;
+        /// An access through a generic pointer must be aligned naturally, or to 4 bytes.
+        const NO_UNALIGNED_GENERIC_ACCESS = 1 << 15;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

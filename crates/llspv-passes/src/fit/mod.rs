@@ -19,5 +19,6 @@ mod spaces;
 pub mod synchronisation;
 pub mod unaligned_access;
 pub mod unmet;
+pub mod volatile_aggregates;
 pub mod volatile_variables;
 pub mod work_group_functions;

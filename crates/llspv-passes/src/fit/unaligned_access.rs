@@ -9,8 +9,10 @@
 //! A vector is naturally aligned to its whole size, and an aggregate if all its members are. A driver may copy memory in
 //! 32-bit words whatever alignment is stated, so a copy that has less becomes a loop.
 
-use llspv_grammar::Features;
-use llspv_ir::{Access, Align, Body, Builder, CastOp, Edit, Inst, Module, Op, Result, Type, TypeKind, Value};
+use llspv_grammar::{Features, Workarounds};
+use llspv_ir::{
+    Access, AddressSpace, Align, Body, Builder, CastOp, Edit, Inst, Module, Op, Result, Type, TypeKind, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::control::for_each_index;
@@ -22,22 +24,33 @@ use crate::{Changed, Invariants, Pass, Session};
 pub const PASS: Pass =
     Pass { name: "unaligned-access", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
 
-const COPIED_WORD: Align = Align::from_log2(2);
+const WORD: Align = Align::from_log2(2);
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
-    if session.profile.has(Features::UNALIGNED_ACCESS) {
+    let is_at_risk: fn(&Module, &Body, Inst) -> bool = if !session.profile.has(Features::UNALIGNED_ACCESS) {
+        |_, _, _| true
+    } else if session.profile.needs(Workarounds::NO_UNALIGNED_GENERIC_ACCESS) {
+        is_generic_and_below_a_word
+    } else {
         return Ok(Changed::No);
-    }
+    };
     module.for_each_body_in_parallel(Alignments::default, |alignments, module, _, body| {
-        if !body.any(|inst| alignments.is_unaligned(module, body, inst)) {
+        if !body.any(|inst| is_at_risk(module, body, inst) && alignments.is_unaligned(module, body, inst)) {
             return Ok(());
         }
-        body.rewrite(module, |b, inst| match alignments.is_unaligned(module, b.body, inst) {
-            true => take_apart(alignments, b, inst),
-            false => Ok(Edit::Keep),
+        body.rewrite(module, |b, inst| {
+            let is_concerned =
+                is_at_risk(module, b.body, inst) && alignments.is_unaligned(module, b.body, inst);
+            if is_concerned { take_apart(alignments, b, inst) } else { Ok(Edit::Keep) }
         })
     })?;
     Ok(Changed::Yes)
+}
+
+fn is_generic_and_below_a_word(module: &Module, body: &Body, inst: Inst) -> bool {
+    let (Op::Load(access) | Op::Store(access)) = body[inst].op else { return false };
+    access.align.is_some_and(|align| align < WORD)
+        && module.types.space(body.type_of(module, body.operands(inst)[0])) == Some(AddressSpace::GENERIC)
 }
 
 /// Whether an aggregate is naturally aligned at an address of some alignment.
@@ -49,7 +62,7 @@ impl Alignments {
         let (ty, access) = match (body[inst].op, body.operands(inst)) {
             (Op::Load(access), _) => (body[inst].ty, access),
             (Op::Store(access), &[_, value]) => (body.type_of(module, value), access),
-            (Op::MemCopy { target, source }, _) => return target.min(source) < COPIED_WORD,
+            (Op::MemCopy { target, source }, _) => return target.min(source) < WORD,
             _ => return false,
         };
         !self.is_natural(module, ty, access.align.unwrap_or_else(|| module.align_of(ty)))

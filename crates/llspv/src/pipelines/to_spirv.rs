@@ -54,6 +54,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::initializer_addresses::PASS,
     &fit::local_addresses::PASS,
     &fit::volatile_variables::PASS,
+    &fit::volatile_aggregates::PASS,
     &fit::unaligned_access::PASS,
     &fit::private_memory::PASS,
     &fit::lane_addresses::PASS,
