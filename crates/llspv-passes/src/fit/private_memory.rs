@@ -10,9 +10,7 @@
 //! ```
 
 use llspv_grammar::Workarounds;
-use llspv_ir::{
-    Access, AddressSpace, Body, Builder, CastOp, Edit, Flags, Inst, Module, Op, Result, Type, Value,
-};
+use llspv_ir::{Access, AddressSpace, Body, Builder, CastOp, Flags, Inst, Module, Op, Result, Type, Value};
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -29,19 +27,12 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     };
     let concerned = module.functions_where(|body| body.any(|inst| makes_pointer(body, inst)));
     for &id in &concerned {
-        module.with_body(id, |module, body| anchor_at_start(module, body))?;
+        module.with_body(id, |module, body| {
+            body.at_entry(module, add_anchor);
+            Ok(())
+        })?;
     }
     Ok(Changed::from(!concerned.is_empty()))
-}
-
-fn anchor_at_start(module: &Module, body: &mut Body) -> Result<()> {
-    let start = body.insts().find(|&inst| !matches!(body[inst].op, Op::Alloca { .. }));
-    body.rewrite(module, |b, inst| {
-        if start == Some(inst) {
-            add_anchor(b);
-        }
-        Ok(Edit::Keep)
-    })
 }
 
 /// A variable that holds its own address. Rusticl keeps even a volatile one in a register, unless its address is taken.

@@ -10,15 +10,13 @@
 //! 32-bit words whatever alignment is stated, so a copy that has less becomes a loop.
 
 use llspv_grammar::{Features, Workarounds};
-use llspv_ir::{
-    Access, AddressSpace, Align, Body, Builder, CastOp, Edit, Inst, Module, Op, Result, Type, TypeKind, Value,
-};
+use llspv_ir::{Access, AddressSpace, Align, Body, Builder, Edit, Inst, Module, Op, Result, Type};
 use rustc_hash::FxHashMap;
 
+use super::pieces::{take_apart, word_of};
 use crate::control::for_each_index;
 use crate::legalise::context::in_place_of;
 use crate::legalise::memory::loads_and_stores::members_in_memory;
-use crate::legalise::types::bitcasts::regroup;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -34,14 +32,20 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     } else {
         return Ok(Changed::No);
     };
+    let is_concerned = |alignments: &mut Alignments, module: &Module, body: &Body, inst| {
+        is_at_risk(module, body, inst) && alignments.is_unaligned(module, body, inst)
+    };
     module.for_each_body_in_parallel(Alignments::default, |alignments, module, _, body| {
-        if !body.any(|inst| is_at_risk(module, body, inst) && alignments.is_unaligned(module, body, inst)) {
+        if !body.any(|inst| is_concerned(alignments, module, body, inst)) {
             return Ok(());
         }
-        body.rewrite(module, |b, inst| {
-            let is_concerned =
-                is_at_risk(module, b.body, inst) && alignments.is_unaligned(module, b.body, inst);
-            if is_concerned { take_apart(alignments, b, inst) } else { Ok(Edit::Keep) }
+        body.rewrite(module, |b, inst| match b.body[inst].op {
+            _ if !is_concerned(alignments, module, b.body, inst) => Ok(Edit::Keep),
+            Op::MemCopy { target, source } => {
+                copy_by_words(b, inst, target.min(source));
+                Ok(Edit::Remove)
+            }
+            _ => take_apart(b, inst, |ty, align| alignments.is_natural(module, ty, align)),
         })
     })?;
     Ok(Changed::Yes)
@@ -85,31 +89,6 @@ impl Alignments {
     }
 }
 
-fn take_apart(alignments: &mut Alignments, b: &mut Builder, inst: Inst) -> Result<Edit> {
-    let (operands, module) = (b.operands(inst), b.module);
-    let align = |access: Access, ty| access.align.unwrap_or_else(|| module.align_of(ty));
-    let (pointer, ty) = (operands[0], b.body[inst].ty);
-    match b.body[inst].op {
-        Op::Load(access) => {
-            Whole { alignments, inst, pointer, align: align(access, ty) }.load(b, ty, 0).map(Edit::Replace)
-        }
-        Op::Store(access) => {
-            let align = align(access, b.type_of(operands[1]));
-            Whole { alignments, inst, pointer, align }.store(b, operands[1], 0)?;
-            Ok(Edit::Remove)
-        }
-        Op::MemCopy { target, source } => {
-            copy_by_words(b, inst, target.min(source));
-            Ok(Edit::Remove)
-        }
-        _ => Ok(Edit::Keep),
-    }
-}
-
-fn word_of(module: &Module, align: Align) -> Type {
-    module.types.int(8 * align.bytes() as u32)
-}
-
 fn copy_by_words(b: &mut Builder, copy: Inst, align: Align) {
     let [target, source, bytes] = [0, 1, 2].map(|index| b.body.operands(copy)[index]);
     let (size, known) = (b.module.size_type(), b.as_int(bytes));
@@ -124,70 +103,4 @@ fn copy_by_words(b: &mut Builder, copy: Inst, align: Align) {
         let value = in_place_of(b, copy, Op::Load(access), word, &[source]);
         in_place_of(b, copy, Op::Store(access), Type::VOID, &[target, value]);
     });
-}
-
-/// The access that the pieces stand for.
-struct Whole<'a> {
-    alignments: &'a mut Alignments,
-    inst: Inst,
-    pointer: Value,
-    align: Align,
-}
-
-impl Whole<'_> {
-    /// The type and offset of each member, lane or word of the `ty` at `offset`. `None` if it needs no taking apart.
-    fn pieces(&mut self, module: &Module, ty: Type, offset: u64) -> Result<Option<Vec<(Type, u64)>>> {
-        let align = self.align.at_offset(offset);
-        if self.alignments.is_natural(module, ty, align) {
-            return Ok(None);
-        }
-        module.afford_expansion(module.types.member_count(ty).unwrap_or(1) as usize)?;
-        Ok(Some(match members_in_memory(module, ty) {
-            Some(members) => members.map(|(member, at)| (member, offset + at)).collect(),
-            None => {
-                let starts = (0..module.store_size_of(ty)).step_by(align.bytes() as usize);
-                starts.map(|at| (word_of(module, align), offset + at)).collect()
-            }
-        }))
-    }
-
-    fn access(&self, offset: u64) -> Access {
-        Access::plain(Some(self.align.at_offset(offset)))
-    }
-
-    fn load(&mut self, b: &mut Builder, ty: Type, offset: u64) -> Result<Value> {
-        let Some(pieces) = self.pieces(b.module, ty, offset)? else {
-            let pointer = b.offset(self.pointer, offset);
-            return Ok(in_place_of(b, self.inst, Op::Load(self.access(offset)), ty, &[pointer]));
-        };
-        let values =
-            pieces.into_iter().map(|(piece, at)| self.load(b, piece, at)).collect::<Result<Vec<_>>>()?;
-        Ok(match b.module.types[ty] {
-            TypeKind::Int(_) | TypeKind::Float(_) => regroup(b, &values, &[ty])[0],
-            TypeKind::Pointer { .. } => {
-                let address = regroup(b, &values, &[b.module.size_type()])[0];
-                b.cast(CastOp::IntToPtr, address, ty)
-            }
-            _ => b.compose(ty, &values),
-        })
-    }
-
-    fn store(&mut self, b: &mut Builder, value: Value, offset: u64) -> Result<()> {
-        let ty = b.type_of(value);
-        let Some(pieces) = self.pieces(b.module, ty, offset)? else {
-            let pointer = b.offset(self.pointer, offset);
-            in_place_of(b, self.inst, Op::Store(self.access(offset)), Type::VOID, &[pointer, value]);
-            return Ok(());
-        };
-        let (types, offsets): (Vec<Type>, Vec<u64>) = pieces.into_iter().unzip();
-        let values = match b.module.types[ty] {
-            TypeKind::Int(_) | TypeKind::Float(_) => regroup(b, &[value], &types),
-            TypeKind::Pointer { .. } => {
-                let address = b.cast(CastOp::PtrToInt, value, b.module.size_type());
-                regroup(b, &[address], &types)
-            }
-            _ => (0..types.len() as u32).map(|index| b.extract(value, index)).collect(),
-        };
-        values.into_iter().zip(offsets).try_for_each(|(piece, at)| self.store(b, piece, at))
-    }
 }

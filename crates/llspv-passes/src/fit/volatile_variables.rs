@@ -15,6 +15,7 @@ use llspv_ir::analysis::PointerTracer;
 use llspv_ir::{Body, Edit, Flags, Inst, Module, Op, Result, Type};
 use rustc_hash::FxHashSet;
 
+use crate::legalise::context::in_place_of;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -35,9 +36,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
             if !accesses.contains(&inst) {
                 return Ok(Edit::Keep);
             }
-            let (op, flags, ty, operands) =
-                (b.body[inst].op, b.body[inst].flags, b.body[inst].ty, b.operands(inst));
-            let copy = b.add(op, flags, ty, &operands).into();
+            let (op, operands) = (b.body[inst].op, b.operands(inst));
+            let copy = in_place_of(b, inst, op, b.body[inst].ty, &operands);
             let Op::Load(access) = op else { return Ok(Edit::Keep) };
             b.add(Op::Store(access), Flags::VOLATILE, Type::VOID, &[operands[0], copy]);
             Ok(Edit::Replace(copy))
