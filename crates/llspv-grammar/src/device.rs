@@ -60,6 +60,8 @@ bitflags! {
         const NO_VOLATILE_AGGREGATE_LOADS = 1 << 14;
         /// An access through a generic pointer must be aligned naturally, or to 4 bytes.
         const NO_UNALIGNED_GENERIC_ACCESS = 1 << 15;
+        /// A barrier that a kernel may skip needs the driver's other way of compiling work-groups.
+        const NO_CONDITIONAL_BARRIERS = 1 << 16;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

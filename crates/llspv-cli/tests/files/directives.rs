@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use llspv_testing::device::Driver;
+use llspv_testing::device::{Driver, Place};
 
 const DEFAULT_COMPILERS: [&str; 4] = ["clang-14 -O0", "clang-14 -O2", "clang-22 -O0", "clang-22 -O2"];
 const DIRECTIVES: [&str; 11] =
@@ -30,7 +30,7 @@ pub struct Case {
     pub words: Vec<u32>,
     pub printed: Vec<String>,
     pub work_items: Option<Vec<usize>>,
-    pub driver: Option<Driver>,
+    pub place: Option<Place>,
     /// Whether the file has a `REPEAT`, and must be [`expanded`] before it is translated.
     pub repeats: bool,
 }
@@ -42,10 +42,9 @@ impl Case {
             Linker::Driver => "linked",
             Linker::Llspv => "with --link",
         });
-        let driver = self.driver.map(|driver| format!("on {}", driver.name()));
+        let place = self.place.map(|place| format!("on {place}"));
         let group = self.work_items.as_ref().map(|sizes| format!("in a group of {sizes:?}"));
-        let parts =
-            [self.compiler.as_deref(), Some(&self.flags), linker, group.as_deref(), driver.as_deref()];
+        let parts = [self.compiler.as_deref(), Some(&self.flags), linker, group.as_deref(), place.as_deref()];
         parts.into_iter().flatten().filter(|part| !part.is_empty()).map(|part| format!(" {part}")).collect()
     }
 
@@ -61,7 +60,7 @@ impl Case {
         // A pass that runs alone gives our own IR as text, which no outside tool reads.
         let verifiers = verifiers.filter(|flags| !flags.iter().any(|flag| flag.starts_with("--run-pass=")));
         let verifiers = verifiers.map(|flags| if flags.contains(&"-r") { "opt-22" } else { "spirv-val" });
-        compiler.into_iter().chain(verifiers).chain(self.driver.map(Driver::name))
+        compiler.into_iter().chain(verifiers).chain(self.place.map(|place| place.driver.name()))
     }
 }
 
@@ -78,23 +77,23 @@ pub fn opencl_standard(path: &Path) -> Option<&'static str> {
 #[derive(Clone, Default)]
 struct Run {
     case: Case,
-    on: Option<Vec<Driver>>,
+    on: Option<Vec<Place>>,
 }
 
 impl Run {
-    /// The driver of each of its tests. A run that launches no kernel is one test.
-    fn drivers(&self) -> Result<Vec<Option<Driver>>> {
+    /// Where each of its tests runs. A run that launches no kernel is one test.
+    fn places(&self) -> Result<Vec<Option<Place>>> {
         let case = &self.case;
         if case.words.is_empty() && case.printed.is_empty() || !case.errors.is_empty() {
             ensure!(case.linker != Some(Linker::Driver), "LINK: driver needs an EXPECT or a STDOUT");
             return Ok(vec![None]);
         }
         let ends_in_llvm = case.stages().last().is_some_and(|flags| flags.contains(&"-r"));
-        let able: &[Driver] = if ends_in_llvm { &[Driver::IntelCpu] } else { &Driver::ALL };
-        let is_wanted = |driver: &&Driver| self.on.as_ref().is_none_or(|on| on.contains(driver));
-        let drivers: Vec<_> = able.iter().filter(is_wanted).copied().map(Some).collect();
-        ensure!(!drivers.is_empty(), "ON names no driver that can run the output of `{}`", case.flags);
-        Ok(drivers)
+        let wanted = self.on.clone().unwrap_or_else(|| Driver::ALL.map(Place::from).into());
+        let is_able = |&place: &Place| !ends_in_llvm || place == Driver::IntelCpu.into();
+        let places: Vec<_> = wanted.into_iter().filter(is_able).map(Some).collect();
+        ensure!(!places.is_empty(), "ON names no driver that can run the output of `{}`", case.flags);
+        Ok(places)
     }
 }
 
@@ -121,7 +120,7 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
             "GROUP" => {
                 case.work_items = Some(value.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
             }
-            "ON" => *on = Some(parse_drivers(value)?),
+            "ON" => *on = Some(parse_places(value)?),
             "REPEAT" => {
                 shared.case.repeats = true;
                 runs.iter_mut().for_each(|run| run.case.repeats = true);
@@ -145,12 +144,12 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
                 compiler.is_some() || run.case.linker.is_none(),
                 "LINK needs a compiler to make the parts"
             );
-            let on = |driver| Case { compiler: compiler.clone(), driver, ..run.case.clone() };
-            cases.extend(run.drivers()?.into_iter().map(on));
+            let on = |place| Case { compiler: compiler.clone(), place, ..run.case.clone() };
+            cases.extend(run.places()?.into_iter().map(on));
         }
     }
     let has_on = runs.iter().any(|run| run.on.is_some());
-    ensure!(!has_on || cases.iter().any(|case| case.driver.is_some()), "ON needs an EXPECT or a STDOUT");
+    ensure!(!has_on || cases.iter().any(|case| case.place.is_some()), "ON needs an EXPECT or a STDOUT");
     Ok(cases)
 }
 
@@ -202,7 +201,7 @@ fn parse_linker(name: &str) -> Result<Linker> {
     }
 }
 
-fn parse_drivers(value: &str) -> Result<Vec<Driver>> {
+fn parse_places(value: &str) -> Result<Vec<Place>> {
     let names = value.split_once('(').map_or(value, |(names, _reason)| names);
     names.split_whitespace().map(str::parse).collect()
 }

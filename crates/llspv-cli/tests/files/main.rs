@@ -13,7 +13,7 @@
 //! | `EXPECT: 0x1 0x2` | The kernel `test(in, out)` or `test(in, out, image)` leaves these words at the start of `out`; see [`device::Launch`]. Each driver is one test. Only `intel-cpu` runs bitcode |
 //! | `STDOUT: TEXT` | And it prints this line |
 //! | `GROUP: 10 3` | It runs as one work-group of this size, in one to three dimensions, rather than as one work-item |
-//! | `ON: intel-cpu pocl (WHY)` | Run it on these of `intel-cpu`, `pocl` and `rusticl` only, since the others lack a feature or have a fault |
+//! | `ON: intel-cpu pocl (WHY)` | Run it on these of `intel-cpu`, `pocl` and `rusticl` only, since the others lack a feature or have a fault. `pocl+layer` is that driver behind our OpenCL layer |
 //! | `REPEAT: 300 i32 %a{n},` | Stands for so many lines of the input, in which `{n}` counts from 0 |
 //!
 //! All but `CLANG` and `REPEAT` belong to the `RUN` above them; those above every `RUN` belong to all. Any other word in capitals

@@ -31,7 +31,7 @@ pub fn run(case: &Case, scratch: &Path) -> Result<()> {
         for (stage, flags) in case.stages().enumerate() {
             let output = scratch.join(format!("part{part}-stage{stage}"));
             let mut command = llspv();
-            if case.driver.is_some() && !flags.contains(&"-r") {
+            if case.place.is_some() && !flags.contains(&"-r") {
                 command.arg(RUNNABLE);
             }
             let is_last = stage + 1 == case.stages().count();
@@ -52,14 +52,14 @@ pub fn run(case: &Case, scratch: &Path) -> Result<()> {
         outputs = vec![spirv_link(&outputs, scratch)?];
     }
     let has_checks = !case.checks.is_empty() || !case.absent.is_empty();
-    ensure!(has_checks || case.driver.is_some(), "the test expects nothing");
+    ensure!(has_checks || case.place.is_some(), "the test expects nothing");
     if has_checks {
         check_text(case, &outputs.iter().map(|file| as_text(file)).collect::<Result<String>>()?)?;
     }
-    if let Some(driver) = case.driver {
+    if let Some(place) = case.place {
         let work_items = case.work_items.clone().unwrap_or_else(|| vec![1]);
         let launch = Launch { modules: outputs, words: BUFFER_WORDS.max(case.words.len()), work_items };
-        let outcome = launch.run(driver, LLSPV)?;
+        let outcome = launch.run(place, LLSPV)?;
         let words = &outcome.words[..case.words.len()];
         ensure!(words == case.words, "the kernel wrote {}, not {}", in_hex(words), in_hex(&case.words));
         ensure!(outcome.printed == case.printed, "the kernel printed {:?}", outcome.printed);

@@ -5,6 +5,7 @@
 
 pub mod aggregate_signatures;
 pub mod barrier_calls;
+pub mod conditional_barriers;
 pub mod conversions;
 pub mod generic_pointers;
 pub mod initializer_addresses;

@@ -1,5 +1,7 @@
 //! The drivers that `scripts/install-tools` installs, and how a process comes to load one.
 
+use std::env;
+use std::fmt::{self, Display};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -56,17 +58,56 @@ impl Driver {
         self.vendors().is_dir()
     }
 
-    pub(super) fn prepare(self, llspv: &Path) -> Result<Session> {
-        ensure!(self.is_installed(), "{} is not installed: run scripts/install-tools", self.name());
+    pub fn through_layer(self) -> Place {
+        Place { driver: self, has_layer: true }
+    }
+}
+
+/// A driver, alone or behind llspv's layer. It is written as `pocl` or `pocl+layer`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Place {
+    pub driver: Driver,
+    pub has_layer: bool,
+}
+
+impl From<Driver> for Place {
+    fn from(driver: Driver) -> Self {
+        Self { driver, has_layer: false }
+    }
+}
+
+impl FromStr for Place {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let driver = name.strip_suffix("+layer");
+        Ok(Self { driver: driver.unwrap_or(name).parse()?, has_layer: driver.is_some() })
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.driver.name(), if self.has_layer { "+layer" } else { "" })
+    }
+}
+
+impl Place {
+    /// `llspv` is the program under test, with which PoCL reads modules.
+    pub fn prepare(self, llspv: &Path) -> Result<Session> {
+        let Self { driver, has_layer } = self;
+        ensure!(driver.is_installed(), "{} is not installed: run scripts/install-tools", driver.name());
+        // Cargo builds it beside each test program that depends on its crate.
+        let layer = has_layer.then_some(env::current_exe()?.with_file_name("libllspv_layer.so"));
+        ensure!(layer.as_ref().is_none_or(|layer| layer.is_file()), "{layer:?} was not built");
         let scratch = tempfile::tempdir()?;
-        if self == Self::Pocl {
+        if driver == Driver::Pocl {
             let (links, script) = (scratch.path().join("link"), scratch.path().join(POCL_READER));
             fs::create_dir(&links)?;
             symlink(llspv, links.join(POCL_READER))?;
             fs::write(&script, POCL_READER_SCRIPT)?;
             fs::set_permissions(&script, Permissions::from_mode(0o755))?;
         }
-        Ok(Session { driver: self, scratch })
+        Ok(Session { driver, layer, scratch })
     }
 }
 
@@ -80,8 +121,9 @@ impl FromStr for Driver {
 }
 
 /// One use of a driver, with the files that it needs.
-pub(super) struct Session {
+pub struct Session {
     driver: Driver,
+    layer: Option<PathBuf>,
     scratch: TempDir,
 }
 
@@ -91,6 +133,7 @@ impl Session {
         let (folder, scratch) = (self.driver.folder(), self.scratch.path());
         let mut command = Command::new("timeout");
         command.arg(MOST_SECONDS).env("OCL_ICD_VENDORS", self.driver.vendors());
+        command.env_remove("OPENCL_LAYERS").envs(self.layer.iter().map(|layer| ("OPENCL_LAYERS", layer)));
         match self.driver {
             Driver::IntelCpu => command.env("LD_LIBRARY_PATH", folder.join("lib")),
             Driver::Pocl => command

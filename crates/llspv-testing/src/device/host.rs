@@ -25,24 +25,72 @@ const DEVICE_QUEUE_BYTES: u32 = 1 << 17;
 const IMAGE_SIDE: usize = 8;
 const COPIED: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
 
+/// The first OpenCL device, with an in-order queue.
+pub struct Host {
+    pub device: Device,
+    pub context: Context,
+    pub queue: CommandQueue,
+}
+
+impl Host {
+    pub fn open() -> Result<Self> {
+        let device =
+            Device::new(*get_all_devices(CL_DEVICE_TYPE_ALL)?.first().context("there is no OpenCL device")?);
+        let context = Context::from_device(&device)?;
+        Ok(Self { device, queue: CommandQueue::create_default_with_properties(&context, 0, 0)?, context })
+    }
+
+    pub fn default_device_queue(&self, size: u32) -> Result<CommandQueue> {
+        let properties =
+            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
+        Ok(CommandQueue::create_default_with_properties(&self.context, properties, size)?)
+    }
+
+    /// Takes SPIR-V or bitcode.
+    pub fn build(&self, module: &[u8], options: &str) -> Result<Program> {
+        let context = &self.context;
+        let (mut program, options) = if module.starts_with(b"BC") {
+            // SAFETY: the devices are the context's own.
+            (
+                unsafe { Program::create_from_binary(context, context.devices(), &[module]) }?,
+                format!("{options} -x spir"),
+            )
+        } else {
+            (Program::create_from_il(context, module)?, options.to_owned())
+        };
+        let built = program.build(context.devices(), &options);
+        built.with_context(|| format!("the driver cannot build the module: {}", log(context, &program)))?;
+        Ok(program)
+    }
+
+    pub fn buffer(&self, words: &[u32]) -> Result<Buffer<u32>> {
+        // SAFETY: the call only reads the slice.
+        Ok(unsafe { Buffer::create(&self.context, COPIED, words.len(), words.as_ptr().cast_mut().cast()) }?)
+    }
+
+    /// The start of a buffer, after all that is in the queue.
+    pub fn read(&self, buffer: &Buffer<u32>, count: usize) -> Result<Vec<u32>> {
+        let mut words = vec![0; count];
+        // SAFETY: the read blocks until they are filled.
+        unsafe { self.queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, &mut words, &[]) }?;
+        Ok(words)
+    }
+}
+
 /// Gives back the output buffer.
 pub fn run(launch: &Launch) -> Result<Vec<u32>> {
-    let device =
-        Device::new(*get_all_devices(CL_DEVICE_TYPE_ALL)?.first().context("there is no OpenCL device")?);
-    let context = Context::from_device(&device)?;
-    let queue = CommandQueue::create_default_with_properties(&context, 0, 0)?;
-    let can_enqueue = device.max_on_device_queues()? > 0;
-    let _device_queue = can_enqueue.then(|| device_queue(&context)).transpose()?;
+    let host = Host::open()?;
+    let can_enqueue = host.device.max_on_device_queues()? > 0;
+    let _device_queue = can_enqueue.then(|| host.default_device_queue(DEVICE_QUEUE_BYTES)).transpose()?;
     let options = if can_enqueue { "-cl-std=CL2.0" } else { "-cl-std=CL3.0" };
     let kernel = match &launch.modules[..] {
-        [module] => build(&context, &fs::read(module)?, options)?,
-        modules => link(&context, modules, options)?,
+        [module] => Kernel::create(&host.build(&fs::read(module)?, options)?, "test")?,
+        modules => link(&host.context, modules, options)?,
     };
 
-    let mut result = vec![0; launch.words];
-    let (input, output) = (buffer(&context, &mut input_words(launch.words))?, buffer(&context, &mut result)?);
-    let image = (kernel.num_args()? == 3).then(|| image(&context)).transpose()?;
-    // SAFETY: the kernel takes these objects, and the read blocks until `result` is filled.
+    let (input, output) = (host.buffer(&input_words(launch.words))?, host.buffer(&vec![0; launch.words])?);
+    let image = (kernel.num_args()? == 3).then(|| image(&host.context)).transpose()?;
+    // SAFETY: the kernel takes these objects.
     unsafe {
         let mut call = ExecuteKernel::new(&kernel);
         call.set_arg(&input).set_arg(&output);
@@ -50,31 +98,9 @@ pub fn run(launch: &Launch) -> Result<Vec<u32>> {
             call.set_arg(image);
         }
         call.set_global_work_sizes(&launch.work_items).set_local_work_sizes(&launch.work_items);
-        call.enqueue_nd_range(&queue)?;
-        queue.finish()?;
-        queue.enqueue_read_buffer(&output, CL_BLOCKING, 0, &mut result, &[])?;
+        call.enqueue_nd_range(&host.queue)?.wait()?;
     }
-    Ok(result)
-}
-
-fn device_queue(context: &Context) -> Result<CommandQueue> {
-    let properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
-    Ok(CommandQueue::create_default_with_properties(context, properties, DEVICE_QUEUE_BYTES)?)
-}
-
-fn build(context: &Context, module: &[u8], options: &str) -> Result<Kernel> {
-    let (mut program, options) = if module.starts_with(b"BC") {
-        // SAFETY: the devices are the context's own.
-        (
-            unsafe { Program::create_from_binary(context, context.devices(), &[module]) }?,
-            format!("{options} -x spir"),
-        )
-    } else {
-        (Program::create_from_il(context, module)?, options.to_owned())
-    };
-    let built = program.build(context.devices(), &options);
-    built.with_context(|| format!("the driver cannot build the module: {}", log(context, &program)))?;
-    Ok(Kernel::create(&program, "test")?)
+    host.read(&output, launch.words)
 }
 
 fn link(context: &Context, modules: &[PathBuf], options: &str) -> Result<Kernel> {
@@ -100,11 +126,6 @@ fn log(context: &Context, program: &Program) -> String {
 
 fn input_words(count: usize) -> Vec<u32> {
     (1..=count as u32).map(|i| i.wrapping_mul(2_654_435_761)).collect()
-}
-
-fn buffer(context: &Context, words: &mut [u32]) -> Result<Buffer<u32>> {
-    // SAFETY: the call copies just the slice.
-    Ok(unsafe { Buffer::create(context, COPIED, words.len(), words.as_mut_ptr().cast()) }?)
 }
 
 fn image(context: &Context) -> Result<Image> {

@@ -12,7 +12,8 @@ use std::{env, process};
 use anyhow::{Context, Result};
 
 use crate::tools;
-pub use drivers::Driver;
+pub use drivers::{Driver, Place};
+pub use host::Host;
 
 const CHILD_FLAG: &str = "--run-kernel";
 const WORDS_LABEL: &str = "out: ";
@@ -45,8 +46,8 @@ impl Launch {
     }
 
     /// `llspv` is the program under test, with which PoCL reads the modules.
-    pub fn run(&self, driver: Driver, llspv: impl AsRef<Path>) -> Result<Outcome> {
-        let session = driver.prepare(llspv.as_ref())?;
+    pub fn run(&self, place: impl Into<Place>, llspv: impl AsRef<Path>) -> Result<Outcome> {
+        let session = place.into().prepare(llspv.as_ref())?;
         let mut child = session.command(&env::current_exe()?);
         let sizes: Vec<String> = self.work_items.iter().map(usize::to_string).collect();
         child.arg(CHILD_FLAG).args([self.words.to_string(), sizes.join(" ")]);

@@ -62,6 +62,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::conversions::PASS,
     &fit::aggregate_signatures::PASS,
     &fit::irreducible_flow::PASS,
+    &fit::conditional_barriers::PASS,
     &bodies::AGAIN,
     &fit::synchronisation::PASS,
     &fit::barrier_calls::PASS,

@@ -3,7 +3,7 @@
 // CLANG: clang-14 -O2 -g
 // CLANG: clang-22 -O0 -g
 // CLANG: clang-22 -O2 -g
-// ON: intel-cpu (the others have no device-side enqueue)
+// ON: intel-cpu pocl+layer rusticl+layer
 // EXPECT: 0x9e3779b6 0x9e3779b7
 // CHECK: OpString "__test_block_invoke"
 // CHECK: OpEnqueueKernel

@@ -2,7 +2,7 @@
 ; Each kernel gets its own literal again, which Intel's runtime must see to learn its size.
 ; CHECK: OpEnqueueKernel * %__test_block_invoke
 ; CHECK: OpEnqueueKernel * %__test_block_invoke
-; ON: intel-cpu (the others have no device-side enqueue)
+; ON: intel-cpu pocl+layer rusticl+layer
 ; EXPECT: 0 2
 target triple = "spir64-unknown-unknown"
 

@@ -4,7 +4,7 @@
 // RUN: --enqueue-operands=spec | --check
 // CHECK: value
 // RUN: --enqueue-operands=spec | -r --spirv-target-env=CL2.0 |
-// ON: intel-cpu (the others have no device-side enqueue)
+// ON: intel-cpu pocl+layer rusticl+layer
 // EXPECT: 0x9e3779b1 0x3c6ef362
 // RUN: | -r --spirv-target-env=CL2.0 | --enqueue-operands=spec | --check
 // CHECK: value
@@ -12,7 +12,7 @@
 // CHECK: call * @spir_block_bind(
 // CHECK: call * @_Z14enqueue_kernel9ocl_queuei9ndrange_tjPK12ocl_clkeventP12ocl_clkeventU13block_pointerFvPU3AS3vzEjz(
 // RUN: | -r --spirv-target-env=SPIR2.0 --llvm-version=14 |
-// ON: intel-cpu (the others have no device-side enqueue)
+// ON: intel-cpu pocl+layer rusticl+layer
 // EXPECT: 0x9e3779b1 0x3c6ef362
 kernel void test(global uint *in, global uint *out) {
   enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1, 1), ^(local void *p, local void *q) {

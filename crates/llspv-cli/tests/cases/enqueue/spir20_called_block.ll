@@ -2,7 +2,7 @@
 ; Its captures are aligned to 16 bytes, so they do not follow the header at once.
 ; CHECK: OpEnqueueKernel * %__fill_block_invoke_kernel * %uint_48 %uint_16
 ; CHECK-NOT: spir_
-; ON: intel-cpu (the others have no device-side enqueue)
+; ON: intel-cpu pocl+layer rusticl+layer
 ; EXPECT: 11 1 7
 target triple = "spir64-unknown-unknown"
 

@@ -1,12 +1,12 @@
 ; Constructors run from the lowest priority up, kernels or not, and destructors the other way round.
 ; RUN:
-; ON: intel-cpu (the others run no initialiser)
+; ON: intel-cpu pocl+layer rusticl+layer
 ; EXPECT: 123
 ; CHECK: OpEntryPoint Kernel * "one.initializer"
 ; CHECK: OpExecutionMode %one_initializer* Initializer
 ; CHECK: OpExecutionMode %three_finalizer* Finalizer
 ; RUN: | -r |
-; ON: intel-cpu (the others run no initialiser)
+; ON: intel-cpu pocl+layer rusticl+layer
 ; EXPECT: 123
 ; RUN: | -r --llvm-version=14
 ; CHECK: @llvm.global_ctors = appending global * @one.initializer
