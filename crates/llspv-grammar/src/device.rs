@@ -62,6 +62,10 @@ bitflags! {
         const NO_UNALIGNED_GENERIC_ACCESS = 1 << 15;
         /// A barrier that a kernel may skip needs the driver's other way of compiling work-groups.
         const NO_CONDITIONAL_BARRIERS = 1 << 16;
+        /// A null pointer does not convert to zero.
+        const NO_INTEGERS_FROM_NULL = 1 << 17;
+        /// A pointer or a qualifier in debug information must have a base type.
+        const NO_VOID_DEBUG_TYPES = 1 << 18;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

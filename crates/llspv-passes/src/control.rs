@@ -1,6 +1,17 @@
 //! Builds conditionals and loops in the middle of a block.
 
-use llspv_ir::{BinaryOp, Builder, IntPredicate, Type, Value};
+use llspv_ir::{BinaryOp, Body, Builder, Edit, IntPredicate, Module, Op, Result, Type, Value};
+
+/// Builds what a function does first, after it has made its variables. `build` may add blocks.
+pub fn at_start(module: &Module, body: &mut Body, build: impl FnOnce(&mut Builder)) -> Result<()> {
+    let mut build = Some(build);
+    body.rewrite(module, |b, inst| {
+        if let Some(build) = build.take_if(|_| !matches!(b.body[inst].op, Op::Alloca { .. })) {
+            build(b);
+        }
+        Ok(Edit::Keep)
+    })
+}
 
 /// Runs `then` only if `condition` holds. Gives its values, or else `otherwise`.
 pub fn if_then<const N: usize>(

@@ -39,7 +39,7 @@ impl Context {
     }
 }
 
-fn with_event(enqueue: impl FnOnce(*mut cl_event) -> Result<()>) -> Result<Owned<Event>> {
+pub fn with_event(enqueue: impl FnOnce(*mut cl_event) -> Result<()>) -> Result<Owned<Event>> {
     let mut event = null_mut();
     enqueue(&raw mut event).map(|()| Owned::adopt(event))
 }
@@ -90,11 +90,22 @@ impl Queue {
         )))
     }
 
-    /// Zeroes the start of a buffer, and waits for that.
-    pub fn clear(self, buffer: Memory, size: usize) -> Result<()> {
-        let zero = c"".as_ptr().cast();
-        check(call!(clEnqueueFillBuffer(self.raw(), buffer.raw(), zero, 1, 0, size, 0, null(), null_mut())))?;
-        self.finish()
+    /// Fills the start of a buffer with zeros.
+    pub fn zero(self, buffer: Memory, size: usize, awaited: &[Event]) -> Result<Owned<Event>> {
+        let (zero, count) = (c"".as_ptr().cast(), awaited.len() as u32);
+        with_event(|event| {
+            check(call!(clEnqueueFillBuffer(
+                self.raw(),
+                buffer.raw(),
+                zero,
+                1,
+                0,
+                size,
+                count,
+                list(awaited),
+                event
+            )))
+        })
     }
 
     /// Enqueues each write to its offset, and calls `then`. It returns only when the queue is empty, and so has no more
@@ -140,11 +151,15 @@ impl Queue {
             )))
         })?;
         // A blocking call need not report that an earlier command's failure has ended it.
-        check(event.get::<Status>(CL_EVENT_COMMAND_EXECUTION_STATUS)?.min(CL_COMPLETE)).map(|()| bytes)
+        check(event.status()?.min(CL_COMPLETE)).map(|()| bytes)
     }
 }
 
 impl Event {
+    pub fn status(self) -> Result<Status> {
+        self.get(CL_EVENT_COMMAND_EXECUTION_STATUS)
+    }
+
     pub fn set_status(self, status: Status) -> Result<()> {
         check(call!(clSetUserEventStatus(self.raw(), status)))
     }

@@ -16,6 +16,8 @@ use bytemuck::{Pod, Zeroable};
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 
+pub use commands::with_event;
+
 /// One of OpenCL's error codes.
 pub type Status = cl_int;
 pub type Result<T> = std::result::Result<T, Status>;

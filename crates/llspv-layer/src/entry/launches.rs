@@ -6,7 +6,7 @@ use std::ptr;
 use opencl_sys::*;
 
 use super::{handles, optional, reply, status};
-use crate::driver::{Answer, Event, Object, Queue, Result, call, check};
+use crate::driver::{Answer, Event, Object, Queue, Result, call, check, with_event};
 use crate::kernel::KERNELS;
 use crate::launch;
 use crate::launch::event::EVENTS;
@@ -22,15 +22,17 @@ struct Request {
 }
 
 impl Request {
-    /// `forward` hands the call to the driver, for this kernel.
+    /// `forward` hands the call to the driver, with this kernel and this place for the event.
     unsafe fn run(
         self,
         range: impl FnOnce() -> Result<NdRange>,
-        forward: impl FnOnce(cl_kernel) -> Result<()>,
+        forward: impl FnOnce(cl_kernel, *mut cl_event) -> Result<()>,
     ) -> Result<()> {
         let queue = Queue::of(self.queue);
         let _turn = launch::turn_on(queue);
-        let Some(kernel) = KERNELS.get(Object::of(self.kernel)) else { return forward(self.kernel) };
+        let Some(kernel) = KERNELS.get(Object::of(self.kernel)) else {
+            return forward(self.kernel, self.event_ret);
+        };
         let (instance, range) = (kernel.on_queue(queue)?, range());
         if launch::needs_host(instance, range.as_ref().ok())? {
             let awaited =
@@ -41,12 +43,15 @@ impl Request {
             }
             return Ok(());
         }
-        forward(instance.handle.raw())?;
-        if instance.executable.needs_finalizing() {
-            launch::outlive_queued(&instance.executable, queue)
-        } else {
-            Ok(())
+        if !instance.executable.needs_finalizing() {
+            return forward(instance.handle.raw(), self.event_ret);
         }
+        let event = with_event(|event| forward(instance.handle.raw(), event))?;
+        if !self.event_ret.is_null() {
+            unsafe { *self.event_ret = event.retain().map(|()| event.raw())? };
+        }
+        instance.executable.finalize_after(event);
+        Ok(())
     }
 }
 
@@ -72,7 +77,7 @@ pub unsafe extern "C" fn range(
         };
         NdRange::new(offset.unwrap_or_default(), global.unwrap_or(&[0]), local).ok_or(error)
     };
-    let forward = |kernel| {
+    let forward = |kernel, event_ret| {
         check(call!(clEnqueueNDRangeKernel(
             queue, kernel, dimensions, offset, global, local, wait_count, awaited, event_ret
         )))
@@ -87,7 +92,8 @@ pub unsafe extern "C" fn task(
     awaited: *const cl_event,
     event_ret: *mut cl_event,
 ) -> cl_int {
-    let forward = |kernel| check(call!(clEnqueueTask(queue, kernel, wait_count, awaited, event_ret)));
+    let forward =
+        |kernel, event_ret| check(call!(clEnqueueTask(queue, kernel, wait_count, awaited, event_ret)));
     status(|| unsafe {
         Request { queue, kernel, wait_count, awaited, event_ret }.run(|| Ok(NdRange::SINGLE), forward)
     })

@@ -28,7 +28,7 @@ impl Lanes {
         let properties = executable.children.delivery.map_or(0, |_| CL_QUEUE_PROFILING_ENABLE);
         let queue = executable.context.queue(executable.device, properties)?;
         let buffer = executable.context.buffer(size as usize)?;
-        queue.clear(*buffer, FREE_EVENTS as usize)?;
+        queue.zero(*buffer, FREE_EVENTS as usize, &[])?;
         Ok(Lane { queue, buffer, handles: Handles::default(), size })
     }
 

@@ -18,7 +18,7 @@ use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxBuildHasher;
 
-use crate::driver::{Device, Event, Object, Owned, Queue, Result, Status};
+use crate::driver::{Context, Device, Event, Object, Owned, Queue, Result, Status};
 use crate::kernel::Instance;
 use crate::program::Executable;
 use crate::range::NdRange;
@@ -66,16 +66,16 @@ pub fn needs_host(instance: &Instance, range: Option<&NdRange>) -> Result<bool> 
     })
 }
 
-/// Keeps a program's destructors from running before all that is now in the queue.
-pub fn outlive_queued(executable: &Arc<Executable>, queue: Queue) -> Result<()> {
-    let (executable, threads) = (executable.clone(), threads()?);
-    queue.marker(&[])?.when(CL_COMPLETE, |_| threads.spawn(|| drop(executable)))
+/// Drops something once a command has ended, on a thread that may block.
+pub fn keep_until(event: Event, kept: impl Send + 'static) -> Result<()> {
+    let threads = threads()?;
+    event.when(CL_COMPLETE, |_| threads.spawn(|| drop(kept)))
 }
 
 /// The errors that the driver would give at once, had it the launch now.
 fn validate(instance: &Instance, queue: Queue, range: &NdRange) -> Result<()> {
     let Executable { context, device, .. } = *instance.executable;
-    if queue.get::<crate::driver::Context>(CL_QUEUE_CONTEXT)? != context {
+    if queue.get::<Context>(CL_QUEUE_CONTEXT)? != context {
         return Err(CL_INVALID_CONTEXT);
     }
     if queue.get::<Device>(CL_QUEUE_DEVICE)? != device {
@@ -94,15 +94,14 @@ fn validate(instance: &Instance, queue: Queue, range: &NdRange) -> Result<()> {
     Ok(())
 }
 
-fn gate(queue: Queue, awaited: &[Event]) -> Result<Owned<Event>> {
+/// A command that waits as a launch would, and does nothing that the application can see.
+fn pause(queue: Queue, awaited: &[Event]) -> Result<Owned<Event>> {
     let properties: cl_command_queue_properties = queue.get(CL_QUEUE_PROPERTIES)?;
-    if !awaited.is_empty() || properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 {
+    if properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 {
         return queue.marker(awaited);
     }
-    // A marker with no list would wait for every earlier command.
-    let nothing = queue.get::<crate::driver::Context>(CL_QUEUE_CONTEXT)?.user_event()?;
-    nothing.set_status(CL_COMPLETE)?;
-    queue.marker(&[*nothing])
+    // Here a marker would wait for every earlier command if its list were empty, and on PoCL always.
+    queue.zero(*queue.get::<Context>(CL_QUEUE_CONTEXT)?.buffer(1)?, 1, awaited)
 }
 
 /// A user event that gets its status when this is dropped, so that nothing waits for ever.
@@ -121,10 +120,10 @@ pub fn enqueue(instance: &Instance, queue: Queue, range: NdRange, awaited: &[Eve
     validate(instance, queue, &range)?;
     let (root, executable, threads) =
         (Root::of_application(instance, range)?, instance.executable.clone(), threads()?);
-    let gate = gate(queue, awaited)?;
+    let gate = pause(queue, awaited)?;
     let mut completion =
         Completion { event: executable.context.user_event()?, status: CL_OUT_OF_HOST_MEMORY };
-    let marker = queue.marker(&[*gate, *completion.event])?;
+    let marker = pause(queue, &[*gate, *completion.event])?;
     let own_time = Arc::new(OnceLock::new());
     let event = RootEvent { marker, gate, own_time: own_time.clone() };
 

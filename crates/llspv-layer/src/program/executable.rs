@@ -1,16 +1,18 @@
 //! A program that the driver has built for one device, with what its added kernels need.
 
-use std::sync::OnceLock;
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
 
 use llspv::emulation::layout::Facts;
 use llspv::emulation::record::{self, Parameter, Record, Role};
 use opencl_sys::*;
+use parking_lot::Mutex;
 
 use super::binary::{Binary, Kind};
 use super::options::Options;
 use crate::device;
-use crate::driver::{self, Context, Device, Memory, Object, Owned, Result};
-use crate::launch::{Lanes, Root};
+use crate::driver::{self, Context, Device, Event, Memory, Object, Owned, Result};
+use crate::launch::{self, Lanes, Root};
 use crate::schedule::{Block, Children, Failure};
 
 pub struct Executable {
@@ -24,6 +26,8 @@ pub struct Executable {
     variables: Option<Owned<Memory>>,
     /// Whether finalisers are to run when it is dropped.
     needs_finalizing: bool,
+    /// If so, the launches that went straight to the driver and may not have ended.
+    launches: Mutex<VecDeque<Owned<Event>>>,
     /// A driver's may change between the query for its size and that for its bytes.
     binary: OnceLock<Result<Vec<u8>>>,
 }
@@ -43,7 +47,7 @@ impl Executable {
         };
         let size = record.variable_bytes as usize;
         let variables = (size > 0).then(|| variable_buffer(context, device, size)).transpose()?;
-        let (lanes, binary) = Default::default();
+        let (lanes, launches, binary) = Default::default();
         Ok(Self {
             program,
             context,
@@ -54,6 +58,7 @@ impl Executable {
             lanes,
             variables,
             needs_finalizing: false,
+            launches,
             binary,
         })
     }
@@ -80,6 +85,24 @@ impl Executable {
 
     pub fn needs_finalizing(&self) -> bool {
         self.needs_finalizing
+    }
+
+    pub fn finalize_after(&self, launch: Owned<Event>) {
+        let mut launches = self.launches.lock();
+        while launches.pop_front_if(|oldest| !is_running(oldest)).is_some() {}
+        launches.push_back(launch);
+    }
+
+    /// For when its program has no more use for it. If nothing is running, the finalisers run now.
+    pub fn retire(self: Arc<Self>) {
+        let launches = std::mem::take(&mut *self.launches.lock());
+        for launch in launches.iter().filter(|launch| is_running(launch)) {
+            if let Err(status) = launch::keep_until(**launch, self.clone()) {
+                crate::complain(format_args!(
+                    "a program's destructors cannot wait for its kernels: error {status}"
+                ));
+            }
+        }
     }
 
     /// The record's entry for a kernel. One that has none is as the application wrote it.
@@ -135,6 +158,10 @@ impl Drop for Executable {
     }
 }
 
+fn is_running(launch: &Event) -> bool {
+    launch.status().is_ok_and(|status| status > CL_COMPLETE)
+}
+
 fn block(program: driver::Program, device: Device, entry: &record::Kernel) -> Result<Block> {
     let kernel = program.kernel(&entry.name)?;
     let most: usize = kernel.group_info(device, CL_KERNEL_WORK_GROUP_SIZE)?;
@@ -159,6 +186,7 @@ fn variable_buffer(context: Context, device: Device, size: usize) -> Result<Owne
     let devices: Vec<Device> = context.info(CL_CONTEXT_DEVICES)?.list();
     let can_pin = devices.into_iter().all(|it| device::has_extension(it, "cl_ext_buffer_device_address"));
     let buffer = if can_pin { context.pinned_buffer(size) } else { context.buffer(size) }?;
-    context.queue(device, 0)?.clear(*buffer, size)?;
-    Ok(buffer)
+    let queue = context.queue(device, 0)?;
+    queue.zero(*buffer, size, &[])?;
+    queue.finish().map(|()| buffer)
 }

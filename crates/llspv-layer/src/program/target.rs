@@ -31,10 +31,15 @@ impl Target {
 
     /// Does one step, and notes how it went for the queries.
     pub fn attempt<T>(&mut self, options: &str, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        (self.options, self.log, self.executable) = (options.to_owned(), String::new(), None);
+        self.retire();
+        (self.options, self.log) = (options.to_owned(), String::new());
         let outcome = step(self);
         self.status = if outcome.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR };
         outcome
+    }
+
+    fn retire(&mut self) {
+        self.executable.take().into_iter().for_each(Executable::retire);
     }
 
     pub fn was_attempted(&self) -> bool {
@@ -164,5 +169,11 @@ impl Target {
             (_, Some(executable)) => executable.program.build_info(self.device, name)?,
             (_, None) => return Err(CL_INVALID_VALUE),
         })
+    }
+}
+
+impl Drop for Target {
+    fn drop(&mut self) {
+        self.retire();
     }
 }

@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::hidden::{self, Hidden};
 use super::layout::INBOX_ALIGN;
 use super::record::{Parameter, Role};
-use crate::fit::initializer_addresses::{Relocation, take_addresses};
+use crate::fit::initializer_addresses::{Relocation, in_constant_memory, take_addresses};
 use crate::fit::program_scope_variables;
 use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
@@ -91,12 +91,7 @@ fn refuse_constant_holders(module: &Module, offsets: &IdMap<GlobalId, u64>) -> R
     let has_address = holding(module, |id| offsets.get(id).is_some());
     let mut others = module.live_globals().filter(|&(id, _)| offsets.get(id).is_none());
     match others.find(|(_, global)| global.initializer.is_some_and(|value| has_address[value])) {
-        Some((id, global)) => Err(Error::unsupported(format_args!(
-            "`{}` is in constant memory, and holds the address of a variable that moves to the layer's buffer",
-            module.global_name(id)
-        ))
-        .with_hint("put it in global memory, or assign its addresses in a kernel")
-        .at(global.pos)),
+        Some((id, _)) => Err(in_constant_memory(module, id, "that moves to the layer's buffer")),
         None => Ok(()),
     }
 }

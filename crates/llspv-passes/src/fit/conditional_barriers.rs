@@ -14,8 +14,9 @@
 use llspv_grammar::{MemorySemantics, Opcode, Scope, Workarounds};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::cfg::{Dominators, Predecessors};
-use llspv_ir::{Body, Builder, Edit, Inst, IntPredicate, Module, Op, Result, Type};
+use llspv_ir::{Body, Builder, Inst, IntPredicate, Module, Op, Result, Type};
 
+use crate::control::at_start;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -45,15 +46,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let kernels: Vec<_> =
         module.functions.ids().filter(|&id| reaches[id] && module.functions[id].is_kernel()).collect();
     for &id in &kernels {
-        module.with_body(id, |module, body| {
-            let mut is_due = true;
-            body.rewrite(module, |b, inst| {
-                if !matches!(b.body[inst].op, Op::Alloca { .. }) && std::mem::take(&mut is_due) {
-                    add_idle_loop(b);
-                }
-                Ok(Edit::Keep)
-            })
-        })?;
+        module.with_body(id, |module, body| at_start(module, body, add_idle_loop))?;
     }
     Ok(Changed::from(!kernels.is_empty()))
 }

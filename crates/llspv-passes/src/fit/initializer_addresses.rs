@@ -12,12 +12,12 @@
 use llspv_grammar::Workarounds;
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{
-    Access, AddressSpace, Align, Attrs, Body, Builder, Const, ConstKind, Edit, FuncId, FunctionFlags,
+    Access, AddressSpace, Align, Attrs, Body, Builder, Const, ConstKind, Error, FuncId, FunctionFlags,
     GlobalId, GlobalKind, IntPredicate, Linkage, Module, Op, Ordering, Result, SyncScope, TiVec, Type, Value,
 };
 
 use super::spaces::entries;
-use crate::control::{if_then, repeat};
+use crate::control::{at_start, if_then, repeat};
 use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -45,6 +45,16 @@ impl Relocation {
     }
 }
 
+/// For an address that would have to be stored at run time. `which` says more of the variable that has it.
+pub(crate) fn in_constant_memory(module: &Module, holder: GlobalId, which: &str) -> Error {
+    let name = module.global_name(holder);
+    Error::unsupported(format_args!(
+        "`{name}` is in constant memory, and holds the address of a variable {which}"
+    ))
+    .with_hint("put it in global memory, or assign its addresses in a kernel")
+    .at(module.globals[holder].pos)
+}
+
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_POINTERS_IN_INITIALIZERS) {
         return Ok(Changed::No);
@@ -57,6 +67,13 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
             has_address[value] && matches!(module.constant(value).kind, ConstKind::Aggregate(_))
         };
         let Some(value) = global.initializer.filter(is_concerned) else { continue };
+        if !global.removed && global.space() == AddressSpace::CONSTANT {
+            return Err(in_constant_memory(
+                module,
+                variable,
+                "in global memory, on which the driver crashes",
+            ));
+        }
         if !global.removed && global.space() == AddressSpace::GLOBAL {
             let rest = take_addresses(
                 module,
@@ -79,15 +96,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
             module.edit_attributes(module.functions[id].attributes, |attributes| {
                 attributes.function.remove(FunctionFlags::READ_NONE | FunctionFlags::READ_ONLY);
             });
-        module.with_body(id, |module, body| {
-            let mut is_called = false;
-            body.rewrite(module, |b, inst| {
-                if !matches!(b.body[inst].op, Op::Alloca { .. }) && !std::mem::replace(&mut is_called, true) {
-                    b.call(store_addresses, &[]);
-                }
-                Ok(Edit::Keep)
-            })
-        })?;
+        module.with_body(id, |module, body| at_start(module, body, |b| _ = b.call(store_addresses, &[])))?;
     }
     Ok(Changed::Yes)
 }

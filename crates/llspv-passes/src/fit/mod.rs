@@ -12,6 +12,7 @@ pub mod initializer_addresses;
 pub mod irreducible_flow;
 pub mod lane_addresses;
 pub mod local_addresses;
+pub mod null_addresses;
 mod pieces;
 pub mod printf;
 pub mod private_memory;

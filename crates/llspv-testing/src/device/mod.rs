@@ -7,6 +7,7 @@ mod drivers;
 mod host;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, process};
 
 use anyhow::{Context, Result};
@@ -63,6 +64,18 @@ impl Launch {
             printed,
         })
     }
+}
+
+/// Compiles OpenCL C 2.0 to SPIR-V that every driver loads, in a file of the same stem in `folder`.
+pub fn compile(source: &Path, llspv: impl AsRef<Path>, folder: &Path) -> Result<PathBuf> {
+    let stem = folder.join(source.file_stem().context("the source has no name")?);
+    let (bitcode, module) = (stem.with_extension("bc"), stem.with_extension("spv"));
+    let flags = ["--target=spir64", "-cl-std=CL2.0", "-O2", "-c", "-emit-llvm", "-o"];
+    tools::run(tools::command("clang-22")?.args(flags).args([&bitcode, source]))?;
+    tools::run(
+        Command::new(llspv.as_ref()).args(["--spirv-max-version=1.4", "-o"]).args([&module, &bitcode]),
+    )?;
+    Ok(module)
 }
 
 /// If this process is the child that [`Launch::run`] starts, runs the kernel and exits.

@@ -56,6 +56,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::volatile_variables::PASS,
     &fit::volatile_aggregates::PASS,
     &fit::unaligned_access::PASS,
+    &fit::null_addresses::PASS,
     &fit::private_memory::PASS,
     &fit::lane_addresses::PASS,
     &fit::punned_vectors::PASS,

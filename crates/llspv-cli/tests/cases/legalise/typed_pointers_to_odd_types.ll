@@ -1,5 +1,5 @@
 ; Odd types under typed pointers, in a struct that points to itself, by value and in an initialiser's address.
-; ON: intel-cpu (a pointer in an initialiser crashes PoCL, and Rusticl takes no initialiser)
+; ON: intel-cpu pocl+layer rusticl+layer
 ; EXPECT: 0x123456 0x1 0x18 0xabcdef
 target triple = "spir64"
 

@@ -15,7 +15,7 @@ use llspv_ir::{
 
 use super::queue::{Queue, load, store, update};
 use super::{events, is_of_family};
-use crate::control::if_then;
+use crate::control::{at_start, if_then};
 use crate::emulate::Kernels;
 use crate::emulate::kernels::kind_of;
 use crate::emulate::layout::{self, Delivery, Header};
@@ -181,11 +181,8 @@ impl Children {
 
     /// The first work-item of each launch does it.
     fn note_addresses(&self, module: &Module, body: &mut Body, buffers: &[Value]) -> Result<()> {
-        let mut queue = Some(Queue::of(body));
-        body.rewrite(module, |b, inst| {
-            let Some(queue) = queue.take_if(|_| !matches!(b.body[inst].op, Op::Alloca { .. })) else {
-                return Ok(Edit::Keep);
-            };
+        let queue = Queue::of(body);
+        at_start(module, body, |b| {
             let is_first = is_first_work_item(b);
             if_then(b, is_first, [], |b| {
                 for index in 0..self.resident_count {
@@ -195,7 +192,6 @@ impl Children {
                 }
                 []
             });
-            Ok(Edit::Keep)
         })
     }
 

@@ -98,6 +98,7 @@ pub struct DebugState {
     sets: [Option<Id>; 2],
     aux_set: Option<Id>,
     none: Option<Id>,
+    void: Option<Id>,
     dwarf_version: Option<u64>,
     /// The compilation unit of whatever names none.
     unit: Option<Entity>,

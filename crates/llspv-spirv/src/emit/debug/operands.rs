@@ -1,7 +1,7 @@
 //! Makes the operands of debug instructions from the fields of nodes.
 
 use bstr::ByteSlice;
-use llspv_grammar::{Capability, DebugInfoFlags, Opcode, StorageClass};
+use llspv_grammar::{Capability, DebugInfoFlags, Opcode, StorageClass, Workarounds};
 use llspv_ir::debug::{DebugNode, Field};
 use llspv_ir::{Md, Result, Symbol, Type};
 
@@ -43,6 +43,14 @@ impl<'m> Linker<'m> {
                     self.debug_constant(ENUM_BITS)
                 }
                 Slot::Bits(field) => self.debug_constant(node.int(field)),
+                Slot::Type(Field::BaseType) | Slot::BasicType
+                    if self.options.profile.needs(Workarounds::NO_VOID_DEBUG_TYPES) =>
+                {
+                    let base = self.entity(node.node(Field::BaseType))?.filter(|base| base.role.is_type());
+                    let id = base
+                        .and_then(|base| if slot == Slot::BasicType { base.basic } else { Some(base.id) });
+                    Word::Raw(id.map_or_else(|| self.named_void(), Ok)?)
+                }
                 Slot::Type(field) => self.debug_type(node.node(field))?,
                 Slot::BasicType => {
                     let basic = self.entity(node.node(Field::BaseType))?.and_then(|base| base.basic);
@@ -87,6 +95,17 @@ impl<'m> Linker<'m> {
         }
         let none = self.describe(DebugOp::DebugInfoNone, &[])?;
         Ok(Word::Raw(*self.debug.none.insert(none)))
+    }
+
+    fn named_void(&mut self) -> Result<Id> {
+        if let Some(id) = self.debug.void {
+            return Ok(id);
+        }
+        let mut operands =
+            vec![self.debug_string(self.module.strings.intern("void"))?, self.debug_constant(0)];
+        operands.resize(Role::Basic.shape().slots(self.debug_version()).count(), self.debug_number(0));
+        let id = self.describe(DebugOp::DebugTypeBasic, &operands)?;
+        Ok(*self.debug.void.insert(id))
     }
 
     pub(super) fn debug_type(&mut self, node: Option<Md>) -> Result<Word> {

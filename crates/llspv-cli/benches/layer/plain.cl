@@ -1,0 +1,1 @@
+kernel void plain(global uint *out, uint count) { atomic_inc(out); }

@@ -1,0 +1,14 @@
+; PoCL crashes on such a table, and nothing can store to it at run time.
+; RUN: --device=pocl
+; ERROR: `table` is in constant memory, and holds the address of a variable in global memory
+target triple = "spir64"
+
+@count = internal addrspace(1) global i32 1
+@table = internal addrspace(2) constant [1 x ptr addrspace(1)] [ptr addrspace(1) @count]
+
+define spir_kernel void @test(i32 %index) {
+  %slot = getelementptr ptr addrspace(1), ptr addrspace(2) @table, i32 %index
+  %place = load ptr addrspace(1), ptr addrspace(2) %slot
+  store i32 2, ptr addrspace(1) %place
+  ret void
+}

@@ -1,0 +1,49 @@
+//! Works out each integer that is made from a fixed distance past a null pointer, as `sizeof` and `offsetof` may be.
+//!
+//! On Rusticl a variable can have the address zero, so a null pointer to private memory has every bit set.
+//!
+//! ```text
+//! %end = getelementptr %pair, ptr null, 1
+//! %size = ptrtoint %end                          %size = 16
+//! ```
+
+use llspv_grammar::Workarounds;
+use llspv_ir::analysis::PointerTracer;
+use llspv_ir::{Body, CastOp, Const, ConstKind, Edit, Inst, Module, Op, Result, Value};
+use rustc_hash::FxHashMap;
+
+use crate::{Changed, Invariants, Pass, Session};
+
+pub const PASS: Pass =
+    Pass { name: "null-addresses", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
+
+const PTR_TO_INT: Op = Op::Cast(CastOp::PtrToInt);
+
+fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
+    if !session.profile.needs(Workarounds::NO_INTEGERS_FROM_NULL) {
+        return Ok(Changed::No);
+    }
+    let is_cast = |module: &Module, constant: Const| matches!(&module.constant(constant).kind, ConstKind::Expr(expr) if expr.op == PTR_TO_INT);
+    let has_cast = |body: &Body| {
+        body.may_have(|op| op == PTR_TO_INT) || body.may_have_constant(|it| is_cast(module, it))
+    };
+    let concerned = module.functions_where(has_cast);
+    for &id in &concerned {
+        module.with_body(id, |module, body| {
+            body.compute_constants(module, |constant| is_cast(module, constant));
+            let known = distances(module, body);
+            body.rewrite(module, |b, inst| {
+                Ok(known.get(&inst).map_or(Edit::Keep, |&it| Edit::Replace(b.int(b.body[inst].ty, it))))
+            })
+        })?;
+    }
+    Ok(Changed::from(!concerned.is_empty()))
+}
+
+fn distances(module: &Module, body: &Body) -> FxHashMap<Inst, u64> {
+    let tracer = PointerTracer::new(module, body);
+    let is_null = |base: Value| base.as_const().is_some_and(|it| module.is_null(it));
+    let casts = body.insts().filter(|&inst| body[inst].op == PTR_TO_INT && !body[inst].ty.is_vector());
+    let places = casts.map(|inst| (inst, tracer.place(body.operands(inst)[0])));
+    places.filter(|(_, place)| is_null(place.base)).map(|(inst, place)| (inst, place.offset)).collect()
+}
