@@ -1,4 +1,4 @@
-//! Times the whole program and its stages. `cargo bench` runs every part, and `cargo bench -- PART` one:
+//! Times the whole program and its stages. `cargo bench --bench speed` runs every part, and `cargo bench -- PART` one:
 //!
 //! - `peer`: beside the installed `llvm-spirv`, in both directions. It also draws a chart.
 //! - `stages`: where the time goes, on one thread.

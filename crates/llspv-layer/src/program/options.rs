@@ -13,6 +13,7 @@ const LICENCES: [&str; 6] = [
     "-cl-no-signed-zeros",
     "-cl-unsafe-math-optimizations",
 ];
+const ONLY_FOR_LINKING: [&str; 3] = ["-create-library", "-enable-link-options", "-cl-no-signed-zeroes"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options(Vec<String>);
@@ -34,16 +35,34 @@ impl Options {
         self.0.iter().any(|word| word == option)
     }
 
-    /// The options that build what a link with these options has joined.
+    /// These, with what the options of the parts add, for a build of them all.
     pub fn for_linked(&self, parts: &[&Options]) -> Self {
-        let demands = DEMANDS.into_iter().filter(|it| self.has(it) || parts.iter().any(|part| part.has(it)));
-        let licences =
-            LICENCES.into_iter().filter(|it| self.has(it) || parts.iter().all(|part| part.has(it)));
-        Self(demands.chain(licences).map(str::to_owned).collect())
+        let words = || parts.iter().flat_map(|part| &part.0).map(String::as_str);
+        // The newest language decides whether work-groups may be uneven.
+        let language = words().filter(|word| word.starts_with("-cl-std=")).max();
+        let demands = DEMANDS.into_iter().filter(|it| parts.iter().any(|part| part.has(it)));
+        let licences = LICENCES.into_iter().filter(|it| parts.iter().all(|part| part.has(it)));
+        let added = language.into_iter().chain(demands).chain(licences).filter(|it| !self.has(it));
+        let own = self.0.iter().map(String::as_str).filter(|word| !ONLY_FOR_LINKING.contains(word));
+        Self(added.chain(own).map(str::to_owned).collect())
     }
 
     /// A driver without device-side enqueue refuses OpenCL C 2.0, even for SPIR-V.
     pub fn without_opencl_2(&self) -> String {
         self.to_string().replace("-cl-std=CL2.0", "-cl-std=CL3.0")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_relaxes_only_what_all_its_parts_do() {
+        let parts =
+            ["-cl-std=CL1.2 -g -cl-mad-enable -cl-finite-math-only", "-cl-std=CL2.0 -cl-mad-enable -w"];
+        let [first, second] = parts.map(Options::from);
+        let linked = Options::from("-create-library -cl-denorms-are-zero").for_linked(&[&first, &second]);
+        assert_eq!(linked, "-cl-std=CL2.0 -g -cl-mad-enable -cl-denorms-are-zero".into());
     }
 }
