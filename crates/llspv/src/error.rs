@@ -61,6 +61,11 @@ impl Error {
         self.0.hint.as_ref().map(|hint| hint.neutral.as_str())
     }
 
+    /// As [`hint`](Self::hint), with options named as a program or a binding spells them.
+    pub fn hint_in(&self, wording: &dyn Wording) -> Option<String> {
+        self.0.hint.as_ref().map(|hint| hint.in_words_of(wording))
+    }
+
     /// The name of the input of [`link`](crate::link) that the error is in. A report uses this name, if there is one.
     pub fn input_name(&self) -> Option<&str> {
         self.0.input_name.as_deref()
@@ -89,8 +94,7 @@ impl Error {
 
     /// As [`report`](Self::report), with a hint that names options as a program or a binding spells them.
     pub fn report_in(&self, wording: &dyn Wording, input_name: &str, colour: bool) -> String {
-        let hint = self.0.hint.as_ref().map(|hint| hint.in_words_of(wording));
-        crate::diagnostic::render(&self.0, hint.as_deref(), input_name, colour)
+        crate::diagnostic::render(&self.0, self.hint_in(wording).as_deref(), input_name, colour)
     }
 }
 

@@ -36,12 +36,17 @@ impl SpecConstant {
     pub fn size(&self) -> usize {
         self.bits.div_ceil(8) as usize
     }
+
+    /// Its type, such as `i32` or `f64`. A boolean is `i1`.
+    pub fn type_name(&self) -> String {
+        format!("{}{}", if self.is_float { 'f' } else { 'i' }, self.bits)
+    }
 }
 
 impl fmt::Display for SpecConstant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (kind, bits) = (if self.is_float { 'f' } else { 'i' }, self.bits);
-        write!(f, "Spec const id = {}, size in bytes = {}, type = {kind}{bits}", self.id, self.size())
+        let (id, size) = (self.id, self.size());
+        write!(f, "Spec const id = {id}, size in bytes = {size}, type = {}", self.type_name())
     }
 }
 
