@@ -116,9 +116,8 @@ fn passes(name: &str) -> Result<Passes, ParseError> {
 
 impl Arguments {
     /// Reads the program's arguments, or exits with help or a complaint.
-    pub fn from_environment() -> Self {
-        let words: Vec<OsString> = std::env::args_os().collect();
-        Self::from_words(&words).unwrap_or_else(|error| error.exit())
+    pub fn read(words: &[OsString]) -> Self {
+        Self::from_words(words).unwrap_or_else(|error| error.exit())
     }
 
     fn from_words(words: &[OsString]) -> Result<Self, clap::Error> {
