@@ -86,6 +86,12 @@ struct llspv_result *llspv_check_enqueue(const void *input, size_t size);
 // `input` points to `size` bytes.
 struct llspv_result *llspv_list_spec_constants(const void *input, size_t size);
 
+// Reads what a SPIR-V module declares, for `llspv_result_capability` and `llspv_result_extension`.
+//
+// # Safety
+// `input` points to `size` bytes.
+struct llspv_result *llspv_describe(const void *input, size_t size);
+
 // Gives the text of a profile file for a `cl_device_id`. The caller frees the result, which is never NULL.
 //
 // # Safety
@@ -129,6 +135,16 @@ const void *llspv_result_data(const struct llspv_result *result, size_t *size);
 // What `llspv_list_spec_constants` found, with their number in `count`.
 const struct llspv_spec_constant *llspv_result_spec_constants(const struct llspv_result *result,
                                                               size_t *count);
+
+// The type of the constant at `index` in that list, such as "i32" or "f64"; a boolean is "i1". NULL past the list's end.
+const char *llspv_result_spec_constant_type(const struct llspv_result *result,
+                                            size_t index);
+
+// The capability at `index` of those that `llspv_describe` found, such as "Kernel". NULL past the last.
+const char *llspv_result_capability(const struct llspv_result *result, size_t index);
+
+// The extension at `index` of those that `llspv_describe` found. NULL past the last.
+const char *llspv_result_extension(const struct llspv_result *result, size_t index);
 
 // The report of a failure, for a person to read, in UTF-8. After a success it is empty.
 const char *llspv_result_report(const struct llspv_result *result);

@@ -11,7 +11,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use options::Options;
-use outcome::{Outcome, SpecConstant, Status};
+use outcome::{Outcome, Status};
 
 /// The library's version, such as "0.1.0". The string is never freed.
 #[unsafe(no_mangle)]
@@ -107,13 +107,17 @@ pub unsafe extern "C" fn llspv_check_enqueue(input: *const c_void, size: usize) 
 /// `input` points to `size` bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn llspv_list_spec_constants(input: *const c_void, size: usize) -> *mut Outcome {
-    let list = |input: &[u8]| {
-        let constants = llspv::spec_constants(input)?.into_iter();
-        Ok(Outcome::with_constants(
-            constants.map(|it| SpecConstant { id: it.id(), size: it.size() }).collect(),
-        ))
-    };
+    let list = |input: &[u8]| Ok(Outcome::with_constants(&llspv::spec_constants(input)?));
     unsafe { guarded(input, size, list) }
+}
+
+/// Reads what a SPIR-V module declares, for `llspv_result_capability` and `llspv_result_extension`.
+///
+/// # Safety
+/// `input` points to `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn llspv_describe(input: *const c_void, size: usize) -> *mut Outcome {
+    unsafe { guarded(input, size, |input| llspv::describe(input).map(Outcome::with_description)) }
 }
 
 /// Runs `work` on the caller's bytes, so that no panic reaches C.

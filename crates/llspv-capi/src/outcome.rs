@@ -36,6 +36,10 @@ pub struct Outcome {
     status: Status,
     data: Vec<u8>,
     constants: Vec<SpecConstant>,
+    /// Apart from `constants`, whose stride is compiled into callers.
+    constant_types: Vec<CString>,
+    capabilities: Vec<CString>,
+    extensions: Vec<CString>,
     report: CString,
     line_and_column: (usize, usize),
 }
@@ -45,13 +49,31 @@ impl Outcome {
         Self { data, ..Self::default() }
     }
 
-    pub(crate) fn with_constants(constants: Vec<SpecConstant>) -> Self {
-        Self { constants, ..Self::default() }
+    pub(crate) fn with_constants(found: &[llspv::SpecConstant]) -> Self {
+        Self {
+            constants: found.iter().map(|it| SpecConstant { id: it.id(), size: it.size() }).collect(),
+            constant_types: c_strings(found.iter().map(llspv::SpecConstant::type_name)),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn with_description(description: llspv::Description) -> Self {
+        let (capabilities, extensions) =
+            (c_strings(description.capabilities), c_strings(description.extensions));
+        Self { capabilities, extensions, ..Self::default() }
     }
 
     pub(crate) fn failed(status: Status, report: &str) -> Self {
         Self { status, report: CString::new(report).unwrap_or_default(), ..Self::default() }
     }
+}
+
+fn c_strings(names: impl IntoIterator<Item = String>) -> Vec<CString> {
+    names.into_iter().map(|name| CString::new(name).unwrap_or_default()).collect()
+}
+
+fn name_at(names: &[CString], index: usize) -> *const c_char {
+    names.get(index).map_or(std::ptr::null(), |name| name.as_ptr())
 }
 
 impl From<&llspv::Error> for Outcome {
@@ -85,6 +107,24 @@ pub extern "C" fn llspv_result_data(result: &Outcome, size: &mut usize) -> *cons
 pub extern "C" fn llspv_result_spec_constants(result: &Outcome, count: &mut usize) -> *const SpecConstant {
     *count = result.constants.len();
     result.constants.as_ptr()
+}
+
+/// The type of the constant at `index` in that list, such as "i32" or "f64"; a boolean is "i1". NULL past the list's end.
+#[unsafe(no_mangle)]
+pub extern "C" fn llspv_result_spec_constant_type(result: &Outcome, index: usize) -> *const c_char {
+    name_at(&result.constant_types, index)
+}
+
+/// The capability at `index` of those that `llspv_describe` found, such as "Kernel". NULL past the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn llspv_result_capability(result: &Outcome, index: usize) -> *const c_char {
+    name_at(&result.capabilities, index)
+}
+
+/// The extension at `index` of those that `llspv_describe` found. NULL past the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn llspv_result_extension(result: &Outcome, index: usize) -> *const c_char {
+    name_at(&result.extensions, index)
 }
 
 /// The report of a failure, for a person to read, in UTF-8. After a success it is empty.

@@ -138,9 +138,14 @@ int main(void) {
   llspv_result *check = llspv_check_enqueue(words, size);
   assert(llspv_result_status(check) == LLSPV_STATUS_SUCCESS);
 
+  llspv_result *description = llspv_describe(words, size);
+  assert(!strcmp(llspv_result_capability(description, 0), "Addresses") && !llspv_result_extension(description, 0));
+  llspv_result_free(description);
+
   llspv_result *list = llspv_list_spec_constants(words, size);
   const llspv_spec_constant *constants = llspv_result_spec_constants(list, &count);
   assert(count == 1 && constants[0].id == 7 && constants[0].size == 4);
+  assert(!strcmp(llspv_result_spec_constant_type(list, 0), "i32") && !llspv_result_spec_constant_type(list, 1));
 
   llspv_options_specialize(options, 7, 4, 42);
   assert(!llspv_options_set(options, "format", "text"));
