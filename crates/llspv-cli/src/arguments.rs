@@ -10,6 +10,8 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
 use llspv::{Declaration, Inspection, Options, ParseError, PassName, ValueKind};
 
+use crate::{refusals, response_files};
+
 const EXAMPLES: &str = "\
 Examples:
   llspv kernel.bc -o kernel.spv                       LLVM text or bitcode to SPIR-V
@@ -19,7 +21,8 @@ Examples:
   llspv --link a.bc b.spv --only-kernels -o all.spv   many files as one whole program
   llspv --check kernel.spv                            check device-side enqueue operands
 
-Long options take one dash or two. Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
+Long options take one dash or two, and @FILE stands for the words in FILE.
+Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
 
 /// Translates between LLVM IR and OpenCL-flavoured SPIR-V
 #[derive(Parser, Debug)]
@@ -122,6 +125,10 @@ impl Arguments {
 
     fn from_words(words: &[OsString]) -> Result<Self, clap::Error> {
         let mut command = command();
+        let words = &response_files::expand(words).map_err(|fault| command.error(ErrorKind::Io, fault))?;
+        if let Some(fault) = refusals::find(words) {
+            return Err(command.error(ErrorKind::UnknownArgument, fault));
+        }
         let matches = command.try_get_matches_from_mut(with_two_dashes(&command, words))?;
         let mut arguments = Self::from_arg_matches(&matches)?;
         arguments.set_options(&matches).map_err(|fault| command.error(ErrorKind::ValueValidation, fault))?;

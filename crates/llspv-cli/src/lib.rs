@@ -5,6 +5,8 @@ mod batch;
 mod files;
 mod installed;
 mod job;
+mod refusals;
+mod response_files;
 mod wording;
 
 use std::ffi::OsString;

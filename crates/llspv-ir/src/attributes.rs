@@ -59,6 +59,12 @@ pub struct ValueAttributes {
     pub dereferenceable: u64,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Slot {
+    Result,
+    Param(u32),
+}
+
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Attributes {
     pub function: FunctionFlags,
@@ -66,6 +72,8 @@ pub struct Attributes {
     pub keywords: Vec<Symbol>,
     /// A function's or call's `"key"="value"` attributes.
     pub strings: Vec<(Symbol, Symbol)>,
+    /// Those of a function's result and parameters, which only explicit SIMD has.
+    pub value_strings: Vec<(Slot, Symbol, Symbol)>,
     pub result: ValueAttributes,
     /// May be shorter than the list of parameters.
     pub params: Vec<ValueAttributes>,
@@ -73,10 +81,21 @@ pub struct Attributes {
 
 impl Attributes {
     pub fn check_size(&self) -> Result<()> {
-        match self.keywords.len() + self.strings.len() {
+        match self.keywords.len() + self.strings.len() + self.value_strings.len() {
             0..=limits::ATTRIBUTES => Ok(()),
             _ => Err(Error::limit("the number of attributes in one list", limits::ATTRIBUTES)),
         }
+    }
+
+    pub fn value(&self, slot: Slot) -> ValueAttributes {
+        match slot {
+            Slot::Result => self.result,
+            Slot::Param(index) => self.param(index as usize),
+        }
+    }
+
+    pub fn strings_of(&self, slot: Slot) -> impl Iterator<Item = (Symbol, Symbol)> {
+        self.value_strings.iter().filter(move |it| it.0 == slot).map(|&(_, key, value)| (key, value))
     }
 
     pub fn param(&self, index: usize) -> ValueAttributes {

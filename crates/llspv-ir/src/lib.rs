@@ -68,7 +68,7 @@ mod types;
 mod verify;
 pub mod wrappers;
 
-pub use attributes::{Attributes, Attrs, FunctionFlags, ValueAttributes, ValueFlags};
+pub use attributes::{Attributes, Attrs, FunctionFlags, Slot, ValueAttributes, ValueFlags};
 pub use bodies::Bodies;
 pub use body::{Block, Body, Inst, Operands, Value, ValueKind};
 pub use builder::Builder;

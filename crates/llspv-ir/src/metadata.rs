@@ -105,6 +105,13 @@ impl Module {
         self.named_metadata.iter().find(|entry| self.strings[entry.0] == name).map(|entry| &entry.1[..])
     }
 
+    /// Adds `!name = !{…}`, unless the module has it.
+    pub fn add_named_md(&mut self, name: &str, nodes: Vec<Md>) {
+        if self.named_md(name).is_none() {
+            self.named_metadata.push((self.strings.intern(name), nodes));
+        }
+    }
+
     /// The first node of the given kind among `attachments`.
     pub fn attached(&self, attachments: &[Attachment], kind: &str) -> Option<Md> {
         attachments.iter().find(|attachment| self.strings[attachment.kind] == kind).map(|found| found.node)

@@ -138,6 +138,12 @@ pub struct Global {
 }
 
 impl Global {
+    /// Whether it is a variable of explicit SIMD code, of which each thread has its own.
+    pub fn is_in_registers(&self) -> bool {
+        let is_marked = |it: &Decorated| it.kind == llspv_grammar::Decoration::VectorComputeVariableINTEL;
+        self.space == AddressSpace::PRIVATE && self.decorations.iter().any(is_marked)
+    }
+
     /// The type of the value that it holds.
     pub fn ty(&self) -> Type {
         self.ty

@@ -13,6 +13,7 @@ pub enum Remedy {
     AllowExtensionFor(Extension, &'static str),
     AllowVersion(Version),
     AllowUnknownIntrinsics,
+    AllowUnknownInstructions,
     GiveTriple,
     OmitTriple,
     NumberAddressSpaces,
@@ -38,6 +39,9 @@ impl Display for Remedy {
                 write!(f, "allow the extension {extension} for {case}")
             }
             Self::AllowVersion(version) => write!(f, "allow SPIR-V {version}"),
+            Self::AllowUnknownInstructions => {
+                f.write_str("to import it as a function, allow unknown intrinsics with the prefix `__spirv_`")
+            }
             Self::AllowUnknownIntrinsics => {
                 f.write_str("to import it as a function, allow unknown intrinsics")
             }

@@ -15,6 +15,7 @@ mod prepare;
 mod release;
 mod results;
 mod text;
+mod unwinding;
 
 pub use bitcode::{is_bitcode, read_bitcode, write_bitcode};
 pub use intrinsics::recognise_imported_intrinsics;

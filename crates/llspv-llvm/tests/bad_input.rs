@@ -24,7 +24,7 @@ fn errors_in_text_name_the_fault_and_its_place() {
         (in_body("%x = fadd float 1.0, ¦two"), Invalid, "expected a value of type `float`"),
         (in_body("store i32 0, ptr %p, align ¦3"), Invalid, "not a power of two"),
         (in_body("¦%x = va_arg ptr %p, i32"), Unsupported, "`va_arg`"),
-        (in_body("¦invoke void @f() to label %a unwind label %b"), Unsupported, "`invoke`"),
+        (in_body("¦cleanupret from none unwind to caller"), Unsupported, "`cleanupret`"),
         (in_body("store ptr ¦blockaddress(@f, %0), ptr %p"), Unsupported, "`blockaddress`"),
         ("@g = global ¦<vscale x 2 x i8> undef".into(), Unsupported, "scalable vector"),
         ("@g = ¦ifunc void (), ptr @r".into(), Unsupported, "`ifunc`"),

@@ -66,6 +66,11 @@ pub fn recognise_lifted(module: &mut Module, options: &RecogniseOptions) -> Resu
     forward::calls(module)
 }
 
+/// Whether what follows `__spirv_` in a function's name is an instruction or a built-in variable.
+pub fn names_instruction(name: &str) -> bool {
+    friendly::Name::read(name).is_some()
+}
+
 /// Turns a module in the canonical form into plain LLVM IR.
 pub fn spell(module: &mut Module, options: &SpellOptions) -> Result<()> {
     enqueue::spell(

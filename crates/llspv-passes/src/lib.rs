@@ -11,6 +11,7 @@ pub mod legalise;
 pub mod link;
 mod pass;
 pub mod profile;
+pub mod promotion;
 mod session;
 pub mod symbols;
 

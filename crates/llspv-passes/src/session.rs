@@ -11,6 +11,7 @@ use crate::emulate::Kernels;
 use crate::legalise::bodies;
 use crate::legalise::context::Budget;
 use crate::pass::with_prerequisites;
+use crate::profile::contraction::Contraction;
 use crate::symbols::only_kernels::KernelChoice;
 use crate::{Changed, Pass};
 
@@ -21,6 +22,10 @@ pub struct PassOptions {
     pub allowed_intrinsics: Vec<String>,
     /// Whether `llvm.fmuladd` becomes OpenCL's `mad`, rather than a multiplication and an addition.
     pub fmuladd_as_mad: bool,
+    pub contraction: Contraction,
+    pub promote_variables: bool,
+    /// Whether LLVM IR has pointers to functions in an address space of their own.
+    pub code_address_space: bool,
     /// With this, the module is a whole program, of which only these kernels are wanted.
     pub only_kernels: Option<KernelChoice>,
     pub strip_debug: bool,

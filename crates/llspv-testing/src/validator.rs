@@ -16,6 +16,15 @@ const OWN_FAULTS: &[&str] = &[
     "with ScopeWorkgroup used without specifying LocalSize",
 ];
 
+/// It cannot judge a module that has one of these.
+pub const UNKNOWN_EXTENSIONS: [&str; 5] = [
+    "SPV_INTEL_float_controls2",
+    "SPV_INTEL_global_variable_decorations",
+    "SPV_INTEL_hw_thread_queries",
+    "SPV_INTEL_joint_matrix",
+    "SPV_INTEL_vector_compute",
+];
+
 /// One for each invalid module in a folder, or for the one in a file.
 pub fn complaints(path: &Path) -> Result<Vec<String>> {
     let result = tools::command("spirv-val")?.arg(path).output()?;

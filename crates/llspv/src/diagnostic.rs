@@ -63,16 +63,23 @@ pub fn explain_words(error: llspv_grammar::Error, input: &[u8]) -> Error {
     }
 }
 
+/// Rust's older names are C++'s too, so Rust is asked first. The alternate form leaves out their hashes.
+fn demangled(symbol: &str) -> Option<String> {
+    let of_rust = rustc_demangle::try_demangle(symbol).ok().filter(|_| symbol.starts_with('_'));
+    let of_cpp = || demangle(symbol.split('.').next()?.as_bytes()).filter(|it| !it.name.is_empty());
+    of_rust.map(|name| format!("{name:#}")).or_else(|| of_cpp().map(|name| name.to_string()))
+}
+
 /// What each mangled name that the report shows stands for.
 fn demangled_names(details: &Details) -> Vec<String> {
     let line = details.line.iter().map(|line| &line.after);
     let texts = [&details.message].into_iter().chain(&details.function).chain(&details.notes).chain(line);
     let mut notes = Vec::new();
-    for symbol in texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+    for symbol in texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_$.".contains(c))) {
         if notes.len() < DEMANGLED_NAMES
-            && let Some(name) = demangle(symbol.as_bytes()).filter(|it| !it.name.is_empty())
+            && let Some(name) = demangled(symbol)
         {
-            let note = format!("`{symbol}` is `{name}`");
+            let note = printable(&format!("`{symbol}` is `{name}`"));
             notes.extend((!notes.contains(&note)).then_some(note));
         }
     }

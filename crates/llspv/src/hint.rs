@@ -69,6 +69,10 @@ fn phrase(remedy: Remedy, wording: &dyn Wording) -> Phrase {
             Setting(format!("{}=+{extension} for {case}", option("spirv-ext")))
         }
         Remedy::AllowVersion(version) => Setting(format!("{}={version}", option("spirv-max-version"))),
+        Remedy::AllowUnknownInstructions => Clause(format!(
+            "to import it as a function, {verb} {} with the prefix `__spirv_`",
+            option("spirv-allow-unknown-intrinsics")
+        )),
         Remedy::AllowUnknownIntrinsics => {
             Clause(format!("to import it as a function, {verb} {}", option("spirv-allow-unknown-intrinsics")))
         }

@@ -16,12 +16,9 @@ const SETS: [(&str, &str); 4] = [
     ("ShaderDebugInfo", "extinst.nonsemantic.shader.debuginfo.grammar.json"),
 ];
 
-/// `llvm-spirv` writes this for an argument of an indirect call, though the grammar lacks it.
-const ARGUMENT_ATTRIBUTE: &str = r#"{
-    "enumerant": "ArgumentAttributeINTEL", "value": 6409, "version": "None",
-    "capabilities": ["FunctionPointersINTEL"],
-    "parameters": [{ "kind": "LiteralInteger" }, { "kind": "FunctionParameterAttribute" }]
-}"#;
+/// What Intel's compilers write, though the grammar lacks it or has it otherwise. Two decorations have `Draft` before the
+/// name that their extension gives them, since a later one took it.
+const ADDITIONS: &str = include_str!("additions.json");
 
 pub struct Grammar {
     pub sets: Vec<(&'static str, Vec<Entry>)>,
@@ -105,9 +102,13 @@ pub fn load(folder: &Path) -> Result<Grammar, Box<dyn Error>> {
             }
         }
     }
+    let mut additions: File = serde_json::from_str(ADDITIONS)?;
+    sets[0].1.append(&mut additions.instructions);
+    sets[0].1.sort_by_key(|entry| entry.value);
     for kind in &mut kinds {
-        if kind.name == "Decoration" {
-            kind.enumerants.push(serde_json::from_str(ARGUMENT_ATTRIBUTE)?);
+        if let Some(added) = additions.operand_kinds.iter_mut().find(|added| added.name == kind.name) {
+            // Of two with one value, the first is kept.
+            kind.enumerants.splice(..0, added.enumerants.drain(..));
         }
         kind.enumerants.sort_by_key(|entry| entry.value);
         kind.enumerants.dedup_by_key(|entry| entry.value);

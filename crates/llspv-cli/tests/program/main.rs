@@ -99,11 +99,26 @@ fn options_may_be_spelled_as_llvm_spirv_allows() {
 #[test]
 fn a_fault_in_the_command_line_is_named() {
     let folder = Folder::new();
-    folder.fails("kernel.ll -spirv-mem2reg", 2, "--spirv-mem2reg");
+    folder.fails("kernel.ll -spirv-nothing", 2, "--spirv-nothing");
+    folder.fails("kernel.ll -spirv-use-llvm-backend-target", 2, "links no LLVM");
+    folder.fails("kernel.ll --fnvar-spec-enable", 2, "SPV_INTEL_function_variants");
     folder.fails("kernel.ll --spirv-ext=+SPV_KHR_nothing", 2, "SPV_KHR_nothing");
     folder.fails("kernel.ll --spirv-max-version=2.0", 2, "1.6");
     folder.fails("kernel.ll bad.ll", 2, "--out-dir");
     folder.fails("missing.ll", 1, "missing.ll");
+}
+
+#[test]
+fn a_response_file_stands_for_its_words() {
+    let folder = Folder::new();
+    folder.write("my kernel.ll", KERNEL);
+    folder.write("inner", "--spirv-max-version=1.1");
+    folder.write("outer", "\u{feff}\"my kernel.ll\"\r\n@inner -o -\r\n");
+    assert_eq!(folder.run("@outer"), folder.run("kernel.ll --spirv-max-version=1.1 -o -"));
+    folder.write("loop", "@loop");
+    folder.fails("@loop", 2, "does it name itself?");
+    folder.write("open", "'kernel.ll");
+    folder.fails("@open", 2, "does not end");
 }
 
 #[test]

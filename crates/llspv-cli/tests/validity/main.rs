@@ -49,19 +49,12 @@ fn valid_or_refused(subjects: Vec<Subject>, tries: u64, least: usize, folder: &P
             );
             let text = format!("target triple = \"spir64\"\n{}", make(random));
             let extensions = pick(random, &["+all", "+all", "+all,+SPV_KHR_untyped_pointers", "-all"]);
-            let options = ToSpirv::new().extensions(Extensions::none().with(extensions)?);
+            let extensions = format!("{extensions},-{}", validator::UNKNOWN_EXTENSIONS.join(",-"));
+            let options = ToSpirv::new().extensions(Extensions::none().with(&extensions)?);
             let path = folder.join(format!("{name}-{number}.ll"));
             match llspv::to_spirv(text.as_bytes(), &options) {
                 Err(error) if error.kind() == ErrorKind::Bug => faults.push(format!("{path:?}: {error}")),
                 Err(_) => continue,
-                // The function is still an import.
-                Ok(spirv)
-                    if text.contains("@__spirv_")
-                        && !name.starts_with("BuiltIn")
-                        && has(&spirv, b"__spirv_") =>
-                {
-                    continue;
-                }
                 Ok(spirv) => {
                     translated.insert(name);
                     fs::write(path.with_extension("spv"), spirv)?;
@@ -74,10 +67,6 @@ fn valid_or_refused(subjects: Vec<Subject>, tries: u64, least: usize, folder: &P
     ensure!(faults.is_empty(), "\n{}", faults.join("\n"));
     ensure!(translated.len() >= least, "only {} of {} were translated", translated.len(), subjects.len());
     Ok(())
-}
-
-fn has(bytes: &[u8], part: &[u8]) -> bool {
-    bytes.windows(part.len()).any(|window| window == part)
 }
 
 fn main() {

@@ -50,7 +50,7 @@ numbers! {
         DEBUG_LABEL = 65, DEBUG_DECLARE_VALUE = 66,
     }
     /// Bits beside a call's convention, and beside an alloca's alignment.
-    bit { CALL_HAS_TYPE = 0x8000, CALL_HAS_FLAGS = 0x2_0000, ALLOCA_HAS_TYPE = 0x40 }
+    bit { CALL_HAS_TYPE = 0x8000, CALL_HAS_FLAGS = 0x2_0000, INVOKE_HAS_TYPE = 0x2000, ALLOCA_HAS_TYPE = 0x40 }
     /// The only record of the blocks of strings and of synchronisation scopes.
     sole { RECORD = 1 }
     name { VALUE = 1, BLOCK = 2, FUNCTION = 3 }

@@ -4,7 +4,9 @@ mod accuracy;
 pub(crate) mod variables;
 
 use bstr::ByteSlice;
-use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Operands, Result, TiVec, Type, Value, ValueFlags};
+use llspv_ir::{
+    Body, Builder, Edit, FuncId, Inst, Module, Op, Operands, Result, TiVec, Type, Value, ValueFlags,
+};
 use smallvec::SmallVec;
 
 use crate::builtins::table::Builtin;
@@ -118,6 +120,13 @@ fn lower(b: &mut Builder, inst: Inst, callee: &Callee) -> Option<Edit> {
         }
         (_, args) => (returned, None, args),
     };
+    let (ty, args) = match callee.meaning {
+        Meaning::Friendly(_) => (
+            if result_at.is_some() && wraps_half(b.module, ty) { Type::HALF } else { ty },
+            &load_wrapped_halves(b, inst, args)[..],
+        ),
+        _ => (ty, args),
+    };
     let (params, result) =
         callee.demangled.as_ref().map_or((&[][..], None), |name| (&name.params, name.result));
     let value = callee.lower(&mut Call { b, inst, ty, args, params, result })?;
@@ -125,6 +134,24 @@ fn lower(b: &mut Builder, inst: Inst, callee: &Callee) -> Option<Edit> {
         b.store_aligned(pointer, value);
     }
     Some(Edit::replace_or_remove(returned, value))
+}
+
+/// SYCL's `half` is a class, and some of its headers pass that by `byval` and `sret` where the instruction has the number.
+fn wraps_half(module: &Module, ty: Type) -> bool {
+    module.types.as_struct(ty).is_some_and(|made| made.members() == [Type::HALF])
+}
+
+/// `args` are the call's last.
+fn load_wrapped_halves(b: &mut Builder, call: Inst, args: &[Value]) -> Operands {
+    let (module, first) = (b.module, b.body.operands(call).len() - 1 - args.len());
+    let Op::Call { attributes, .. } = b.body[call].op else { return args.into() };
+    let load = |(index, &argument): (usize, &Value)| {
+        let passing = module.attributes(attributes).param(first + index);
+        let is_wrapped = passing.flags.contains(ValueFlags::BY_VALUE)
+            && passing.pointee.is_some_and(|it| wraps_half(module, it));
+        if is_wrapped && b.is_pointer(argument) { b.load_aligned(Type::HALF, argument) } else { argument }
+    };
+    args.iter().enumerate().map(load).collect()
 }
 
 /// Leaves a call whose types are not the builtin's as a call of an import.

@@ -45,7 +45,10 @@ impl Name<'_> {
     pub fn check_matrices(self, b: &Builder, call: Inst) -> Result<()> {
         let Self::Spirv(opcode, _) = self else { return Ok(()) };
         let mut types = b.body.operands(call).iter().map(|&value| b.type_of(value)).chain([b.body[call].ty]);
-        if !opcode.short_name().starts_with("CooperativeMatrix") || types.any(Type::is_handle) {
+        if !opcode.short_name().starts_with("CooperativeMatrix")
+            || opcode == CooperativeMatrixPrefetchINTEL
+            || types.any(Type::is_handle)
+        {
             return Ok(());
         }
         Err(Error::unsupported(format_args!(
@@ -124,6 +127,17 @@ fn instruction(call: &mut Call, opcode: Opcode, suffixes: &str) -> Option<Value>
         types.int_bits(wanted)?;
         call.ty = types.shaped_like(wanted, Type::BOOL);
     }
+    // DPC++ declares it with a `size_t`.
+    let is_widened = opcode == CooperativeMatrixLengthKHR && wanted == Type::I64;
+    if is_widened {
+        call.ty = Type::I32;
+    }
+    // Its bindless images ask for as many channels as they hold, but sampling always gives four.
+    let channels = types.lanes(wanted).unwrap_or(1);
+    let is_narrowed = opcode == ImageSampleExplicitLod && types.has_numbers(wanted) && channels < 4;
+    if is_narrowed {
+        call.ty = types.vector(types.scalar(wanted), 4);
+    }
     if !check_types(call.b, opcode, call.ty, &operands) {
         return None;
     }
@@ -142,7 +156,13 @@ fn instruction(call: &mut Call, opcode: Opcode, suffixes: &str) -> Option<Value>
         modifiers.rounding.take_if(|_| is_exact);
         modifiers.decorate(call.b.body, result);
     }
-    Some(if gives_booleans(opcode) { call.b.widen_bool(result, wanted) } else { result })
+    Some(match result {
+        _ if gives_booleans(opcode) => call.b.widen_bool(result, wanted),
+        _ if is_widened => call.b.zext_or_trunc(result, wanted),
+        _ if is_narrowed && channels == 1 => call.b.extract(result, 0),
+        _ if is_narrowed => call.b.shuffle(result, result, (0..channels).map(Some)),
+        _ => result,
+    })
 }
 
 /// The LLVM operation, for the instructions whose rules differ between versions or involve pointees.
@@ -216,7 +236,8 @@ fn pointee(call: &Call, opcode: Opcode, index: usize) -> Option<Type> {
         (PtrEqual | PtrNotEqual | PtrDiff | CopyMemory, 1) => call.pointee(0),
         (GroupWaitEvents, 2) => Some(Handle::Event.ty(module)),
         (EnqueueMarker, 2 | 3) => Some(Handle::DeviceEvent.ty(module)),
-        (CooperativeMatrixLoadKHR | CooperativeMatrixStoreKHR, 0) => {
+        (CooperativeMatrixLoadKHR | CooperativeMatrixStoreKHR | CooperativeMatrixPrefetchINTEL, 0)
+        | (CooperativeMatrixLoadCheckedINTEL | CooperativeMatrixStoreCheckedINTEL, 0) => {
             call.pointee(0).filter(|&ty| module.types.has_numbers(ty))
         }
         _ => call.pointee(index),

@@ -77,6 +77,7 @@ fn driver_name(opcode: Opcode) -> String {
     match opcode {
         SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => format!("{name}KHR"),
         ControlBarrierArriveEXT | ControlBarrierWaitEXT => name.replace("EXT", "INTEL"),
+        CooperativeMatrixGetElementCoordINTEL => name.replace("Cooperative", "Joint"),
         AtomicCompareExchangeWeak => name.replace("Weak", ""),
         _ => name.replace("ALTERA", "INTEL"),
     }
@@ -109,6 +110,8 @@ fn suffixes(operation: &Operation, opcode: Opcode) -> String {
         | SubgroupImageBlockReadINTEL
         | SubgroupImageMediaBlockReadINTEL
         | CooperativeMatrixLoadKHR
+        | CooperativeMatrixLoadCheckedINTEL
+        | CooperativeMatrixConstructCheckedINTEL
         | ConstantComposite
         | ConvertHandleToImageINTEL
         | ConvertHandleToSampledImageINTEL => result_suffix(operation, false),

@@ -1,5 +1,5 @@
 //! The specification's rules on the types of each instruction. A call of a `__spirv_*` function that
-//! breaks them stays a call of an import.
+//! breaks them stays a call, which a later pass refuses.
 //!
 //! A call with the wrong number of operands matches no rule here, and the emitter refuses it by the grammar.
 //! Pointees need no rules, since lowering gives each pointer the one that its instruction wants.
@@ -224,6 +224,17 @@ impl Signature<'_> {
             (CompositeExtract, &[whole, ..]) => self.part(whole, 1) == Some(result),
             (CompositeInsert, &[part, whole, ..]) => whole == result && self.part(whole, 2) == Some(part),
             (CopyObject, &[value]) => value == result,
+            (CooperativeMatrixConstructCheckedINTEL, &[ref bounds @ .., value]) => {
+                self.is_matrix(result)
+                    && bounds.iter().all(|&ty| self.int(ty))
+                    && self.element(value) == value
+            }
+            (CooperativeMatrixGetElementCoordINTEL, &[matrix, index]) => {
+                result == types.vector(Type::I32, 2) && self.is_matrix(matrix) && self.int(index)
+            }
+            (CooperativeMatrixApplyFunctionINTEL, &[object, matrix]) => {
+                self.is_matrix(result) && types.is_pointer(object) && self.is_matrix(matrix)
+            }
             _ => true,
         }
     }
@@ -268,6 +279,19 @@ impl Signature<'_> {
             }
             (CooperativeMatrixStoreKHR, &[pointer, matrix, ..]) => {
                 self.is_matrix(matrix) && holds_matrix(pointer) && self.is_writable(pointer) && has_layout(2)
+            }
+            (CooperativeMatrixLoadCheckedINTEL, &[pointer, ref numbers @ ..]) => {
+                self.is_matrix(result) && holds_matrix(pointer) && all_int(numbers) && has_layout(3)
+            }
+            (CooperativeMatrixStoreCheckedINTEL, &[pointer, x, y, matrix, ref numbers @ ..]) => {
+                self.is_matrix(matrix)
+                    && holds_matrix(pointer)
+                    && all_int(&[x, y])
+                    && all_int(numbers)
+                    && has_layout(4)
+            }
+            (CooperativeMatrixPrefetchINTEL, &[pointer, ref numbers @ ..]) => {
+                holds_matrix(pointer) && all_int(numbers)
             }
             _ => true,
         }
@@ -340,6 +364,12 @@ impl Signature<'_> {
                 is_block(pointer, data)
             }
             (SubgroupImageBlockReadINTEL, &[image, coordinate]) => is_image_block(image, coordinate, result),
+            (SubgroupImageMediaBlockReadINTEL, &[image, coordinate, width, height]) => {
+                is_image_block(image, coordinate, result) && [width, height] == [Type::I32; 2]
+            }
+            (SubgroupImageMediaBlockWriteINTEL, &[image, coordinate, width, height, data]) => {
+                is_image_block(image, coordinate, data) && [width, height] == [Type::I32; 2]
+            }
             (SubgroupImageBlockWriteINTEL, &[image, coordinate, data]) => {
                 is_image_block(image, coordinate, data)
             }

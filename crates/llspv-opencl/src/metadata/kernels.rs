@@ -3,7 +3,7 @@
 use llspv_grammar::ExecutionMode::{self, *};
 use llspv_ir::{Attachment, CallingConvention, Error, FuncId, Literal, Md, Mode, Module, Result, Type};
 
-use super::nodes::{add_named, literal_nodes, literals, word, words_node};
+use super::nodes::{literal_nodes, literals, word, words_node};
 use crate::options::Environment;
 
 /// The attachments whose integers are the operands of an execution mode.
@@ -130,10 +130,10 @@ pub(super) fn spell(module: &mut Module, kernels: &[FuncId], environment: Enviro
         }
     }
     if !listed.is_empty() {
-        add_named(module, "spirv.ExecutionMode", listed);
+        module.add_named_md("spirv.ExecutionMode", listed);
     }
     if environment == Environment::Spir20 {
-        add_named(module, "opencl.kernels", kernels.iter().map(|&id| spir_entry(module, id)).collect());
+        module.add_named_md("opencl.kernels", kernels.iter().map(|&id| spir_entry(module, id)).collect());
     }
 }
 

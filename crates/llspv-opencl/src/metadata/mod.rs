@@ -3,6 +3,7 @@
 pub(crate) mod arguments;
 pub(crate) mod constructors;
 mod decorations;
+mod explicit_simd;
 pub(crate) mod kernels;
 mod nodes;
 mod operands;
@@ -15,6 +16,7 @@ use crate::options::{RecogniseOptions, SpellOptions};
 pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     source::recognise(module)?;
     kernels::recognise_listed_modes(module)?;
+    explicit_simd::recognise(module)?;
     if !options.keep_constructor_lists {
         constructors::recognise(module)?;
     }
@@ -32,6 +34,7 @@ pub(crate) fn recognise(module: &mut Module, options: &RecogniseOptions) -> Resu
 pub(crate) fn spell(module: &mut Module, options: &SpellOptions) {
     let kernels: Vec<_> =
         module.live_functions().filter(|(_, function)| function.is_kernel()).map(|(id, _)| id).collect();
+    explicit_simd::spell(module);
     source::spell(module, &kernels);
     arguments::spell(module, &kernels, options);
     constructors::spell(module, &kernels);

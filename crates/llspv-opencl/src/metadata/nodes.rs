@@ -11,12 +11,6 @@ pub(super) fn words_node(module: &Module, words: impl IntoIterator<Item = u32>) 
     module.new_md_tuple(words.into_iter().map(|word| module.new_md_constant(module.i32(word))))
 }
 
-pub(super) fn add_named(module: &mut Module, name: &str, nodes: Vec<Md>) {
-    if module.named_md(name).is_none() {
-        module.named_metadata.push((module.strings.intern(name), nodes));
-    }
-}
-
 /// The operands of a decoration or an execution mode, checked against the grammar.
 pub(super) fn literals<List: FromIterator<Literal>>(
     module: &Module,

@@ -56,9 +56,19 @@ pub(super) fn check_modes(module: &Module, modes: &[Mode]) -> Result<()> {
     let mut seen = FxHashSet::default();
     for Mode { kind, operands } in modes {
         let sizes = operands.iter().filter_map(|size| number(module, size));
+        // Its first operand stands for a type.
+        let checked = match (kind, &operands[..]) {
+            (FPFastMathDefault, &[Literal::Constant(like), flags])
+                if matches!(module.constant(like).ty, Type::HALF | Type::FLOAT | Type::DOUBLE) =>
+            {
+                &[flags][..]
+            }
+            (FPFastMathDefault, _) => return Err(out_of_range("execution mode", kind.entry())),
+            _ => operands,
+        };
         let is_impossible_group = matches!(kind, LocalSize | LocalSizeId)
             && !(1..=u32::MAX.into()).contains(&sizes.fold(1, u64::saturating_mul));
-        if is_impossible_group || !fit_grammar(module, kind.entry(), operands) {
+        if is_impossible_group || !fit_grammar(module, kind.entry(), checked) {
             return Err(out_of_range("execution mode", kind.entry()));
         }
         let is_for_one_width = matches!(kind, DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve)

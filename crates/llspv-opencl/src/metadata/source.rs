@@ -3,7 +3,7 @@
 use llspv_grammar::{AddressingModel, Capability, ExecutionMode, Extension, MemoryModel, SourceLanguage};
 use llspv_ir::{AddressSpace, Error, FuncId, Md, Module, Result};
 
-use super::nodes::{add_named, word, words_node};
+use super::nodes::{word, words_node};
 use crate::handles::Handle;
 
 /// `OpSource` has OpenCL 2.1 as 201000.
@@ -84,20 +84,20 @@ pub(super) fn spell(module: &mut Module, kernels: &[FuncId]) {
     ];
     pairs.extend((language == SourceLanguage::CPP_for_OpenCL).then_some(("opencl.cxx.version", stated)));
     for (name, pair) in pairs {
-        add_named(module, name, vec![words_node(module, pair)]);
+        module.add_named_md(name, vec![words_node(module, pair)]);
     }
     if kernels
         .iter()
         .flat_map(|&id| &module.functions[id].modes)
         .all(|mode| mode.kind != ExecutionMode::ContractionOff)
     {
-        add_named(module, Module::ALLOWS_CONTRACTION, Vec::new());
+        module.add_named_md(Module::ALLOWS_CONTRACTION, Vec::new());
     }
     let extensions = module.new_md_tuple(
         module.spirv.source_extensions.iter().map(|&name| module.new_md_string(&module.strings[name])),
     );
-    add_named(module, "opencl.used.extensions", vec![extensions]);
+    module.add_named_md("opencl.used.extensions", vec![extensions]);
     let has_images = module.types.ids().any(|ty| matches!(Handle::of(module, ty), Some(Handle::Image(_))));
     let features = module.new_md_tuple(has_images.then(|| module.new_md_string("cl_images")));
-    add_named(module, "opencl.used.optional.core.features", vec![features]);
+    module.add_named_md("opencl.used.optional.core.features", vec![features]);
 }

@@ -31,6 +31,7 @@ pub struct Shared<'a> {
     budget: &'a Budget,
     pub has_bfloat: bool,
     pub has_sampled_images: bool,
+    pub is_explicit_simd: bool,
     /// Which types are known to be [ordinary](TypeFacts::ordinary). Bodies ask this of nearly every value.
     pub ordinary: Vec<bool>,
     type_count: usize,
@@ -50,6 +51,7 @@ impl<'a> Shared<'a> {
             budget,
             has_bfloat,
             has_sampled_images: module.types.ids().any(|ty| sampled_images::is_one(module, ty)),
+            is_explicit_simd: crate::profile::explicit_simd::is_used(module),
             ordinary: Vec::new(),
             type_count: module.types.count(),
             constant_count: module.constant_count(),

@@ -194,7 +194,9 @@ impl Context<'_> {
             Op::ICmp(_) => Needs::BOOLEANS.only_if(self.facts(type_of(0)).boolean),
             Op::FCmp(FloatPredicate::True | FloatPredicate::False) => Needs::FLOATS,
             Op::Cast(op) => self.cast_needs(op, type_of(0), ty),
-            Op::Freeze => Needs::FREEZE,
+            Op::Freeze => {
+                Needs::FREEZE.only_if(!self.allows(Extension::KhrPoisonFreeze) || !self.is_legal(ty))
+            }
             Op::Select => Needs::SELECTS.only_if(!selects::is_legal(self, type_of(0), ty)),
             Op::Phi => Needs::LONG_INSTRUCTIONS.only_if(long_instructions::is_long(operands)),
             Op::Switch => {
@@ -254,7 +256,8 @@ pub fn check(cx: Context) -> Result<()> {
     for (id, global) in module.live_globals() {
         if global.kind == GlobalKind::Alias
             || module.global_name(id).starts_with(b"llvm.")
-            || matches!(global.space(), AddressSpace::PRIVATE | AddressSpace::GENERIC)
+            || (matches!(global.space(), AddressSpace::PRIVATE | AddressSpace::GENERIC)
+                && !global.is_in_registers())
             || !cx.facts(global.ty()).storable
         {
             return Err(left(format!("the global `{}`", module.global_name(id))).at(global.pos));

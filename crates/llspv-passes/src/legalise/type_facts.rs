@@ -65,7 +65,9 @@ impl Context<'_> {
             }
             TypeKind::Vector { element, len } => {
                 let lane = self.facts(*element);
-                let length = is_native_length(*len) || (*len > 1 && self.allows(Extension::ExtLongVector));
+                let length = is_native_length(*len)
+                    || self.allows(Extension::IntelVectorCompute)
+                    || (*len > 1 && self.allows(Extension::ExtLongVector));
                 let kind = !self.module.types.is_pointer(*element)
                     || (self.allows(Extension::IntelMaskedGatherScatter)
                         && !self.allows(Extension::KhrUntypedPointers));

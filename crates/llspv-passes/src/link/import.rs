@@ -131,6 +131,7 @@ impl<'m> Importer<'m> {
         }
         let mut list = self.source.attributes(attrs).clone();
         let texts = list.strings.iter_mut().flat_map(|(key, value)| [key, value]);
+        let texts = texts.chain(list.value_strings.iter_mut().flat_map(|(_, key, value)| [key, value]));
         list.keywords.iter_mut().chain(texts).for_each(|text| *text = self.symbol(target, *text));
         for value in list.params.iter_mut().chain([&mut list.result]) {
             value.pointee = value.pointee.map(|ty| self.ty(target, ty));

@@ -50,6 +50,7 @@ fn keeps_mode(profile: &Profile, kind: ExecutionMode) -> bool {
         | SchedulerTargetFmaxMhzINTEL
         | MaximumRegistersINTEL
         | MaximumRegistersIdINTEL
+        | FPFastMathDefault
         | NamedMaximumRegistersINTEL => profile.supports_enumerant(OperandKind::ExecutionMode, kind as u32),
         _ => true,
     }
@@ -63,7 +64,14 @@ fn keeps_decoration(profile: &Profile, Decorated { kind, operands }: &Decorated)
         Decoration::FuncParamAttr if operands[..] == [RUNTIME_ALIGNED] => {
             profile.allows(Extension::IntelRuntimeAligned)
         }
-        Decoration::UserSemantic => profile.supports_enumerant(OperandKind::Decoration, *kind as u32),
+        // All but the first are for FPGAs.
+        Decoration::UserSemantic
+        | Decoration::DraftInitModeINTEL
+        | Decoration::ImplementInCSRINTEL
+        | Decoration::InitModeALTERA
+        | Decoration::ImplementInRegisterMapALTERA => {
+            profile.supports_enumerant(OperandKind::Decoration, *kind as u32)
+        }
         _ => true,
     }
 }

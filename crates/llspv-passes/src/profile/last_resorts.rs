@@ -1,14 +1,15 @@
 //! Decides which of the extensions that are a last resort a module cannot do without.
 //!
 //! Legalisation can take `<32 x half>` or `i4` apart, unless it is given to something that must have it whole: one of
-//! SPIR-V's own instructions, inline assembly, or another target's intrinsic. Then the type's extension is used
+//! SPIR-V's own instructions, inline assembly, or an intrinsic that stays an import. Then the type's extension is used
 //! throughout the module.
 
 use llspv_grammar::{Extension, Profile};
 use llspv_ir::{Body, Const, ConstKind, FloatKind, Inst, Module, Op, Result, Type};
 
+use crate::legalise::functions::calls::has_fixed_signature;
 use crate::legalise::type_facts::{is_native_length, is_native_width};
-use crate::{Changed, Invariants, Pass, Session};
+use crate::{Changed, Invariants, Pass, PassOptions, Session};
 
 pub const PASS: Pass = Pass {
     name: "last-resorts",
@@ -22,7 +23,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
-    let (module, profile) = (&*module, &mut session.profile);
+    let (module, profile, options) = (&*module, &mut session.profile, &session.options);
     // What still needs this after recognition has no other form.
     profile.resort_to(Extension::IntelFunctionPointers);
     let has_a_choice = |ty| extensions_for(module, profile, ty).any(|it| profile.last_resort.contains(it));
@@ -37,7 +38,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         }
     }
     for (_, body) in module.bodies() {
-        for inst in body.insts().filter(|&inst| takes_values_whole(module, body, inst)) {
+        for inst in body.insts().filter(|&inst| takes_values_whole(module, options, body, inst)) {
             rigid.push(body[inst].ty);
             rigid.extend(body.operands(inst).iter().map(|&operand| body.type_of(module, operand)));
         }
@@ -49,18 +50,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     Ok(Changed::No)
 }
 
-fn takes_values_whole(module: &Module, body: &Body, inst: Inst) -> bool {
-    match body[inst].op {
-        Op::Spirv(_) => true,
-        Op::Call { .. } => {
-            match body.operands(inst)[0].as_const().map(|callee| &module.constant(callee).kind) {
-                Some(ConstKind::InlineAsm(_)) => true,
-                Some(&ConstKind::Function(id)) => module.function_name(id).starts_with(b"llvm.genx."),
-                _ => false,
-            }
-        }
-        _ => false,
-    }
+fn takes_values_whole(module: &Module, options: &PassOptions, body: &Body, inst: Inst) -> bool {
+    matches!(body[inst].op, Op::Spirv(_)) || has_fixed_signature(module, options, body, inst)
 }
 
 /// The extensions that a scalar or vector type needs if it is to stay as it is.
@@ -74,5 +65,11 @@ fn extensions_for(module: &Module, profile: &Profile, ty: Type) -> impl Iterator
         _ => None,
     };
     let is_long = types.lanes(ty).is_some_and(|lanes| !is_native_length(lanes));
-    of_lanes.into_iter().chain(is_long.then_some(Extension::ExtLongVector))
+    // Only Intel's GPU compiler takes such vectors whole, and it knows only its own extension.
+    let of_length =
+        match profile.permits(Extension::IntelVectorCompute) && !profile.allows(Extension::ExtLongVector) {
+            true => Extension::IntelVectorCompute,
+            false => Extension::ExtLongVector,
+        };
+    of_lanes.into_iter().chain(is_long.then_some(of_length))
 }

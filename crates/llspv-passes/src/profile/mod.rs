@@ -6,9 +6,11 @@ pub mod advice;
 pub mod block_addresses;
 pub mod cache_annotations;
 pub mod capabilities;
+pub mod contraction;
 pub mod enqueue_by_value;
 pub mod explicit_simd;
 pub mod fallbacks;
+pub mod host_access;
 pub mod last_resorts;
 pub mod register_modes;
 #[cfg(test)]

@@ -10,6 +10,7 @@ pub mod only_kernels;
 pub mod shared_variables;
 pub mod special_globals;
 pub mod strip_debug;
+pub mod unknown_instructions;
 pub mod unnamed_kernels;
 pub mod unused_functions;
 pub mod unused_globals;

@@ -63,7 +63,10 @@ pub(super) fn host_may_look_up(global: &Global) -> bool {
     let is_in_global_memory = !global.space().is_apart() && global.space() != AddressSpace::LOCAL;
     let is_marked = global.is_retained
         || global.externally_initialized
-        || global.decorations.iter().any(|it| it.kind == Decoration::HostAccessINTEL);
+        || global
+            .decorations
+            .iter()
+            .any(|it| matches!(it.kind, Decoration::HostAccessINTEL | Decoration::DraftHostAccessINTEL));
     global.initializer.is_some() && (is_marked || (is_exported && is_in_global_memory))
 }
 

@@ -1,8 +1,8 @@
 //! Writes the operations that are SPIR-V's own, with the operands that the grammar gives them.
 
 use llspv_grammar::{
-    Capability, Category, Class, GroupOperation, MemoryAccess, Opcode, OpenClStd, Operand, OperandKind,
-    Quantifier, Version,
+    Capability, Category, Class, CooperativeMatrixLayout, GroupOperation, MemoryAccess, Opcode, OpenClStd,
+    Operand, OperandKind, Quantifier, Version,
 };
 use llspv_ir::{Error, FloatKind, Inst, Metadata, Module, Result, Type, Value};
 use smallvec::SmallVec;
@@ -143,7 +143,17 @@ impl FunctionWriter<'_> {
             FloatKind::Double => Some(double),
             _ => None,
         };
+        let layout_at = |index: usize| {
+            let layout = self.number(*self.body.operands(inst).get(index)?)?;
+            (layout == CooperativeMatrixLayout::PackedINTEL as u64).then_some(PackedCooperativeMatrixINTEL)
+        };
         match opcode {
+            Opcode::CooperativeMatrixLoadKHR => layout_at(1),
+            Opcode::CooperativeMatrixStoreKHR => layout_at(2),
+            Opcode::CooperativeMatrixLoadCheckedINTEL => layout_at(3),
+            Opcode::CooperativeMatrixStoreCheckedINTEL | Opcode::CooperativeMatrixPrefetchINTEL => {
+                layout_at(4)
+            }
             Opcode::AtomicFAddEXT => {
                 by_width([AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT])
             }

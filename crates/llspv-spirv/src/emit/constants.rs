@@ -68,6 +68,9 @@ impl Linker<'_> {
             }
             ConstKind::Null => self.declare(Opcode::ConstantNull, typed, &[])?,
             ConstKind::Undef => self.declare(Opcode::Undef, typed, &[])?,
+            ConstKind::Poison if self.options.profile.allows(llspv_grammar::Extension::KhrPoisonFreeze) => {
+                self.declare(Opcode::PoisonKHR, typed, &[])?
+            }
             ConstKind::Poison => self.constant(module.undef(*ty))?,
             ConstKind::Aggregate(parts) => {
                 let ids =

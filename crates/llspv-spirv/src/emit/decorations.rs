@@ -114,6 +114,10 @@ fn is_hint(kind: Decoration) -> bool {
 /// Whether one thing may have it several times, each with another first operand.
 pub fn may_repeat(kind: Decoration) -> bool {
     matches!(kind, UserSemantic | FuncParamAttr | CacheControlLoadINTEL | CacheControlStoreINTEL)
+        || matches!(
+            kind,
+            FunctionRoundingModeINTEL | FunctionDenormModeINTEL | FunctionFloatingPointModeINTEL
+        )
 }
 
 /// The decorations to write, each once.

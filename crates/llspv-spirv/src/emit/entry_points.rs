@@ -147,13 +147,27 @@ impl Linker<'_> {
 
     fn write_modes(&mut self, kernel: FuncId, traits: Traits) -> Result<()> {
         let modes = &self.module.functions[kernel].modes;
-        for mode in modes {
+        let has = |kind| modes.iter().any(|mode| mode.kind == kind);
+        // Defaults for fast maths take the place of the two older modes: what they do not allow is forbidden.
+        let is_replaced = |kind| {
+            matches!(kind, ExecutionMode::ContractionOff | ExecutionMode::SignedZeroInfNanPreserve)
+                && has(ExecutionMode::FPFastMathDefault)
+        };
+        for mode in modes.iter().filter(|mode| !is_replaced(mode.kind)) {
             self.write_mode(kernel, mode.kind, &mode.operands)?;
+        }
+        if self.requirements.has_capability(Capability::PoisonFreezeKHR)
+            && !has(ExecutionMode::ArithmeticPoisonKHR)
+        {
+            self.write_mode(kernel, ExecutionMode::ArithmeticPoisonKHR, &[])?;
         }
         // SPIR-V fuses a product and a sum unless told not to; LLVM only where both allow it.
         let forbids_contraction = traits.contains(Traits::MAY_BE_WRONGLY_FUSED)
             && self.module.named_md(Module::ALLOWS_CONTRACTION).is_none();
-        if forbids_contraction && !modes.iter().any(|mode| mode.kind == ExecutionMode::ContractionOff) {
+        if forbids_contraction
+            && !has(ExecutionMode::ContractionOff)
+            && !is_replaced(ExecutionMode::ContractionOff)
+        {
             self.write_mode(kernel, ExecutionMode::ContractionOff, &[])?;
         }
         Ok(())
@@ -165,6 +179,9 @@ impl Linker<'_> {
             Word::Enumerant(OperandKind::ExecutionMode, kind as u32),
         ]);
         words.extend(literals(kind.entry(), operands));
+        if let (ExecutionMode::FPFastMathDefault, &[Literal::Constant(like), _]) = (kind, operands) {
+            words[2] = Word::Type(self.module.constant(like).ty);
+        }
         let takes_ids = operands.iter().any(|operand| matches!(operand, Literal::Constant(_)));
         self.write(
             Section::Modes,

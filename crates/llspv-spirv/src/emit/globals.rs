@@ -1,6 +1,8 @@
 //! Declares global variables, and the input variables behind built-in values.
 
-use llspv_grammar::{BuiltIn, Decoration, Extension, LinkageType, Opcode, OperandKind, Profile};
+use llspv_grammar::{
+    BuiltIn, Decoration, Extension, LinkageType, Opcode, OperandKind, Profile, StorageClass,
+};
 use llspv_ir::{
     AddressSpace, Const, Error, GlobalId, GlobalKind, Linkage, Module, Result, Symbol, TiVec, Type,
 };
@@ -25,6 +27,11 @@ pub fn linkage_attributes(
         Linkage::AvailableExternally => return None,
         Linkage::LinkOnceOdr | Linkage::WeakOdr if profile.allows(Extension::KhrLinkonceOdr) => {
             LinkageType::LinkOnceODR
+        }
+        Linkage::Weak | Linkage::WeakOdr | Linkage::LinkOnce | Linkage::LinkOnceOdr
+            if profile.allows(Extension::AmdWeakLinkage) =>
+        {
+            LinkageType::WeakAMD
         }
         _ => LinkageType::Export,
     };
@@ -124,7 +131,12 @@ impl Linker<'_> {
     }
 
     fn declare_variable(&mut self, ty: Type, space: AddressSpace, initializer: Option<Const>) -> Result<Id> {
-        let mut operands = Words::from_slice(&[storage_class(space)?]);
+        // Only explicit SIMD has such a variable. Intel's compiler wants it in another class than its pointers.
+        let class = match space {
+            AddressSpace::PRIVATE => Word::Enumerant(OperandKind::StorageClass, StorageClass::Private as u32),
+            _ => storage_class(space)?,
+        };
+        let mut operands = Words::from_slice(&[class]);
         let opcode =
             if self.options.has_untyped_pointers() { Opcode::UntypedVariableKHR } else { Opcode::Variable };
         operands.extend(self.options.has_untyped_pointers().then_some(Word::Type(ty)));

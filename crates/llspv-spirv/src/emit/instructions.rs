@@ -1,6 +1,6 @@
 //! Writes LLVM's own instructions, other than those on memory.
 
-use llspv_grammar::{Capability, Decoration, Extension, FpFastMathMode, Opcode, OperandKind, Version};
+use llspv_grammar::{Capability, Decoration, Extension, Opcode, Version};
 use llspv_ir::{BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Intrinsic, Op, Remedy, Result, Type, Value};
 
 use super::code::Traits;
@@ -110,6 +110,7 @@ impl FunctionWriter<'_> {
                 self.code.push(Word::BuiltIn(variable, ty));
             }
             (Op::DebugDeclare | Op::DebugValue, _) => return Ok(()),
+            (Op::Freeze, _) => self.define(inst, Opcode::FreezeKHR, operands),
             (Op::Jump, _) => self.statement(Opcode::Branch, operands),
             (Op::Branch, _) => self.branch(inst),
             (Op::Switch, _) => self.switch(operands),
@@ -127,6 +128,9 @@ impl FunctionWriter<'_> {
                     self.arithmetic_flags(inst, op);
                 }
             }
+        }
+        if body[inst].flags.intersects(Flags::FAST) {
+            self.fast_math_mode(inst);
         }
         if body.has_names() && ty != Type::VOID {
             self.code.name(self.word(inst), body.name(inst));
@@ -202,13 +206,7 @@ impl FunctionWriter<'_> {
         if flags.is_empty() {
             return;
         }
-        if op.is_float() {
-            let mode = fast_math_mode(flags, profile.allows(Extension::IntelFpFastMathMode));
-            if !mode.is_empty() {
-                let mode = Word::Enumerant(OperandKind::FpFastMathMode, mode.bits());
-                self.code.decorate(self.word(inst), Decoration::FPFastMathMode, &[mode]);
-            }
-        } else if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
+        if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
             && (profile.has_version(Version::V1_4) || profile.allows(Extension::KhrNoIntegerWrapDecoration))
         {
             let wrap_flags = [
@@ -292,20 +290,4 @@ impl FunctionWriter<'_> {
             }
         }
     }
-}
-
-fn fast_math_mode(flags: Flags, has_intel_modes: bool) -> FpFastMathMode {
-    if flags.contains(Flags::FAST) {
-        return FpFastMathMode::FAST;
-    }
-    let modes = [
-        (Flags::NO_NANS, FpFastMathMode::NOT_NAN),
-        (Flags::NO_INFINITIES, FpFastMathMode::NOT_INF),
-        (Flags::NO_SIGNED_ZEROS, FpFastMathMode::NSZ),
-        (Flags::ALLOW_RECIPROCAL, FpFastMathMode::ALLOW_RECIP),
-        (Flags::ALLOW_CONTRACTION, FpFastMathMode::ALLOW_CONTRACT),
-        (Flags::ALLOW_REASSOCIATION, FpFastMathMode::ALLOW_REASSOC),
-    ];
-    let usable = &modes[..if has_intel_modes { 6 } else { 4 }];
-    usable.iter().filter(|&&(flag, _)| flags.contains(flag)).map(|&(_, mode)| mode).collect()
 }

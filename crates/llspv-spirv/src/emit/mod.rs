@@ -12,6 +12,7 @@ mod constants;
 mod debug;
 mod decorations;
 mod entry_points;
+mod fast_math;
 mod function;
 mod globals;
 mod handles;
@@ -37,6 +38,8 @@ pub use sections::Sections;
 #[derive(Clone, Copy)]
 pub struct EmitOptions {
     pub profile: Profile,
+    /// Whether the profile's version was asked for. If not, a hint is no reason for 1.6, which few drivers load.
+    pub is_version_stated: bool,
     pub debug_info: DebugOptions,
 }
 

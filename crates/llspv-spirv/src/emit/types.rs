@@ -177,6 +177,9 @@ impl Linker<'_> {
         let capability = match len {
             2..=4 => Capability::Kernel,
             8 | 16 => Capability::Vector16,
+            _ if self.options.profile.allows(llspv_grammar::Extension::IntelVectorCompute) => {
+                Capability::VectorAnyINTEL
+            }
             _ => Capability::LongVectorEXT,
         };
         self.unique(Opcode::TypeVector, &[Word::Type(element), Word::Raw(len), Word::Needs(capability)])

@@ -1,6 +1,6 @@
 //! Finds an id's decorations, whether given directly or through a group, and lifts those that stay decorations.
 
-use llspv_grammar::{Category, Decoration, Instruction, Opcode, Operand, OperandKind};
+use llspv_grammar::{Category, Decoration, Instruction, Opcode, Operand, OperandKind, Quantifier};
 use llspv_ir::{Align, Decorated, Error, Literal, Md, Metadata, Module, Pos, Result, limits};
 use smallvec::SmallVec;
 
@@ -135,10 +135,10 @@ impl<'w> Source<'w> {
         grammar: &[Operand],
         mut words: &[u32],
     ) -> Result<Vec<Literal>> {
-        let mut kinds = grammar.iter().map(|operand| operand.kind);
+        let mut grammar = grammar.iter();
         let mut literals = Vec::new();
         while let [word, rest @ ..] = words {
-            let kind = kinds.next().unwrap_or(OperandKind::LiteralInteger);
+            let kind = grammar.next().map_or(OperandKind::LiteralInteger, |operand| operand.kind);
             let literal;
             (literal, words) = match (kind, kind.category()) {
                 (OperandKind::LiteralString, _) => {
@@ -152,7 +152,7 @@ impl<'w> Source<'w> {
             };
             literals.push(literal);
         }
-        match kinds.next() {
+        match grammar.find(|operand| operand.quantifier == Quantifier::One).map(|operand| operand.kind) {
             Some(kind) => Err(Error::invalid(format_args!("a {} operand is missing", kind.name()))),
             None => Ok(literals),
         }

@@ -9,13 +9,7 @@ use llspv_ir::{Error, ErrorKind, Pos, Remedy, Result};
 use super::{exactly, leading};
 
 /// Extensions that other producers write, and that llspv reads whether or not it writes them.
-const READ: [Extension; 5] = [
-    Extension::ExtReplicatedComposites,
-    Extension::KhrAbort,
-    Extension::KhrConstantData,
-    Extension::KhrFloatControls2,
-    Extension::KhrPoisonFreeze,
-];
+const READ: [Extension; 2] = [Extension::ExtReplicatedComposites, Extension::KhrConstantData];
 
 fn is_read(extension: Extension) -> bool {
     extension.is_implemented() || READ.contains(&extension)

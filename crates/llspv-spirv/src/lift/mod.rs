@@ -18,6 +18,7 @@ mod fold;
 mod for_spirv;
 mod functions;
 mod ids;
+mod open_arrays;
 mod scan;
 mod spec_constants;
 mod stored_bools;
@@ -81,6 +82,7 @@ pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
     let mut lifter =
         Lifter { module, source, spec_values, keeps_spec_constants, is_for_spirv, tables, depth: 0 };
     lifter.lift_module(&outline, release)?;
+    lifter.check_open_arrays()?;
     if is_for_spirv {
         lifter.finish_for_spirv();
     }
@@ -108,6 +110,8 @@ struct Source<'w> {
     computed: FxHashSet<Const>,
     /// The encoding of each type of 8-bit or smaller floats, and of each value of such a type.
     small_floats: FxHashMap<u32, FpEncoding>,
+    /// The length of each [open array](open_arrays), by the id of its type or of a private pointer to that.
+    open_lengths: FxHashMap<u32, u32>,
     fast_math: fast_math::KernelDefaults,
     /// The instruction that declared each alias domain, scope and list of scopes.
     alias_declarations: FxHashMap<u32, Opcode>,

@@ -49,6 +49,7 @@ pub fn scan(words: &[u32], profile: Profile) -> Result<(Source<'_>, Outline<'_>)
         computed: Default::default(),
         small_floats: Default::default(),
         fast_math: Default::default(),
+        open_lengths: Default::default(),
         alias_declarations: Default::default(),
         debug: Default::default(),
     };

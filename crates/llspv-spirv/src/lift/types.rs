@@ -67,7 +67,9 @@ impl<'w> Lifter<'w> {
             }
             Opcode::TypePointer => {
                 let [class, pointee] = exactly(instruction)?;
-                let pointee = Some(self.type_at(pointee)?).filter(|&pointee| pointee != Type::VOID);
+                let (pointee, id) = (Some(self.type_at(pointee)?).filter(|&it| it != Type::VOID), pointee);
+                let length = self.source.open_lengths.get(&id).copied();
+                self.source.open_lengths.extend(length.map(|length| (instruction.result, length)));
                 let pointee = stored_type(&self.module.types, pointee.unwrap_or(Type::I8));
                 self.module.types.pointer_to(pointee, self.address_space(class)?)
             }
@@ -144,7 +146,10 @@ impl<'w> Lifter<'w> {
         let length = match instruction.opcode {
             Opcode::TypeRuntimeArray => 0,
             Opcode::TypeMatrix => exactly::<2>(instruction)?[1].into(),
-            _ => self.integer_at(exactly::<2>(instruction)?[1])?,
+            _ => match exactly(instruction)? {
+                [_, length] if self.is_open_array(instruction.result, length)? => 0,
+                [_, length] => self.integer_at(length)?,
+            },
         };
         Ok(self.module.types.array(element, length))
     }
@@ -195,7 +200,7 @@ impl<'w> Lifter<'w> {
                 let target = target.ok_or_else(|| Def::Type(image).misused(id, "an image type"))?;
                 (types, ints) = (target.types.to_vec(), target.ints.to_vec());
             }
-            Opcode::TypePipe => ints.extend(exactly::<1>(instruction)?),
+            Opcode::TypePipe | Opcode::TypeBufferSurfaceINTEL => ints.extend(exactly::<1>(instruction)?),
             Opcode::TypeCooperativeMatrixKHR => {
                 let [component, parameters @ ..] = exactly::<5>(instruction)?;
                 types.push(self.data_type_at(component)?);
@@ -220,9 +225,10 @@ impl<'w> Lifter<'w> {
         };
         Ok(match class {
             // Only built-in variables are Input, and a function that needs the address of one makes a private copy.
-            StorageClass::Function | StorageClass::Input | StorageClass::CodeSectionINTEL => {
-                AddressSpace::PRIVATE
-            }
+            StorageClass::Function
+            | StorageClass::Private
+            | StorageClass::Input
+            | StorageClass::CodeSectionINTEL => AddressSpace::PRIVATE,
             StorageClass::CrossWorkgroup => AddressSpace::GLOBAL,
             StorageClass::UniformConstant => AddressSpace::CONSTANT,
             StorageClass::Workgroup => AddressSpace::LOCAL,

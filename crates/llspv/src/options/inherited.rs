@@ -21,12 +21,12 @@ impl ToSpirv {
                     let form = DebugForm::of_set(text(name).as_bytes());
                     self.debug_info_version = self.debug_info_version.or(form.map(version_of));
                 }
-                // An intrinsic that is an import stays one, except in a whole program.
+                // An intrinsic or a `__spirv_*` function that is an import stays one, except in a whole program.
                 (Opcode::Decorate, &[_, kind, ref name @ ..])
                     if kind == Decoration::LinkageAttributes as u32 && self.only_kernels.is_none() =>
                 {
                     let name = text(name);
-                    if name.starts_with("llvm.") {
+                    if name.starts_with("llvm.") || name.contains("__spirv_") {
                         self.unknown_intrinsics.push(name);
                     }
                 }

@@ -18,5 +18,5 @@ pub use inspection::{Inspection, PassName};
 pub use spec_value::SpecValue;
 pub use timings::Timings;
 pub use to_llvm::{Environment, LlvmFormat, LlvmVersion, ToLlvm};
-pub use to_spirv::ToSpirv;
+pub use to_spirv::{Contraction, ToSpirv};
 pub use values::{AddressSpaces, Extensions, ParseError, SpirvFormat, SpirvVersion, Triple};

@@ -9,10 +9,12 @@ use super::ParseError;
 
 /// A value for the specialisation constants with one `SpecId`. Only its size must match theirs.
 ///
-/// It parses from `ID:TYPE:VALUE`, where the type is `i1`, `i8`, `i16`, `i32`, `i64`, `f16`, `f32` or `f64`.
+/// It parses from `ID:TYPE:VALUE`, where the type is `i1`, `i8`, `i16`, `i32`, `i64`, `f16`, `f32` or `f64`. A float may be
+/// given as its bits, in hexadecimal.
 ///
 /// ```
 /// assert_eq!("7:f32:0.5".parse(), Ok(llspv::SpecValue::from_bits(7, 4, 0x3f00_0000)));
+/// assert_eq!("7:f16:0x4000".parse(), Ok(llspv::SpecValue::from_bits(7, 2, 0x4000)));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct SpecValue(pub(crate) Specialisation);
@@ -65,5 +67,10 @@ fn integer(text: &str, width: u32) -> Option<u64> {
 }
 
 fn float<F: Float>(text: &str) -> Option<u64> {
-    text.parse::<F>().ok().map(|value| value.to_bits() as u64)
+    match text.strip_prefix("0x").filter(|digits| !digits.contains(['p', 'P'])) {
+        Some(bits) => {
+            u64::from_str_radix(bits, 16).ok().filter(|bits| bits.unbounded_shr(F::BITS as u32) == 0)
+        }
+        None => text.parse::<F>().ok().map(|value| value.to_bits() as u64),
+    }
 }

@@ -16,6 +16,11 @@ impl ToSpirv {
         profile
     }
 
+    /// Whether the consumer is known to take the newest version that the profile has.
+    pub(crate) fn states_version(&self) -> bool {
+        self.max_version.is_some() || self.device.is_some()
+    }
+
     /// `None` if the output is to have no debug information.
     pub(crate) fn debug_info(&self) -> Option<DebugForm> {
         let by_default =
@@ -50,6 +55,9 @@ impl ToSpirv {
         PassOptions {
             allowed_intrinsics: self.unknown_intrinsics.clone(),
             fmuladd_as_mad: self.fmuladd_as_mad,
+            contraction: self.contraction,
+            promote_variables: self.promote_variables,
+            code_address_space: false,
             only_kernels: self.only_kernels.clone(),
             strip_debug: self.debug_info().is_none(),
             for_layer: self.for_layer,
@@ -67,6 +75,10 @@ impl ToSpirv {
 }
 
 impl ToLlvm {
+    pub(crate) fn for_passes(&self) -> PassOptions {
+        PassOptions { code_address_space: self.code_address_space, ..PassOptions::default() }
+    }
+
     pub(crate) fn for_lifting(&self) -> LiftOptions {
         LiftOptions {
             profile: Profile::new(self.max_version.0, self.extensions.allowed),

@@ -2,7 +2,7 @@
 //! then asks for its line in `docs/command-line.md`.
 
 use super::ValueKind::{OneOf, Optional, Required};
-use super::{Declaration, ParseError};
+use super::{Contraction, Declaration, ParseError};
 use crate::Device;
 
 const GENERAL: &str = "Options";
@@ -156,6 +156,26 @@ pub(super) const TABLE: &[Declaration] = &[
         "Write llvm.fmuladd as OpenCL's mad [default: true]",
         |options, on| options.to_spirv.fmuladd_as_mad = on,
     ),
+    Declaration::with_value(
+        "spirv-fp-contract",
+        OneOf { placeholder: "MODE", words: &["on", "off", "fast"] },
+        FROM_LLVM,
+        "Whether kernels may fuse a product and a sum: as the IR says, never, or always [default: on]",
+        |options, text| {
+            options.to_spirv.contraction = match text {
+                "off" => Contraction::Off,
+                "fast" => Contraction::Fast,
+                _ => Contraction::On,
+            };
+            Ok(())
+        },
+    ),
+    Declaration::switch(
+        "spirv-mem2reg",
+        FROM_LLVM,
+        "Turn each variable that is only loaded and stored into values",
+        |options, on| options.to_spirv.promote_variables = on,
+    ),
     Declaration::switch(
         "preserve-ocl-kernel-arg-type-metadata-through-string",
         FROM_LLVM,
@@ -220,6 +240,12 @@ pub(super) const TABLE: &[Declaration] = &[
         TO_LLVM,
         "Give kernels kernel_arg_name metadata",
         |options, on| options.to_llvm.kernel_arg_names = on,
+    ),
+    Declaration::switch(
+        "spirv-emit-function-ptr-addr-space",
+        TO_LLVM,
+        "Put pointers to functions in address space 9",
+        |options, on| options.to_llvm.code_address_space = on,
     ),
     Declaration::with_value(
         "spirv-builtin-format",

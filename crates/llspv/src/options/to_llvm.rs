@@ -40,6 +40,8 @@ pub struct ToLlvm {
     pub(crate) kernel_arg_names: bool,
     /// Whether, in [`Environment::SpirvFriendly`], built-in variables stay globals in place of becoming calls.
     pub(crate) builtin_variables_as_globals: bool,
+    /// Whether pointers to functions, and the functions whose address is taken, are in address space 9.
+    pub(crate) code_address_space: bool,
     /// Whether functions and variables get the attributes and metadata in the module's `NonSemantic.AuxData`.
     pub(crate) preserve_aux_data: bool,
 }
@@ -59,6 +61,7 @@ impl Default for ToLlvm {
             keep_spec_constants: false,
             kernel_arg_names: false,
             builtin_variables_as_globals: false,
+            code_address_space: false,
             preserve_aux_data: false,
         }
     }

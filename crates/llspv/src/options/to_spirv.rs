@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use derive_setters::Setters;
+pub use llspv_passes::profile::contraction::Contraction;
 use llspv_passes::symbols::only_kernels::KernelChoice;
 
 use super::{
@@ -55,6 +56,10 @@ pub struct ToSpirv {
     pub(crate) unknown_intrinsics: Vec<String>,
     /// Whether `llvm.fmuladd` becomes OpenCL's `mad`, as it does by default, or a product and a sum.
     pub(crate) fmuladd_as_mad: bool,
+    /// Whether kernels may fuse a product and a sum.
+    pub(crate) contraction: Contraction,
+    /// Whether each variable that is only loaded and stored becomes values, as with LLVM's `mem2reg`.
+    pub(crate) promote_variables: bool,
     /// Whether the source names of kernel argument types are kept, in strings that `llvm-spirv` also reads.
     pub(crate) kernel_arg_types_as_strings: bool,
     /// The instruction set for debug information. A non-semantic one implies `SPV_KHR_non_semantic_info`.
@@ -86,6 +91,8 @@ impl Default for ToSpirv {
             enqueue_operands_by_value: false,
             unknown_intrinsics: Vec::new(),
             fmuladd_as_mad: true,
+            contraction: Contraction::default(),
+            promote_variables: false,
             kernel_arg_types_as_strings: false,
             debug_info_version: None,
             extra_debug_expressions: false,
@@ -119,7 +126,7 @@ impl ToSpirv {
         self
     }
 
-    /// Lets an unknown intrinsic whose name starts with `prefix` through, as an imported function.
+    /// Lets an unknown intrinsic or `__spirv_*` function whose name starts with `prefix` through, as an imported function.
     pub fn allow_unknown_intrinsics(mut self, prefix: &str) -> Self {
         self.unknown_intrinsics.push(prefix.to_owned());
         self

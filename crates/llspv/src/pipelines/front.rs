@@ -29,8 +29,9 @@ impl Source<'_> {
                 Ok((module, AddressSpaces::default()))
             }
         })?;
-        let profile = machine::settle(&mut module, &numbering, options)?;
+        let profile = machine::settle(&mut module, options)?;
         watch.time("verify", || verify(&mut module))?;
+        machine::renumber_address_spaces(&mut module, &numbering);
         Ok((module, profile))
     }
 

@@ -6,7 +6,7 @@ use llspv_ir::{AddressSpace, DataLayout, Error, Module, Remedy, Result, TypeKind
 use crate::{AddressSpaces, ToSpirv, Triple};
 
 /// Gives back what the output may use.
-pub fn settle(module: &mut Module, numbering: &AddressSpaces, options: &ToSpirv) -> Result<Profile> {
+pub fn settle(module: &mut Module, options: &ToSpirv) -> Result<Profile> {
     let triple = choose_triple(&module.triple, options.triple)?;
     if module.layout.text().is_empty()
         || module.layout.pointer_bits(AddressSpace::GLOBAL) != triple.pointer_bits
@@ -14,7 +14,6 @@ pub fn settle(module: &mut Module, numbering: &AddressSpaces, options: &ToSpirv)
         module.layout = DataLayout::spir(triple.pointer_bits);
     }
     check_pointer_widths(module, triple.pointer_bits)?;
-    renumber_address_spaces(module, numbering);
     let caps = [triple.max_version, options.triple.and_then(|given| given.max_version)];
     let mut profile = options.profile();
     profile.max_version = caps.into_iter().flatten().fold(profile.max_version, Ord::min);
@@ -54,7 +53,8 @@ fn check_pointer_widths(module: &Module, bits: u32) -> Result<()> {
     }
 }
 
-fn renumber_address_spaces(module: &mut Module, numbering: &AddressSpaces) {
+/// This leaves stale constants in the module, so it must be verified before.
+pub fn renumber_address_spaces(module: &mut Module, numbering: &AddressSpaces) {
     let standard = |space| match numbering.standard(space) {
         // These only say where global memory lies, and SPIR-V needs an extension to repeat that.
         AddressSpace::GLOBAL_DEVICE | AddressSpace::GLOBAL_HOST => AddressSpace::GLOBAL,

@@ -2,7 +2,7 @@
 
 use llspv_ir::{Result, pointees, verify, wrappers};
 use llspv_llvm::Release;
-use llspv_passes::{Pass, PassOptions, Session, for_llvm};
+use llspv_passes::{Pass, Session, for_llvm};
 
 use super::TYPE_POINTERS;
 use crate::{Environment, LlvmFormat, ToLlvm};
@@ -10,12 +10,13 @@ use crate::{Environment, LlvmFormat, ToLlvm};
 pub const LIFT: &str = "lift";
 pub const SPELL: &str = "spell";
 
-pub const PASSES: &[&Pass] = &[&for_llvm::volatile::PASS, &for_llvm::undefined_values::PASS];
+pub const PASSES: &[&Pass] =
+    &[&for_llvm::volatile::PASS, &for_llvm::undefined_values::PASS, &for_llvm::code_space::PASS];
 
 /// Gives LLVM IR, or our own IR as text if one pass is to run alone.
 pub fn run(words: &[u32], options: &ToLlvm) -> Result<Vec<u8>> {
     let (watch, lift_options) = (options.inspection.watch(&options.timings), options.for_lifting());
-    let mut session = Session::new(lift_options.profile, PassOptions::default(), &watch);
+    let mut session = Session::new(lift_options.profile, options.for_passes(), &watch);
     let mut module = llspv_ir::Module::default();
     session.step(LIFT, &mut module, |module| {
         *module = llspv_spirv::lift(words, &lift_options)?;

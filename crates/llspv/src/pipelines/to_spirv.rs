@@ -3,7 +3,7 @@
 use llspv_ir::pointees::{self, Assignment};
 use llspv_ir::{Module, Result};
 use llspv_passes::legalise::{bodies, floats, functions, handles, memory};
-use llspv_passes::{Pass, Session, emulate, fit, profile, symbols};
+use llspv_passes::{Pass, Session, emulate, fit, profile, promotion, symbols};
 use llspv_spirv::EmitOptions;
 
 use super::TYPE_POINTERS;
@@ -15,7 +15,10 @@ pub const RECOGNISE: &str = "recognise";
 
 pub const PASSES: &[&Pass] = &[
     &symbols::strip_debug::PASS,
+    &promotion::PASS,
+    &profile::contraction::PASS,
     &profile::explicit_simd::PASS,
+    &profile::host_access::PASS,
     &profile::register_modes::PASS,
     &profile::cache_annotations::PASS,
     &profile::advice::PASS,
@@ -69,6 +72,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::barrier_calls::PASS,
     &symbols::unused_globals::PASS,
     &fit::unmet::PASS,
+    &symbols::unknown_instructions::PASS,
     &symbols::no_imports::PASS,
     &symbols::exported_kernels::PASS,
 ];
@@ -99,6 +103,10 @@ pub fn finish(mut module: Module, mut session: Session, options: &ToSpirv) -> Re
     }
 
     let pointees = watch.time("type signatures", || Assignment::begin(&mut module));
-    let options = EmitOptions { profile: session.profile, debug_info: options.for_debug_info() };
+    let options = EmitOptions {
+        profile: session.profile,
+        is_version_stated: options.states_version(),
+        debug_info: options.for_debug_info(),
+    };
     watch.time("emit", || llspv_spirv::emit(module, &pointees, &options)).map(Output::of)
 }

@@ -16,7 +16,10 @@ pub fn spirv(output: &[u8], _choices: u64, file: &Path) -> Option<String> {
         Ok(binary) => binary,
         Err(error) => return Some(error.report("output", false)),
     };
-    if tools::reason_to_skip(["spirv-val"]).is_some() {
+    let is_unknown = |name: &String| validator::UNKNOWN_EXTENSIONS.contains(&name.as_str());
+    if tools::reason_to_skip(["spirv-val"]).is_some()
+        || llspv::describe(&binary).unwrap().extensions.iter().any(is_unknown)
+    {
         return None;
     }
     fs::write(file, binary).unwrap();

@@ -1,4 +1,5 @@
-; A declaration with a builtin's name but not its types is an ordinary import.
+; A declaration with a builtin's name but not its types is an ordinary import. For `__spirv_*`, the user must ask for that.
+; RUN: --spirv-allow-unknown-intrinsics=__spirv_
 ; CHECK: LinkageAttributes "_Z3sinf" Import
 ; CHECK: LinkageAttributes "_Z13get_global_idj" Import
 ; CHECK: LinkageAttributes "_Z10atomic_addPU3AS1Vii" Import

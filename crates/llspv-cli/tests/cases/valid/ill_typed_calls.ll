@@ -1,6 +1,6 @@
 ; A call that breaks its instruction's rules stays a call: a sign for a float, a product of accumulators, an order for
 ; a shader's memory, and arithmetic on `bfloat`.
-; RUN: --spirv-ext=+SPV_KHR_cooperative_matrix,+SPV_KHR_bfloat16
+; RUN: --spirv-ext=+SPV_KHR_cooperative_matrix,+SPV_KHR_bfloat16 --spirv-allow-unknown-intrinsics=__spirv_
 ; CHECK: LinkageAttributes "__spirv_ImageRead" Import
 ; CHECK: LinkageAttributes "__spirv_CooperativeMatrixMulAddKHR" Import
 ; CHECK: LinkageAttributes "__spirv_MemoryBarrier" Import

@@ -1,6 +1,6 @@
 //! Attribute groups, and the lists of them that functions and calls refer to.
 
-use llspv_ir::{Attributes, Attrs, Module, Result, Symbol, Type, ValueAttributes};
+use llspv_ir::{Attributes, Attrs, Module, Result, Slot, Symbol, Type, ValueAttributes};
 use rustc_hash::FxHashMap;
 
 use super::record::{Fields, Record, lookup, missing};
@@ -144,6 +144,11 @@ impl AttributeLists {
         let mut depends_on_types = false;
         for &group in list {
             let Group { slot, ref attributes } = self.groups[group];
+            if slot <= params.len() as u64 {
+                let slot = slot.checked_sub(1).map_or(Slot::Result, |index| Slot::Param(index as u32));
+                whole.value_strings.extend(attributes.strings.iter().map(|&(key, value)| (slot, key, value)));
+                whole.check_size()?;
+            }
             match slot {
                 attribute::ON_FUNCTION => {
                     whole.function = attributes.function;

@@ -10,14 +10,42 @@ use crate::bitcode::codes::{bit, fast_math_flags, inst};
 use crate::intrinsics::{DebugIntrinsic, make_debug_operands};
 use crate::results::{self, calling_convention};
 
+/// The first fields of a call or an `invoke`, which each packs in its own way.
+struct Head {
+    list: u64,
+    convention: u64,
+    has_type: bool,
+    flags: Flags,
+}
+
 impl BodyReader<'_> {
     pub(super) fn call(&mut self, fields: &mut Fields) -> Result<()> {
-        let module = self.module;
         let (list, bits) = (fields.next()?, fields.next()?);
         let flags =
             if bits & bit::CALL_HAS_FLAGS == 0 { Flags::empty() } else { fast_math_flags(fields.next()?) };
-        let stated =
-            if bits & bit::CALL_HAS_TYPE == 0 { None } else { Some(self.tables.ty(fields.next()?)?) };
+        self.rest_of_call(
+            fields,
+            Head { list, convention: bits >> 1, has_type: bits & bit::CALL_HAS_TYPE != 0, flags },
+        )
+    }
+
+    pub(super) fn invoke(&mut self, fields: &mut Fields) -> Result<()> {
+        let (list, bits, normal, _unwind) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
+        let has_type = bits & bit::INVOKE_HAS_TYPE != 0;
+        self.rest_of_call(fields, Head { list, convention: bits, has_type, flags: Flags::empty() })?;
+        self.operands = vec![self.block(normal)?];
+        self.add(Op::Jump, Type::VOID, Flags::empty());
+        Ok(())
+    }
+
+    #[inline]
+    fn rest_of_call(
+        &mut self,
+        fields: &mut Fields,
+        Head { list, convention, has_type, flags }: Head,
+    ) -> Result<()> {
+        let module = self.module;
+        let stated = if has_type { Some(self.tables.ty(fields.next()?)?) } else { None };
         let callee = self.typed_operand(fields)?;
         let ty = stated.map_or_else(|| results::pointee(module, callee), Ok)?;
         let signature =
@@ -46,7 +74,7 @@ impl BodyReader<'_> {
             types = &self.argument_types;
         }
         let attributes = self.tables.attributes.resolve(module, list, types, &mut self.attributes)?;
-        let convention = calling_convention(bits >> 1 & 0x3ff);
+        let convention = calling_convention(convention & 0x3ff);
         self.add_numbered(Op::Call { convention, attributes }, signature.result, flags);
         Ok(())
     }

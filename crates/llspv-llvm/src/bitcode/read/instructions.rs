@@ -57,8 +57,10 @@ impl BodyReader<'_> {
             RETURN => self.typed_operand(fields).map(|_| (Op::Return, Type::VOID, NO_FLAGS))?,
             BRANCH => (self.branch(fields)?, Type::VOID, NO_FLAGS),
             SWITCH => self.switch(fields).map(|()| (Op::Switch, Type::VOID, NO_FLAGS))?,
-            UNREACHABLE => (Op::Unreachable, Type::VOID, NO_FLAGS),
+            UNREACHABLE | RESUME => (Op::Unreachable, Type::VOID, NO_FLAGS),
             CALL => return self.call(fields),
+            INVOKE => return self.invoke(fields),
+            LANDING_PAD | OLD_LANDING_PAD => self.landing_pad(fields)?,
             LOCATION => return self.locate(Some(*fields)),
             SAME_LOCATION => return self.locate(None),
             DEBUG_VALUE | DEBUG_DECLARE | DEBUG_ASSIGN | DEBUG_SIMPLE_VALUE | DEBUG_DECLARE_VALUE => {
@@ -69,6 +71,14 @@ impl BodyReader<'_> {
         };
         self.add_numbered(op, ty, flags);
         Ok(())
+    }
+
+    #[cold]
+    fn landing_pad(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        let ty = self.tables.ty(fields.next()?)?;
+        crate::unwinding::forget_phis(self.module, &mut self.body, &self.order);
+        self.operands.push(self.module.undef(ty).into());
+        Ok((Op::Freeze, ty, NO_FLAGS))
     }
 
     #[inline]
@@ -320,9 +330,6 @@ impl BodyReader<'_> {
 #[cold]
 fn refusal(code: u64) -> Error {
     match code {
-        inst::INVOKE => exception_handling("invoke"),
-        inst::RESUME => exception_handling("resume"),
-        inst::LANDING_PAD | inst::OLD_LANDING_PAD => exception_handling("landingpad"),
         inst::CLEANUP_RETURN..=inst::CATCH_SWITCH => {
             let names = ["cleanupret", "catchret", "catchpad", "cleanuppad", "catchswitch"];
             exception_handling(names[(code - inst::CLEANUP_RETURN) as usize])

@@ -1,6 +1,6 @@
 //! The tables of types and attributes.
 
-use llspv_ir::{Attributes, Attrs, Symbol, Type, TypeKind, ValueAttributes};
+use llspv_ir::{Attributes, Attrs, Slot, Symbol, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
 use super::Writer;
@@ -70,10 +70,14 @@ impl Writer<'_> {
         self.out.begin_block(block::ATTRIBUTE_GROUPS);
         for &attrs in &self.prepared.inventory.attributes.items {
             let attributes = self.module.attributes(attrs);
-            let values = (0..).zip([&attributes.result].into_iter().chain(&attributes.params));
             let mut list = Vec::new();
             let mut contents = vec![self.function_group(attributes)];
-            contents.extend(values.map(|(slot, &value)| self.value_group(slot, value)));
+            let count = attributes
+                .params
+                .len()
+                .max(attributes.value_strings.iter().map(|it| slot_number(it.0) as usize).max().unwrap_or(0));
+            let slots = [Slot::Result].into_iter().chain((0..count as u32).map(Slot::Param));
+            contents.extend(slots.map(|slot| self.value_group(attributes, slot)));
             for group in contents.into_iter().filter(|group| group.len() > 1) {
                 let next = groups.len() as u64 + 1;
                 list.push(*groups.entry(group).or_insert_with_key(|group: &Vec<u64>| {
@@ -94,7 +98,12 @@ impl Writer<'_> {
         for kind in attributes::of_function(self.module, attributes, self.prepared.release) {
             group.extend([form::KEYWORD, kind.0]);
         }
-        for &(key, value) in &attributes.strings {
+        self.add_strings(&mut group, attributes.strings.iter().copied());
+        group
+    }
+
+    fn add_strings(&self, group: &mut Vec<u64>, strings: impl Iterator<Item = (Symbol, Symbol)>) {
+        for (key, value) in strings {
             group.push(form::KEY_AND_VALUE);
             for text in [key, value] {
                 // A zero ends the text, so none may be in it.
@@ -104,18 +113,25 @@ impl Writer<'_> {
                 group.push(0);
             }
         }
-        group
     }
 
-    fn value_group(&self, slot: u64, attributes: ValueAttributes) -> Vec<u64> {
-        let mut group = vec![slot];
-        for (kind, argument) in attributes::of_value(attributes) {
+    fn value_group(&self, attributes: &Attributes, slot: Slot) -> Vec<u64> {
+        let mut group = vec![slot_number(slot)];
+        for (kind, argument) in attributes::of_value(attributes.value(slot)) {
             match argument {
                 Argument::None => group.extend([form::KEYWORD, kind.0]),
                 Argument::Int(number) => group.extend([form::INT, kind.0, number]),
                 Argument::Type(ty) => group.extend([form::TYPE, kind.0, self.ty(ty)]),
             }
         }
+        self.add_strings(&mut group, attributes.strings_of(slot));
         group
+    }
+}
+
+fn slot_number(slot: Slot) -> u64 {
+    match slot {
+        Slot::Result => 0,
+        Slot::Param(index) => u64::from(index) + 1,
     }
 }

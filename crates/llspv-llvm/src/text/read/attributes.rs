@@ -2,7 +2,7 @@
 //!
 //! Groups are defined at the end of a file, so until then `#3` is held as a keyword of that name.
 
-use llspv_ir::{Attributes, Attrs, CallingConvention, Result, Symbol, Type, ValueAttributes};
+use llspv_ir::{Attributes, Attrs, CallingConvention, Result, Slot, Symbol, Type, ValueAttributes};
 use rustc_hash::FxHashMap;
 
 use super::Parser;
@@ -30,10 +30,11 @@ impl AttributeTables {
             self.lists.push(self.current.clone());
             *self.written.entry(self.current.clone()).or_insert(Attrs::new(self.lists.len()))
         });
-        let Attributes { function, keywords, strings, result, params } = &mut self.current;
+        let Attributes { function, keywords, strings, value_strings, result, params } = &mut self.current;
         (*function, *result) = Default::default();
         keywords.clear();
         strings.clear();
+        value_strings.clear();
         params.clear();
         attrs
     }
@@ -119,12 +120,13 @@ impl Parser<'_> {
     }
 
     #[inline]
-    pub(super) fn value_attributes(&mut self) -> Result<ValueAttributes> {
+    pub(super) fn value_attributes(&mut self, slot: Slot) -> Result<ValueAttributes> {
         let mut found = ValueAttributes::default();
         loop {
             let pos = self.pos();
             if self.token.kind == Kind::String {
-                self.string_attribute()?;
+                let (key, value) = self.string_attribute()?;
+                self.attributes.current.value_strings.push((slot, key, value));
             } else if let Some((kind, argument)) = self.keyword_attribute()? {
                 attributes::add_to_value(&mut found, kind, argument).map_err(|error| error.at(pos))?;
             } else {
@@ -136,7 +138,7 @@ impl Parser<'_> {
     /// Adds those of a parameter or argument of type `ty` to the current list.
     #[inline]
     pub(super) fn param_attributes(&mut self, index: usize, ty: Type) -> Result<()> {
-        let mut found = self.value_attributes()?;
+        let mut found = self.value_attributes(Slot::Param(index as u32))?;
         if attributes::lacks_type(&found) {
             found.pointee = self.module.types.pointee(ty);
         }

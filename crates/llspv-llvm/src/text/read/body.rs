@@ -1,6 +1,6 @@
 //! A function's body: its blocks, and the names of its values.
 
-use llspv_ir::{Block, Body, Error, Inst, Op, Pos, Result, Type, Value};
+use llspv_ir::{Block, Body, Error, Inst, Module, Op, Pos, Result, Type, Value};
 
 use super::instructions::Parsed;
 use super::{ByName, Name, Parser, Slot};
@@ -16,6 +16,8 @@ pub(super) struct Locals<'a> {
     pub body: Body,
     /// The operands of the instruction being read.
     pub operands: Vec<Value>,
+    /// Where the instruction being read goes on, if it is an `invoke`.
+    pub continuation: Option<Value>,
     block: Vec<Inst>,
     numbered: Vec<Option<Slot<Value>>>,
     /// Whether `named` has a number, so that `numbered` must not grow over it.
@@ -70,6 +72,10 @@ impl<'a> Locals<'a> {
         self.body[inst].pos = pos;
         self.block.push(inst);
         inst
+    }
+
+    pub(super) fn enter_landing_pad(&mut self, module: &Module) {
+        crate::unwinding::forget_phis(module, &mut self.body, &self.block);
     }
 
     fn first_awaited(&self) -> Option<Pos> {
@@ -230,6 +236,11 @@ impl<'a> Parser<'a> {
         self.locals.block.push(inst);
         while self.more_attachments() {
             self.instruction_attachment(inst)?;
+        }
+        if let Some(next) = self.locals.continuation.take() {
+            self.locals.operands = vec![next];
+            self.locals.add_unnamed(Op::Jump, Type::VOID, pos);
+            return Ok(Some(Op::Jump));
         }
         Ok(Some(op))
     }

@@ -205,7 +205,7 @@ impl<'a> Parser<'a> {
         }
         let linkage = self.prefix()?.linkage.unwrap_or(Linkage::External);
         let convention = self.calling_convention()?;
-        self.attributes.current.result = self.value_attributes()?;
+        self.attributes.current.result = self.value_attributes(llspv_ir::Slot::Result)?;
         let result = self.ty()?;
         let token = self.take(Kind::Global, "the function's name")?;
         let ty = self.params(result, has_body)?;

@@ -56,7 +56,7 @@ impl Parser<'_> {
         }
         let word = self.word();
         let read: fn(&mut Self) -> Result<Parsed> = match word {
-            b"call" | b"tail" | b"musttail" | b"notail" => return self.call(),
+            b"call" | b"tail" | b"musttail" | b"notail" | b"invoke" => return self.call(),
             b"load" => Self::load,
             b"store" => Self::store,
             b"br" => Self::branch,
@@ -68,8 +68,11 @@ impl Parser<'_> {
             b"cmpxchg" => Self::cmpxchg,
             b"fence" => Self::fence,
             b"unreachable" => |_| Ok(Parsed::new(Op::Unreachable, Type::VOID, Flags::empty())),
-            b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret"
-            | b"cleanuppad" | b"cleanupret" => return Err(exception_handling(word.as_bstr())),
+            b"landingpad" => Self::landing_pad,
+            b"resume" => Self::resume,
+            b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
+                return Err(exception_handling(word.as_bstr()));
+            }
             b"va_arg" | b"indirectbr" | b"callbr" => {
                 return Err(not_for_kernels(format_args!("`{}`", word.as_bstr())));
             }
@@ -342,12 +345,13 @@ impl Parser<'_> {
     }
 
     fn call(&mut self) -> Result<Option<Parsed>> {
-        if self.advance().text != b"call" {
+        let is_invoke = self.word() == b"invoke";
+        if self.advance().text != b"call" && !is_invoke {
             self.expect_word("call")?;
         }
         let flags = self.flags();
         let convention = self.calling_convention()?;
-        let result_attributes = self.value_attributes()?;
+        let result_attributes = self.value_attributes(llspv_ir::Slot::Result)?;
         let space = self.address_space()?.unwrap_or(self.module.layout.program_space);
         let written = self.ty()?;
         let types = &self.module.types;
@@ -379,6 +383,11 @@ impl Parser<'_> {
         self.function_attributes()?;
         let attributes = self.attributes.finish();
         self.skip_operand_bundles()?;
+        if is_invoke {
+            let normal = self.labelled("to")?;
+            self.locals.continuation = Some(normal);
+            self.labelled("unwind")?;
+        }
 
         let types = &self.module.types;
         let signature = || if ty == written { types.function(ty, &arguments, false) } else { signature };
@@ -393,6 +402,29 @@ impl Parser<'_> {
             slot.value.called_as.get_or_insert_with(signature);
         }
         Ok(Some(Parsed::new(Op::Call { convention, attributes }, ty, flags)))
+    }
+
+    /// `to label %done`
+    fn labelled(&mut self, word: &str) -> Result<Value> {
+        self.expect_word(word)?;
+        self.expect_word("label")?;
+        self.value(Type::LABEL)
+    }
+
+    fn landing_pad(&mut self) -> Result<Parsed> {
+        let ty = self.ty()?;
+        self.eat_word("cleanup");
+        while self.eat_word("catch") || self.eat_word("filter") {
+            self.typed_constant()?;
+        }
+        self.locals.enter_landing_pad(&self.module);
+        self.locals.operands.push(self.module.undef(ty).into());
+        Ok(Parsed::new(Op::Freeze, ty, Flags::empty()))
+    }
+
+    fn resume(&mut self) -> Result<Parsed> {
+        let ty = self.ty()?;
+        self.value(ty).map(|_| Parsed::new(Op::Unreachable, Type::VOID, Flags::empty()))
     }
 
     fn arguments(&mut self) -> Result<TypeList> {

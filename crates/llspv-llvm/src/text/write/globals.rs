@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Attrs, CallingConvention, FuncId, Global, GlobalKind, Linkage, Symbol, ValueAttributes,
+    AddressSpace, Attrs, CallingConvention, FuncId, Global, GlobalKind, Linkage, Slot, Symbol,
+    ValueAttributes,
 };
 use rustc_hash::FxHashMap;
 
@@ -63,7 +64,7 @@ impl Printer<'_> {
     }
 
     fn group_text(&self, attrs: Attrs) -> String {
-        let (attributes, strings) = (self.module.attributes(attrs), &self.module.strings);
+        let attributes = self.module.attributes(attrs);
         let keywords = attributes::of_function(self.module, attributes, self.release).into_iter().map(
             |kind| match kind {
                 Kind::READ_NONE if self.release.0 >= 16 => " memory(none)".to_owned(),
@@ -71,11 +72,17 @@ impl Printer<'_> {
                 _ => format!(" {}", kind.keyword().unwrap_or_default().as_bstr()),
             },
         );
-        let pairs = attributes.strings.iter().map(|&(key, value)| match value {
-            Symbol::EMPTY => format!(" {}", quoted(&strings[key])),
-            _ => format!(" {}={}", quoted(&strings[key]), quoted(&strings[value])),
-        });
-        keywords.chain(pairs).collect()
+        keywords
+            .chain(attributes.strings.iter().map(|&pair| format!(" {}", self.string_attribute(pair))))
+            .collect()
+    }
+
+    fn string_attribute(&self, (key, value): (Symbol, Symbol)) -> String {
+        let strings = &self.module.strings;
+        match value {
+            Symbol::EMPTY => quoted(&strings[key]).to_string(),
+            _ => format!("{}={}", quoted(&strings[key]), quoted(&strings[value])),
+        }
     }
 
     /// ` #3`, if the list has any attribute of a function.
@@ -183,11 +190,16 @@ impl Printer<'_> {
             let body = body.as_ref();
             fmt::from_fn(move |f| {
                 write!(f, "{}{}", self.ty(ty), self.spaced_attributes(attributes.param(index), [" ", ""]))?;
+                let mut strings = attributes.strings_of(Slot::Param(index as u32));
+                strings.try_for_each(|pair| write!(f, " {}", self.string_attribute(pair)))?;
                 body.map_or(Ok(()), |body| write!(f, " {}", body.value(llspv_ir::Inst::new(index).into())))
             })
         }));
         let dots = when(signature.variadic, if signature.params.is_empty() { "..." } else { ", ..." });
         let space = space_unless(module.function_space(id), module.layout.program_space);
+        attributes
+            .strings_of(Slot::Result)
+            .try_for_each(|pair| write!(f, "{} ", self.string_attribute(pair)))?;
         write!(f, "{}{result} {name}({params}{dots}){space}", self.value_attributes(attributes.result))?;
         match &body {
             Some(body) => {

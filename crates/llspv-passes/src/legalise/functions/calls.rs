@@ -10,13 +10,16 @@
 
 use llspv_grammar::Extension;
 use llspv_ir::{
-    Body, Builder, CastOp, Edit, Error, FuncId, Inst, Op, Operands, Result, Type, Value, ValueFlags,
+    Body, Builder, CastOp, ConstKind, Edit, Error, FuncId, Inst, Module, Op, Operands, Remedy, Result, Type,
+    Value, ValueFlags,
 };
 
 use super::carriers::{carrier, pack, unpack};
 use super::signatures::{self, legal_attributes};
+use crate::PassOptions;
 use crate::legalise::context::{Context, in_place_of};
 use crate::legalise::legal::Needs;
+use crate::legalise::named_intrinsics;
 use crate::legalise::types::bitcasts::reinterpret;
 
 pub fn is_legal(cx: Context, body: &Body, call: Inst) -> bool {
@@ -39,6 +42,34 @@ pub fn is_legal(cx: Context, body: &Body, call: Inst) -> bool {
         && signatures::are_legal(cx, attributes)
 }
 
+/// Whether `inst` calls inline assembly or an intrinsic that stays an import. What those take and give is not ours to change.
+pub fn has_fixed_signature(module: &Module, options: &PassOptions, body: &Body, inst: Inst) -> bool {
+    let callee = body.operands(inst).first().filter(|_| matches!(body[inst].op, Op::Call { .. }));
+    match callee.and_then(|it| it.as_const()).map(|it| &module.constant(it).kind) {
+        Some(ConstKind::InlineAsm(_)) => true,
+        Some(&ConstKind::Function(id)) => named_intrinsics::stays_import(module, options, id),
+        _ => false,
+    }
+}
+
+fn refuse_illegal_types(cx: Context, body: &Body, call: Inst) -> Result<()> {
+    let arguments = body.operands(call)[1..].iter().map(|&it| body.type_of(cx.module, it));
+    let Some(ty) = arguments.chain([body[call].ty]).find(|&ty| !cx.is_legal(ty)) else { return Ok(()) };
+    let callee = body.callee(cx.module, call);
+    let callee =
+        callee.map_or("inline assembly".to_owned(), |id| format!("`{}`", cx.module.function_name(id)));
+    let remedies = [
+        Remedy::AllowExtensionFor(Extension::IntelVectorCompute, "vectors of any length"),
+        Remedy::AllowExtensionFor(Extension::IntelArbitraryPrecisionIntegers, "any integers"),
+        Remedy::AllowExtensionFor(Extension::KhrBfloat16, "`bfloat`"),
+    ];
+    let error = Error::unsupported(format_args!(
+        "{callee} must have `{}` as it is, which needs an extension",
+        cx.module.show(ty)
+    ));
+    Err(remedies.into_iter().fold(error, Error::with_remedy))
+}
+
 pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     let (module, ty, operands) = (cx.module, b.body[inst].ty, b.operands(inst));
     let Op::Call { convention, attributes } = b.body[inst].op else {
@@ -47,6 +78,9 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         b.body.set_operands(inst, &[returned]);
         return Ok(Edit::Keep);
     };
+    if has_fixed_signature(module, cx.rules.shared.options, b.body, inst) {
+        refuse_illegal_types(cx, b.body, inst)?;
+    }
     let callee = b.body.callee(module, inst);
     let through_cast =
         callee.is_some_and(|id| cx.allows(Extension::IntelFunctionPointers) && differs(cx, b, inst, id));

@@ -26,7 +26,9 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
         in_place_of(b, inst, Op::OpenCl(function), b.type_of(x), operands)
     };
     if let Some(function) = opencl_equivalent(intrinsic) {
-        return Some(call(b, function, &operands));
+        let is_rough =
+            b.body[inst].flags.contains(Flags::APPROXIMATE) && b.module.types.scalar(ty) == Type::FLOAT;
+        return Some(call(b, native(function).filter(|_| is_rough).unwrap_or(function), &operands));
     }
     Some(match intrinsic {
         FMulAdd if cx.rules.shared.options.fmuladd_as_mad => call(b, OpenClStd::Mad, &operands),
@@ -80,6 +82,24 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
         MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => {
             extreme(b, intrinsic, b.body[inst].flags, x, *operands.get(1)?)?
         }
+        _ => return None,
+    })
+}
+
+/// The function of the driver's own accuracy, which only `float` has.
+fn native(function: OpenClStd) -> Option<OpenClStd> {
+    use OpenClStd::*;
+    Some(match function {
+        Cos => NativeCos,
+        Exp => NativeExp,
+        Exp2 => NativeExp2,
+        Exp10 => NativeExp10,
+        Log => NativeLog,
+        Log2 => NativeLog2,
+        Log10 => NativeLog10,
+        Sin => NativeSin,
+        Sqrt => NativeSqrt,
+        Tan => NativeTan,
         _ => return None,
     })
 }

@@ -18,11 +18,12 @@ mod soft_float;
 mod vectors;
 
 use llspv_ir::{
-    Attributes, BinaryOp, Body, Builder, CastOp, Edit, Error, Inst, IntPredicate, Intrinsic, Op, Operands,
-    Result, Type, Value, intrinsic_stem,
+    Attributes, BinaryOp, Body, Builder, CastOp, Edit, Error, FuncId, Inst, IntPredicate, Intrinsic, Module,
+    Op, Operands, Result, Type, Value, intrinsic_stem,
 };
 
 use super::context::Context;
+use crate::PassOptions;
 
 /// A call, with its arguments sorted by kind.
 struct Call<'a> {
@@ -99,6 +100,8 @@ fn classify(name: &str) -> Option<Family<'_>> {
         | "public.type.test"
         | "vscale" => Answer(1),
         _ if stem.starts_with("allow.sanitize.") => Answer(0),
+        // Each may give null if it cannot tell.
+        "returnaddress" | "frameaddress" => Other(|b, call| call.ty.has_pointers().then(|| b.null(call.ty))),
         "objectsize" => Other(unknown_size),
 
         "preserve.static.offset"
@@ -139,6 +142,14 @@ fn intrinsic_name<'a>(cx: Context<'a>, body: &Body, call: Inst) -> Option<&'a st
 fn family<'a>(cx: Context, body: &Body, call: Inst, name: &'a str) -> Option<Family<'a>> {
     let argument = || cx.module.as_int(body.operands(call).get(1)?.as_const()?);
     classify(name).filter(|&family| !matches!(family, Family::Setting(only) if argument() != Some(only)))
+}
+
+/// Whether a function is an intrinsic that is not lowered, and that an option lets through.
+pub fn stays_import(module: &Module, options: &PassOptions, id: FuncId) -> bool {
+    let name = str::from_utf8(module.function_name(id)).unwrap_or_default();
+    name.starts_with("llvm.")
+        && options.allowed_intrinsics.iter().any(|prefix| name.starts_with(prefix))
+        && classify(name).is_none()
 }
 
 /// Whether `call` is of an intrinsic that this pass must lower or refuse.

@@ -13,9 +13,7 @@ const REASONS: &[(&str, &[&str])] = &[
     (
         "a kernel cannot see its stack frame or the address of its code",
         &[
-            "returnaddress",
             "addressofreturnaddress",
-            "frameaddress",
             "sponentry",
             "stackaddress",
             "stackguard",

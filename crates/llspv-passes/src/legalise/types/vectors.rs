@@ -68,9 +68,10 @@ pub fn from_lanes(b: &mut Builder, ty: Type, lanes: &[Value]) -> Value {
     if b.module.types.lanes(ty).is_some() { b.compose(ty, lanes) } else { lanes[0] }
 }
 
-/// OpenCL's instructions keep to its own lengths, whatever an extension adds.
+/// OpenCL's instructions keep to its own lengths, whatever an extension adds, except in explicit SIMD.
 pub fn is_too_long_for_opencl(cx: Context, body: &Body, inst: Inst) -> bool {
-    cx.module.types.lanes(body[inst].ty).is_some_and(|lanes| !is_native_length(lanes))
+    !cx.rules.shared.is_explicit_simd
+        && cx.module.types.lanes(body[inst].ty).is_some_and(|lanes| !is_native_length(lanes))
         && works_by_lane(cx, body, inst)
 }
 

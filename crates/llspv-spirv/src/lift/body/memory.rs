@@ -219,6 +219,11 @@ impl BodyLifter<'_, '_> {
             }
             (_, initializer) => (self.pointee(pointer)?, initializer.first()),
         };
+        if let Some(&length) = self.source.open_lengths.get(&instruction.result_type) {
+            let (element, count) = (self.b.module.types.member(ty, 0).unwrap_or(ty), self.value(length)?);
+            let elements = self.allocate(element, &[count]);
+            return Ok(self.b.point_to(elements, ty));
+        }
         let variable = self.allocate(ty, &[]);
         if let Some(&initializer) = initializer {
             let value = self.stored_value(initializer)?;

@@ -85,7 +85,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
 
 fn is_misplaced(global: &Global) -> bool {
     match global.space() {
-        AddressSpace::PRIVATE | AddressSpace::GENERIC => true,
+        AddressSpace::PRIVATE | AddressSpace::GENERIC => !global.is_in_registers(),
         // A driver may fold any load from constant memory.
         AddressSpace::CONSTANT => global.externally_initialized,
         _ => false,
