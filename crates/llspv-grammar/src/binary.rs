@@ -69,12 +69,17 @@ pub fn first_word(opcode: Opcode, length: usize) -> Option<u32> {
     Some(u32::from(u16::try_from(length).ok()?) << 16 | opcode as u32)
 }
 
-/// Appends a literal string with its terminator. A string cannot hold a zero byte, so it ends at the first.
-pub fn push_string(words: &mut Vec<u32>, text: &[u8]) {
+/// A literal string with its terminator. A string cannot hold a zero byte, so it ends at the first.
+#[inline]
+pub fn string_words(text: &[u8]) -> impl Iterator<Item = u32> {
     let text = CStr::from_bytes_until_nul(text).map_or(text, CStr::to_bytes);
     let (whole, rest) = text.as_chunks::<4>();
-    words.extend(whole.iter().map(|chunk| u32::from_le_bytes(*chunk)));
-    words.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    whole.iter().map(|chunk| u32::from_le_bytes(*chunk)).chain([last])
+}
+
+pub fn push_string(words: &mut Vec<u32>, text: &[u8]) {
+    words.extend(string_words(text));
 }
 
 /// The literal string at the start of `words` and the words after it, unless it lacks a terminator.

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::tables::define_id;
-use crate::{Attachment, Const, Decorated, Flags, FuncId, Instruction, Md, Module, Op, Pos, TiVec, Type};
+use crate::{
+    Attachment, Const, Decorated, Flags, FuncId, Instruction, Kinds, Md, Module, Op, Pos, TiVec, Type,
+};
 
 define_id! {
     /// An instruction or a parameter of one body.
@@ -25,11 +27,13 @@ define_id! {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value(NonZeroU32);
 
+/// Its discriminants are a [`Value`]'s tags, so that one becomes the other with no arithmetic.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(u32)]
 pub enum ValueKind {
-    Inst(Inst),
-    Const(Const),
-    Block(Block),
+    Inst(Inst) = Value::INST,
+    Const(Const) = Value::CONST,
+    Block(Block) = Value::BLOCK,
 }
 
 /// A copy of an instruction's operands, for use while its body changes.
@@ -50,13 +54,14 @@ impl Value {
         (self.0.get() & 3 == tag).then(|| Id::from(self.0.get() as usize >> 2))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> ValueKind {
         let index = self.0.get() as usize >> 2;
         match self.0.get() & 3 {
             Self::INST => ValueKind::Inst(index.into()),
             Self::CONST => ValueKind::Const(index.into()),
-            _ => ValueKind::Block(index.into()),
+            Self::BLOCK => ValueKind::Block(index.into()),
+            _ => unreachable!("no tag is zero"),
         }
     }
 
@@ -116,6 +121,8 @@ pub struct Body {
     insts: TiVec<Inst, Instruction>,
     operands: Vec<Value>,
     param_count: usize,
+    /// The kinds of all the instructions that were ever made.
+    kinds: Kinds,
     notes: Option<Box<Notes>>,
 }
 
@@ -124,6 +131,8 @@ pub struct Body {
 struct Notes {
     attachments: FxHashMap<Inst, SmallVec<[Attachment; 2]>>,
     decorations: FxHashMap<Inst, Vec<Decorated>>,
+    /// Whether each instruction was ever in one of those tables, which saves most searches of them.
+    is_noted: Vec<bool>,
     name_bytes: Vec<u8>,
     inst_names: Vec<NameSpan>,
     block_names: Vec<NameSpan>,
@@ -175,6 +184,21 @@ impl Body {
         body
     }
 
+    /// What stands for the body of a function that nothing will call.
+    pub fn unreachable(params: &[Type]) -> Self {
+        let mut body = Self::new(params);
+        let (block, end) = (body.add_block(), body.add_inst(Op::Unreachable, Type::VOID, &[]));
+        body.layout.push(block);
+        body.blocks[block].push(end);
+        body
+    }
+
+    /// Makes room for so many more instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.operands.reserve(2 * insts);
+    }
+
     /// Adds a last parameter. Parameters come first among the instructions, so all others get new numbers.
     pub fn add_param(&mut self, ty: Type) -> Inst {
         let param = Inst::new(self.param_count);
@@ -195,6 +219,9 @@ impl Body {
                 notes.attachments.drain().map(|(inst, list)| (renumbered(inst), list)).collect();
             notes.decorations =
                 notes.decorations.drain().map(|(inst, list)| (renumbered(inst), list)).collect();
+            if param.index() < notes.is_noted.len() {
+                notes.is_noted.insert(param.index(), false);
+            }
             if param.index() < notes.inst_names.len() {
                 notes.inst_names.insert(param.index(), NameSpan::default());
             }
@@ -210,8 +237,8 @@ impl Body {
     /// Moves everything into a body with little spare room. This one keeps its buffers, for a reader to refill.
     pub fn take_compact(&mut self) -> Self {
         fn moved<T>(buffer: &mut Vec<T>, capacity: fn(usize) -> usize) -> Vec<T> {
-            // To copy a long one would take much fresh memory, and a reader seldom needs another.
-            if buffer.len() > 1 << 14 {
+            // For a long one, a copy costs more than its spare room.
+            if buffer.len() > 1 << 10 {
                 return std::mem::take(buffer);
             }
             let mut moved = Vec::with_capacity(capacity(buffer.len()));
@@ -224,6 +251,7 @@ impl Body {
             insts: moved(&mut self.insts.raw, with_room).into(),
             operands: moved(&mut self.operands, with_room),
             param_count: std::mem::take(&mut self.param_count),
+            kinds: std::mem::take(&mut self.kinds),
             notes: self.notes.take(),
         }
     }
@@ -261,6 +289,7 @@ impl Body {
             [first, second] => self.operands.extend([first, second]),
             _ => self.operands.extend_from_slice(operands),
         }
+        self.kinds |= op.kind();
         if self.insts.len() == self.insts.capacity() {
             self.grow();
         }
@@ -286,7 +315,7 @@ impl Body {
         self.blocks.push_and_get_key(Vec::new())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn operands(&self, inst: Inst) -> &[Value] {
         let Instruction { first_operand, operand_count, .. } = self.insts[inst];
         &self.operands[first_operand as usize..first_operand as usize + operand_count as usize]
@@ -298,6 +327,7 @@ impl Body {
         &mut self.operands[first_operand as usize..first_operand as usize + operand_count as usize]
     }
 
+    #[inline]
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
         let instruction = &mut self.insts[inst];
         let fits = operands.len() <= instruction.operand_count as usize;
@@ -310,11 +340,25 @@ impl Body {
         }
     }
 
-    /// Whether any instruction, even one that is no longer in a block, has such an operation. This is the quickest
+    /// The one way to give an instruction an operation of another [kind](Op::kind).
+    pub fn set_op(&mut self, inst: Inst, op: Op) {
+        self.insts[inst].op = op;
+        self.kinds |= op.kind();
+    }
+
+    /// Whether any instruction, even one that is no longer in a block, is of one of these kinds. This is the quickest
     /// way to learn that a pass has nothing to do.
     #[inline]
-    pub fn may_have(&self, is_wanted: impl Fn(Op) -> bool) -> bool {
-        self.insts.iter().any(|instruction| is_wanted(instruction.op))
+    pub fn may_have_kind(&self, kinds: Kinds) -> bool {
+        self.kinds.intersects(kinds)
+    }
+
+    /// As [`may_have_kind`](Self::may_have_kind), for only some operations of those kinds.
+    #[inline]
+    pub fn may_have(&self, kinds: Kinds, is_wanted: impl Fn(Op) -> bool) -> bool {
+        let search = || self.insts.iter().any(|instruction| is_wanted(instruction.op));
+        debug_assert!(self.may_have_kind(kinds) || !search(), "an operation is wanted that is not {kinds:?}");
+        self.may_have_kind(kinds) && search()
     }
 
     /// As [`may_have`](Self::may_have), for the type of a result.
@@ -330,6 +374,11 @@ impl Body {
     }
 
     /// Every instruction ever made, by its number.
+    #[inline]
+    pub fn all_instructions(&self) -> &[Instruction] {
+        &self.insts.raw
+    }
+
     pub fn all_instructions_mut(&mut self) -> &mut [Instruction] {
         &mut self.insts.raw
     }
@@ -343,6 +392,16 @@ impl Body {
     #[inline]
     pub fn insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
         self.layout.iter().flat_map(|&block| self.blocks[block].iter().copied())
+    }
+
+    /// The instructions of these kinds in the blocks, in order.
+    #[inline]
+    pub fn insts_of(&self, kinds: Kinds) -> impl Iterator<Item = Inst> {
+        let blocks = if self.may_have_kind(kinds) { &self.layout[..] } else { &[] };
+        let of_block = move |&block: &Block| {
+            self.blocks[block].iter().copied().filter(move |&inst| self[inst].op.is(kinds))
+        };
+        blocks.iter().flat_map(of_block)
     }
 
     /// Whether `test` holds for any instruction in the blocks.
@@ -377,7 +436,7 @@ impl Body {
         operands.iter().filter_map(|operand| operand.as_block())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, module: &Module, value: Value) -> Type {
         match value.kind() {
             ValueKind::Inst(inst) => self[inst].ty,
@@ -408,11 +467,16 @@ impl Body {
     /// The metadata attached to an instruction, its debug location aside.
     #[inline]
     pub fn attachments(&self, inst: Inst) -> &[Attachment] {
-        self.notes.as_ref().and_then(|notes| notes.attachments.get(&inst)).map_or(&[], |list| list)
+        self.notes_on(inst).and_then(|notes| notes.attachments.get(&inst)).map_or(&[], |list| list)
+    }
+
+    /// Those of every instruction ever made, in no order.
+    pub fn all_attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.notes.iter().flat_map(|notes| notes.attachments.values().flatten())
     }
 
     pub fn attach(&mut self, inst: Inst, attachment: Attachment) {
-        self.notes_mut().attachments.entry(inst).or_default().push(attachment);
+        self.note(inst).attachments.entry(inst).or_default().push(attachment);
     }
 
     pub fn take_attachments(&mut self, inst: Inst) -> SmallVec<[Attachment; 2]> {
@@ -426,11 +490,16 @@ impl Body {
 
     #[inline]
     pub fn decorations(&self, inst: Inst) -> &[Decorated] {
-        self.notes.as_ref().and_then(|notes| notes.decorations.get(&inst)).map_or(&[], |list| list)
+        self.notes_on(inst).and_then(|notes| notes.decorations.get(&inst)).map_or(&[], |list| list)
+    }
+
+    /// Those of every instruction ever made, in no order.
+    pub fn all_decorations(&self) -> impl Iterator<Item = &Decorated> {
+        self.notes.iter().flat_map(|notes| notes.decorations.values().flatten())
     }
 
     pub fn decorate(&mut self, inst: Inst, decoration: Decorated) {
-        self.notes_mut().decorations.entry(inst).or_default().push(decoration);
+        self.note(inst).decorations.entry(inst).or_default().push(decoration);
     }
 
     pub fn take_decorations(&mut self, inst: Inst) -> Vec<Decorated> {
@@ -480,6 +549,20 @@ impl Body {
         }
     }
 
+    #[inline(always)]
+    fn notes_on(&self, inst: Inst) -> Option<&Notes> {
+        self.notes.as_deref().filter(|notes| notes.is_noted.get(inst.index()) == Some(&true))
+    }
+
+    fn note(&mut self, inst: Inst) -> &mut Notes {
+        let (room, notes) = (self.insts.capacity().max(inst.index() + 1), self.notes_mut());
+        if notes.is_noted.len() <= inst.index() {
+            notes.is_noted.resize(room, false);
+        }
+        notes.is_noted[inst.index()] = true;
+        notes
+    }
+
     fn notes_mut(&mut self) -> &mut Notes {
         self.notes.get_or_insert_default()
     }
@@ -506,5 +589,11 @@ impl Notes {
             spans.resize(index + 1, NameSpan::default());
         }
         spans[index] = span;
+    }
+}
+
+impl AsRef<Self> for Body {
+    fn as_ref(&self) -> &Self {
+        self
     }
 }

@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
         self.module.as_int(value.as_const()?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {
         let inst = self.body.add_placed(op, ty, flags, (self.pos, self.location), operands);
         self.body.blocks[self.block].push(inst);
@@ -157,6 +157,7 @@ impl Builder<'_> {
     }
 
     /// A cast, or `value` itself if it has the type already.
+    #[inline]
     pub fn cast(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
         if self.type_of(value) == ty { value } else { self.push(Op::Cast(op), ty, &[value]) }
     }
@@ -373,8 +374,15 @@ impl Module {
     }
 
     /// What a `getelementptr` with these indices points to; `None` if they do not fit `source`.
+    #[inline]
     pub fn gep_pointee(&self, source: Type, indices: &[impl Into<Value> + Copy]) -> Option<Type> {
-        self.indexed_type(source, indices.get(1..).unwrap_or_default())
+        if let [_, inner @ ..] = indices
+            && !inner.is_empty()
+        {
+            self.indexed_type(source, inner)
+        } else {
+            Some(source)
+        }
     }
 
     /// The offset of a `getelementptr`: its constant part, and each other index with its stride.
@@ -399,9 +407,9 @@ impl Module {
 
     /// The type of the part of `ty` that `indices` lead to; `None` if they do not fit it.
     pub fn indexed_type(&self, ty: Type, indices: &[impl Into<Value> + Copy]) -> Option<Type> {
-        indices.iter().try_fold(ty, |ty, &index| match self.types.as_struct(ty) {
-            Some(_) => self.types.member(ty, self.as_int(self.as_splat(index.into().as_const()?)?)?),
-            None => self.types.member(ty, 0),
+        indices.iter().try_fold(ty, |ty, &index| match ty.is_struct() {
+            true => self.types.member(ty, self.as_int(self.as_splat(index.into().as_const()?)?)?),
+            false => self.types.member(ty, 0),
         })
     }
 }

@@ -1,9 +1,6 @@
 //! Classes of values that must have one type, each of which takes its best evidence.
 
-use std::fmt::Debug;
-use std::marker::PhantomData;
-
-use ena::unify::{InPlaceUnificationTable, NoError, UnifyKey, UnifyValue};
+use petgraph::unionfind::UnionFind;
 
 use crate::Type;
 
@@ -11,66 +8,60 @@ use crate::Type;
 pub struct Class(pub u32);
 
 /// Of two pieces of evidence, that of the greater `Rank` wins, or else the earlier.
-pub struct Classes<Rank: Ord + Copy + Debug>(InPlaceUnificationTable<Key<Rank>>);
+pub struct Classes<Rank> {
+    sets: UnionFind<u32>,
+    /// That of a class is at its representative.
+    evidence: Vec<Option<(Rank, Type)>>,
+}
 
-impl<Rank: Ord + Copy + Debug> Default for Classes<Rank> {
+impl<Rank: Ord + Copy> Default for Classes<Rank> {
     fn default() -> Self {
-        Self(InPlaceUnificationTable::new())
+        Self::new(0)
     }
 }
 
-impl<Rank: Ord + Copy + Debug> Classes<Rank> {
+impl<Rank: Ord + Copy> Classes<Rank> {
+    /// So many classes, with no evidence.
+    pub fn new(count: usize) -> Self {
+        Self { sets: UnionFind::new(count), evidence: vec![None; count] }
+    }
+
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.evidence.len()
     }
 
     /// Adds classes that have no evidence, and gives the number of the first.
     pub fn add(&mut self, count: usize) -> u32 {
-        let first = self.0.len() as u32;
-        self.0.reserve(count);
-        (0..count).for_each(|_| _ = self.0.new_key(Evidence(None)));
-        first
+        let first = self.count();
+        (0..count).for_each(|_| _ = self.sets.new_set());
+        self.evidence.resize(first + count, None);
+        first as u32
     }
 
     pub fn join(&mut self, first: Class, second: Class) {
-        self.0.union(Key::from_index(first.0), Key::from_index(second.0));
+        let evidence = better(self.best(first), self.best(second));
+        self.sets.union(first.0, second.0);
+        *self.evidence_mut(first) = evidence;
     }
 
+    #[inline]
     pub fn suggest(&mut self, class: Class, rank: Rank, ty: Type) {
-        self.0.union_value(Key::from_index(class.0), Evidence(Some((rank, ty))));
+        let evidence = self.evidence_mut(class);
+        *evidence = better(*evidence, Some((rank, ty)));
     }
 
+    #[inline]
     pub fn best(&mut self, class: Class) -> Option<(Rank, Type)> {
-        self.0.probe_value(Key::from_index(class.0)).0
+        *self.evidence_mut(class)
+    }
+
+    #[inline]
+    fn evidence_mut(&mut self, class: Class) -> &mut Option<(Rank, Type)> {
+        &mut self.evidence[self.sets.find_mut(class.0) as usize]
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-struct Key<Rank>(u32, PhantomData<Rank>);
-
-#[derive(Clone, Copy, Debug)]
-struct Evidence<Rank>(Option<(Rank, Type)>);
-
-impl<Rank: Ord + Copy + Debug> UnifyKey for Key<Rank> {
-    type Value = Evidence<Rank>;
-
-    fn index(&self) -> u32 {
-        self.0
-    }
-
-    fn from_index(index: u32) -> Self {
-        Self(index, PhantomData)
-    }
-
-    fn tag() -> &'static str {
-        "Class"
-    }
-}
-
-impl<Rank: Ord + Copy + Debug> UnifyValue for Evidence<Rank> {
-    type Error = NoError;
-
-    fn unify_values(old: &Self, new: &Self) -> Result<Self, NoError> {
-        Ok(std::cmp::max_by_key(*new, *old, |evidence| evidence.0.map(|(rank, _)| rank)))
-    }
+#[inline]
+fn better<Rank: Ord + Copy>(old: Option<(Rank, Type)>, new: Option<(Rank, Type)>) -> Option<(Rank, Type)> {
+    if new.map(|(rank, _)| rank) > old.map(|(rank, _)| rank) { new } else { old }
 }

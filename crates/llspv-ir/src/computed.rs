@@ -16,6 +16,9 @@ impl Body {
 
     /// Replaces each constant operand that is computed with a value from the entry block.
     pub fn compute_constants(&mut self, module: &Module, is_computed: impl Fn(Const) -> bool + Copy) {
+        if !self.may_have_constant(is_computed) {
+            return;
+        }
         let has_one =
             |&inst: &Inst| self.operands(inst).iter().filter_map(|it| it.as_const()).any(is_computed);
         let users: Vec<Inst> = self.insts().filter(has_one).collect();

@@ -70,6 +70,7 @@ impl Module {
     /// `value`, truncated or zero-extended to an integer type, or in every lane of a vector of one.
     pub fn int(&self, ty: Type, value: u64) -> Const {
         match self.types[ty] {
+            TypeKind::Int(32) => self.i32(value as u32),
             TypeKind::Int(bits @ 1..=64) => {
                 self.intern_constant(ty, ConstKind::Int(value & (!0 >> (64 - bits))))
             }
@@ -221,6 +222,7 @@ impl Module {
     }
 
     /// The value in every lane of a vector, or a scalar itself.
+    #[inline]
     pub fn as_splat(&self, constant: Const) -> Option<Const> {
         match (self.types.lanes(self.constant(constant).ty), &self.constant(constant).kind) {
             (None, _) => Some(constant),
@@ -229,6 +231,7 @@ impl Module {
         }
     }
 
+    #[inline]
     pub fn as_function(&self, constant: Const) -> Option<FuncId> {
         match self.constant(constant).kind {
             ConstKind::Function(id) => Some(id),

@@ -27,6 +27,8 @@ pub struct DebugNode {
     pub distinct: bool,
     /// The fields that are set, in the order of [`Field`].
     fields: Vec<(Field, FieldValue)>,
+    /// A bit for each of them, by its number. Most fields that are asked for are not set.
+    present: u128,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -199,7 +201,12 @@ pub mod sp_flags {
 impl DebugNode {
     /// A node with no fields but the tag that its kind implies, if it does.
     pub fn new(kind: DebugKind) -> Self {
-        let node = Self { kind, distinct: false, fields: Vec::new() };
+        let node = Self {
+            kind,
+            distinct: false,
+            fields: Vec::with_capacity(kind.fields().len().min(8)),
+            present: 0,
+        };
         match kind {
             DebugKind::BasicType => node.with(Field::Tag, 0x24u32),
             DebugKind::StringType => node.with(Field::Tag, 0x12u32),
@@ -220,6 +227,7 @@ impl DebugNode {
     }
 
     /// Sets a field. An empty string unsets it, and so does zero unless its [`FieldType`] says otherwise.
+    #[inline]
     pub fn set(&mut self, field: Field, value: impl Into<FieldValue>) {
         debug_assert!(self.kind.fields().contains(&field), "{:?} has no {field:?}", self.kind);
         let value = value.into();
@@ -228,19 +236,31 @@ impl DebugNode {
             FieldValue::Int(0) => matches!(field.ty(), FieldType::Optional | FieldType::Bound),
             _ => true,
         };
-        match (self.fields.binary_search_by_key(&field, |entry| entry.0), is_set) {
-            (Ok(index), true) => self.fields[index].1 = value,
-            (Ok(index), false) => drop(self.fields.remove(index)),
-            (Err(index), true) => self.fields.insert(index, (field, value)),
-            (Err(_), false) => {}
+        if !is_set && !self.has(field) {
+            return;
         }
+        let place = self.fields.iter().position(|entry| entry.0 >= field).unwrap_or(self.fields.len());
+        match (self.has(field), is_set) {
+            (true, true) => return self.fields[place].1 = value,
+            (true, false) => drop(self.fields.remove(place)),
+            (false, _) => self.fields.insert(place, (field, value)),
+        }
+        self.present ^= 1 << field as u8;
     }
 
+    #[inline]
+    fn has(&self, field: Field) -> bool {
+        self.present >> field as u8 & 1 == 1
+    }
+
+    #[inline]
     pub fn get(&self, field: Field) -> FieldValue {
-        self.fields.iter().find(|entry| entry.0 == field).map_or(FieldValue::Absent, |entry| entry.1)
+        let fields = if self.has(field) { &self.fields[..] } else { &[] };
+        fields.iter().find(|entry| entry.0 == field).map_or(FieldValue::Absent, |entry| entry.1)
     }
 
     /// A number, enumerant or mask; zero if the field holds none.
+    #[inline]
     pub fn int(&self, field: Field) -> u64 {
         if let FieldValue::Int(value) = self.get(field) { value } else { 0 }
     }

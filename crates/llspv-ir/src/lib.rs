@@ -48,6 +48,7 @@ mod expansion;
 mod id_map;
 mod instruction;
 mod intrinsic;
+mod kinds;
 mod layout;
 pub mod limits;
 mod memory_semantics;
@@ -81,6 +82,7 @@ pub use instruction::{
     Ordering, RmwOp, SyncScope,
 };
 pub use intrinsic::{Intrinsic, Overload, intrinsic_stem};
+pub use kinds::Kinds;
 pub use layout::{Align, DataLayout};
 pub use metadata::{Attachment, Location, Md, Metadata};
 pub use module::{FuncId, Function, Global, GlobalId, GlobalKind, Linkage, Module};

@@ -45,8 +45,8 @@ pub struct Module {
     pub(crate) bodies: Bodies,
     pub(crate) expanded_parts: AtomicUsize,
     pub(crate) constants: Interner<Const, Constant>,
-    /// The first `i32`s, which number lanes and members, and so are asked for again and again.
-    pub(crate) small_numbers: [OnceLock<Const>; 32],
+    /// The first `i32`s, which number lanes, members and bits, and so are asked for again and again.
+    pub(crate) small_numbers: [OnceLock<Const>; 64],
     pub(crate) attribute_lists: Interner<Attrs, Attributes>,
 }
 
@@ -182,7 +182,7 @@ impl Default for Module {
             bodies: Bodies::default(),
             expanded_parts: AtomicUsize::new(0),
             constants: Interner::default(),
-            small_numbers: Default::default(),
+            small_numbers: [const { OnceLock::new() }; _],
             attribute_lists: Interner::default(),
         };
         module.intern_attributes(Attributes::default());
@@ -194,7 +194,7 @@ impl Module {
     /// Makes what the tables hold now quicker to reach, and to find again without a lock. It changes no id.
     pub fn settle(&mut self) {
         self.strings.0.settle();
-        self.types.0.settle();
+        self.types.settle();
         self.constants.settle();
         self.attribute_lists.settle();
         self.metadata.settle();

@@ -30,44 +30,72 @@ impl Body {
     pub fn rewrite(
         &mut self,
         module: &Module,
+        pass: impl FnMut(&mut Builder, Inst) -> Result<Edit>,
+    ) -> Result<()> {
+        self.rewrite_where(module, |_, _| true, pass)
+    }
+
+    /// As [`rewrite`](Self::rewrite), for a pass that keeps all but the instructions that it wants.
+    pub fn rewrite_where(
+        &mut self,
+        module: &Module,
+        is_wanted: impl Fn(&Self, Inst) -> bool + Copy,
         mut pass: impl FnMut(&mut Builder, Inst) -> Result<Edit>,
     ) -> Result<()> {
         let layout = std::mem::take(&mut self.layout);
         let Some(&entry) = layout.first() else { return Ok(()) };
+        self.layout.reserve(layout.len());
         let mut replacements = Replacements::default();
         let mut tails: Vec<(Block, Block)> = Vec::new();
-        let mut old = Vec::new();
         let mut builder = Builder::at_end(module, self, entry);
         for &block in &layout {
-            old.clear();
-            old.append(&mut builder.body.blocks[block]);
             builder.start_block(block);
-            for &inst in &old {
-                if !replacements.0.is_empty() {
-                    replacements.apply(builder.body.operands_mut(inst));
+            let old = std::mem::take(&mut builder.body.blocks[block]);
+            let mut rest = &old[..];
+            while let Some(place) = builder.body.find_wanted(rest, &mut replacements, is_wanted) {
+                let (kept, inst) = (&mut builder.body.blocks[builder.block], rest[place]);
+                if rest.len() == old.len() {
+                    kept.reserve(old.len() + old.len() / 2);
                 }
-                let (pos, first_new) = (builder.body[inst].pos, builder.body.inst_count());
-                (builder.pos, builder.location) = (pos, builder.body[inst].location);
-                match pass(&mut builder, inst).map_err(|error| error.at(pos))? {
-                    Edit::Replace(value) if value != inst.into() => {
-                        let value = with_pointee_of(&mut builder, inst, value);
-                        if let Some(new) = value.as_inst().filter(|new| new.index() >= first_new) {
-                            builder.body.pass_name(inst, new);
-                        }
-                        replacements.insert(inst, value);
-                    }
-                    Edit::Keep | Edit::Replace(_) => builder.body.blocks[builder.block].push(inst),
-                    Edit::Remove => {}
-                }
+                kept.extend_from_slice(&rest[..place]);
+                rest = &rest[place + 1..];
+                builder.edit(inst, &mut replacements, &mut pass)?;
+            }
+            if rest.len() == old.len() {
+                builder.body.blocks[block] = old;
+            } else {
+                builder.body.blocks[builder.block].extend_from_slice(rest);
             }
             if builder.block != block {
                 tails.push((block, builder.block));
             }
         }
         drop(builder);
-        replacements.apply(self.all_operands_mut());
+        if !replacements.0.is_empty() {
+            replacements.apply(self.all_operands_mut());
+        }
         self.move_phi_edges(&layout, &tails);
         Ok(())
+    }
+
+    /// The place of the first of `insts` that is wanted. Up to there, operands get their replacements.
+    #[inline(always)]
+    fn find_wanted(
+        &mut self,
+        insts: &[Inst],
+        replacements: &mut Replacements,
+        is_wanted: impl Fn(&Self, Inst) -> bool,
+    ) -> Option<usize> {
+        let has_replacements = !replacements.0.is_empty();
+        for (place, &inst) in insts.iter().enumerate() {
+            if has_replacements {
+                replacements.apply(self.operands_mut(inst));
+            }
+            if is_wanted(self, inst) {
+                return Some(place);
+            }
+        }
+        None
     }
 
     /// Makes the phis of `blocks` name each split block's tail in place of its head.
@@ -124,11 +152,42 @@ impl Body {
     }
 }
 
+impl Builder<'_> {
+    /// Shows a pass one instruction, and does as it says.
+    #[inline(always)]
+    fn edit(
+        &mut self,
+        inst: Inst,
+        replacements: &mut Replacements,
+        pass: impl FnOnce(&mut Self, Inst) -> Result<Edit>,
+    ) -> Result<()> {
+        let (pos, first_new) = (self.body[inst].pos, self.body.inst_count());
+        (self.pos, self.location) = (pos, self.body[inst].location);
+        match pass(self, inst).map_err(|error| error.at(pos))? {
+            Edit::Replace(value) if value != inst.into() => {
+                let value = with_pointee_of(self, inst, value);
+                if let Some(new) = value.as_inst().filter(|new| new.index() >= first_new) {
+                    self.body.pass_name(inst, new);
+                }
+                replacements.insert(inst, value, first_new);
+            }
+            Edit::Keep | Edit::Replace(_) => self.body.blocks[self.block].push(inst),
+            Edit::Remove => {}
+        }
+        Ok(())
+    }
+}
+
 /// A user may need the pointee that the replaced pointer had, so its replacement gets that too.
+#[inline]
 fn with_pointee_of(builder: &mut Builder, old: Inst, new: Value) -> Value {
     let ty = builder.body[old].ty;
-    let only_pointee_differs = builder.module.types.agree(ty, builder.type_of(new));
-    if only_pointee_differs && builder.body[old].op != Op::Phi { builder.bitcast(new, ty) } else { new }
+    let only_pointee_differs = ty.has_pointers() && builder.module.types.agree(ty, builder.type_of(new));
+    if only_pointee_differs && !matches!(builder.body[old].op, Op::Phi) {
+        builder.bitcast(new, ty)
+    } else {
+        new
+    }
 }
 
 #[derive(Default)]
@@ -140,13 +199,14 @@ impl Replacements {
         *self.0.get(value.as_inst()?.index())?
     }
 
-    fn insert(&mut self, inst: Inst, value: Value) {
+    #[inline]
+    fn insert(&mut self, inst: Inst, value: Value, inst_count: usize) {
         // Values in unreachable code can stand for each other in a ring.
         if self.resolve(value) == inst.into() {
             return;
         }
         if self.0.len() <= inst.index() {
-            self.0.resize(2 * inst.index() + 1, None);
+            self.0.resize(inst_count, None);
         }
         self.0[inst.index()] = Some(value);
     }
@@ -160,13 +220,11 @@ impl Replacements {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, operands: &mut [Value]) {
-        if !self.0.is_empty() {
-            for operand in operands {
-                if self.get(*operand).is_some() {
-                    *operand = self.resolve(*operand);
-                }
+        for operand in operands {
+            if let Some(next) = self.get(*operand) {
+                *operand = self.resolve(next);
             }
         }
     }

@@ -120,12 +120,16 @@ impl Hash for Struct {
 }
 
 /// The module's types.
-pub struct Types(pub(crate) Interner<usize, TypeKind>);
+pub struct Types {
+    all: Interner<usize, TypeKind>,
+    /// The pointers to each settled type in the spaces of OpenCL C, which are asked for again and again.
+    pointers: Vec<[OnceLock<Type>; 5]>,
+}
 
 impl Default for Types {
     fn default() -> Self {
         use TypeKind::{Float, Int, Label, Metadata, Void};
-        let types = Self(Interner::default());
+        let types = Self { all: Interner::default(), pointers: Vec::new() };
         let floats = [FloatKind::Half, FloatKind::Float, FloatKind::Double].map(Float);
         for kind in
             [Void].into_iter().chain([1, 8, 16, 32, 64].map(Int)).chain(floats).chain([Label, Metadata])
@@ -141,19 +145,25 @@ impl Index<Type> for Types {
 
     #[inline]
     fn index(&self, ty: Type) -> &TypeKind {
-        &self.0.table[ty.index()]
+        &self.all.table[ty.index()]
     }
 }
 
 /// Making types.
 impl Types {
+    pub(crate) fn settle(&mut self) {
+        self.all.settle();
+        self.pointers.resize_with(self.count(), Default::default);
+    }
+
+    #[inline(never)]
     pub fn intern(&self, kind: TypeKind) -> Type {
-        self.id_at(self.0.intern(kind))
+        self.id_at(self.all.intern(kind))
     }
 
     #[inline]
     fn id_at(&self, index: usize) -> Type {
-        Type::new(index, &self.0.table[index])
+        Type::new(index, &self.all.table[index])
     }
 
     pub fn int(&self, bits: u32) -> Type {
@@ -172,8 +182,11 @@ impl Types {
         self.pointer_to(Type::I8, space)
     }
 
+    #[inline]
     pub fn pointer_to(&self, pointee: Type, space: AddressSpace) -> Type {
-        self.intern(TypeKind::Pointer { space, pointee })
+        let intern = || self.intern(TypeKind::Pointer { space, pointee });
+        let known = self.pointers.get(pointee.index()).and_then(|spaces| spaces.get(space.0 as usize));
+        known.map_or_else(intern, |known| *known.get_or_init(intern))
     }
 
     pub fn vector(&self, element: Type, len: u32) -> Type {
@@ -200,7 +213,7 @@ impl Types {
     /// A new identified struct, opaque until [`define_struct`](Self::define_struct). Names need not differ.
     pub fn identified_struct(&self, name: Symbol) -> Type {
         let made = Struct { name: Some(name), body: OnceLock::new(), layout: OnceLock::new() };
-        self.id_at(self.0.table.push(TypeKind::Struct(Box::new(made))))
+        self.id_at(self.all.table.push(TypeKind::Struct(Box::new(made))))
     }
 
     /// Gives an opaque struct its members. False if `ty` is no opaque struct.
@@ -210,7 +223,7 @@ impl Types {
 
     /// Names an identified struct, for formats in which a use may come before the name.
     pub fn rename_struct(&mut self, ty: Type, name: Symbol) {
-        if let TypeKind::Struct(made) = &mut self.0.table[ty.index()]
+        if let TypeKind::Struct(made) = &mut self.all.table[ty.index()]
             && let Some(old) = &mut made.name
         {
             *old = name;
@@ -219,7 +232,7 @@ impl Types {
 
     /// Replaces the members of an identified struct in place, and forgets any struct's layout.
     pub(crate) fn map_members(&mut self, ty: Type, new: impl Fn(Type) -> Type) {
-        if let TypeKind::Struct(made) = &mut self.0.table[ty.index()] {
+        if let TypeKind::Struct(made) = &mut self.all.table[ty.index()] {
             made.layout.take();
             if let (Some(_), Some((members, _))) = (made.name, made.body.get_mut()) {
                 members.iter_mut().for_each(|member| *member = new(*member));
@@ -228,6 +241,7 @@ impl Types {
     }
 
     /// `scalar`, or a vector of it if `shape` is a vector.
+    #[inline]
     pub fn shaped_like(&self, shape: Type, scalar: Type) -> Type {
         self.lanes(shape).map_or(scalar, |len| self.vector(scalar, len))
     }
@@ -237,7 +251,7 @@ impl Types {
 impl Types {
     /// How many types there are, for tables indexed by type.
     pub fn count(&self) -> usize {
-        self.0.table.len()
+        self.all.table.len()
     }
 
     /// Readers ask this as they add types.
@@ -251,7 +265,7 @@ impl Types {
 
     /// The types that exist now.
     pub fn ids(&self) -> impl Iterator<Item = Type> + use<> {
-        self.0.table.ids().map(|index| self.id_at(index)).collect::<Vec<_>>().into_iter()
+        self.all.table.ids().map(|index| self.id_at(index)).collect::<Vec<_>>().into_iter()
     }
 
     /// What `ty` is, if its id says that it is worth looking.
@@ -353,6 +367,7 @@ impl Types {
     }
 
     /// How many elements or members a vector, array or struct has.
+    #[inline]
     pub fn member_count(&self, ty: Type) -> Option<u64> {
         match &self[ty] {
             TypeKind::Vector { len, .. } => Some(u64::from(*len)),
@@ -363,6 +378,7 @@ impl Types {
     }
 
     /// The type of a struct's member, or of any element of a vector or array.
+    #[inline]
     pub fn member(&self, ty: Type, index: u64) -> Option<Type> {
         match &self[ty] {
             TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => Some(*element),
@@ -396,8 +412,16 @@ impl Types {
 
     /// Whether two types are the same but for the pointee of a pointer, or of a vector's pointers. A
     /// pointer inside an aggregate takes its type from the aggregate, so aggregates agree only if equal.
-    #[inline]
+    #[inline(always)]
     pub fn agree(&self, a: Type, b: Type) -> bool {
-        a == b || (a.has_pointers() && self.space(a) == self.space(b) && self.lanes(a) == self.lanes(b))
+        a == b || (a.has_pointers() && self.pointers_agree(a, b))
+    }
+
+    #[inline]
+    fn pointers_agree(&self, a: Type, b: Type) -> bool {
+        match (&self[a], &self[b]) {
+            (TypeKind::Pointer { space, .. }, TypeKind::Pointer { space: other, .. }) => space == other,
+            _ => self.space(a) == self.space(b) && self.lanes(a) == self.lanes(b),
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Functions that only pass their arguments on to another.
 
-use crate::{Body, Builder, CallingConvention, FuncId, Inst, Linkage, Module, Op, Operands, Result, Type};
+use crate::{
+    Body, Builder, CallingConvention, FuncId, Inst, Kinds, Linkage, Module, Op, Operands, Result, Type,
+};
 use rustc_hash::FxHashMap;
 
 /// Neither SPIR-V nor recent LLVM lets a kernel be called. One that is gives its body to a function, which its callers
@@ -12,11 +14,11 @@ pub fn separate_called_kernels(module: &mut Module, affixes: [&str; 2]) -> Resul
     }
     let mut calls: Vec<(FuncId, Inst, FuncId)> = Vec::new();
     for (caller, body) in module.bodies() {
-        for call in body.insts() {
+        body.insts_of(Kinds::CALL).for_each(|call| {
             let kernel =
                 body.callee_through_casts(module, call).filter(|&id| module.functions[id].is_kernel());
             calls.extend(kernel.map(|kernel| (caller, call, kernel)));
-        }
+        });
     }
     let mut inner_of: FxHashMap<FuncId, FuncId> = FxHashMap::default();
     for &(_, _, kernel) in &calls {

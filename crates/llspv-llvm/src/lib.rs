@@ -17,7 +17,7 @@ mod results;
 mod text;
 mod unwinding;
 
-pub use bitcode::{is_bitcode, read_bitcode, write_bitcode};
+pub use bitcode::{is_bitcode, read_bitcode, read_reached_bitcode, write_bitcode};
 pub use intrinsics::recognise_imported_intrinsics;
 pub use release::Release;
 pub use text::{print_block, print_instruction, print_type, read_text, write_text};

@@ -9,7 +9,7 @@ use llspv_ir::{Body, Inst, Module, Op};
 pub(crate) fn forget_phis(module: &Module, body: &mut Body, before: &[Inst]) {
     let count = before.iter().rev().take_while(|&&inst| body[inst].op == Op::Phi).count();
     for &phi in &before[before.len() - count..] {
-        body[phi].op = Op::Freeze;
+        body.set_op(phi, Op::Freeze);
         body.set_operands(phi, &[module.undef(body[phi].ty).into()]);
     }
 }

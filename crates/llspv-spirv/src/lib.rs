@@ -12,5 +12,6 @@ pub use check::{Findings, OperandForm, check};
 pub use debug_info::DebugForm;
 pub use emit::{DebugOptions, EmitOptions, Sections, emit};
 pub use lift::{
-    Destination, LiftOptions, SpecConstant, Specialisation, lift, remove_repeated_attachments, spec_constants,
+    Destination, LiftOptions, SpecConstant, Specialisation, lift, lift_reached, remove_repeated_attachments,
+    spec_constants,
 };

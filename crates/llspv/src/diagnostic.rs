@@ -96,7 +96,7 @@ fn source_notes(error: &llspv_ir::Error, input: &[u8]) -> Vec<String> {
         (Kind::Spirv(_), None) => Vec::new(),
         (_, None) if error.function().is_none() => Vec::new(),
         (kind, _) => {
-            let module = crate::input::read_llvm(input);
+            let module = crate::input::read_llvm(input, None);
             module
                 .map(|module| source_place::in_llvm(&module, error, kind == Kind::Bitcode))
                 .unwrap_or_default()

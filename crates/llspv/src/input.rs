@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZeroUsize;
 
 use llspv_grammar::Format;
+use llspv_ir::analysis::Roots;
 use llspv_ir::{Error, Module, Remedy, Result, limits};
 
 use crate::Inspection;
@@ -63,10 +64,10 @@ pub fn source(input: &[u8], takes_spirv: bool) -> Result<Source<'_>, crate::Erro
     }
 }
 
-pub fn read_llvm(input: &[u8]) -> Result<Module> {
+pub fn read_llvm(input: &[u8], roots: Option<Roots>) -> Result<Module> {
     match Kind::of(input) {
         Kind::LlvmText => llspv_llvm::read_text(input),
-        Kind::Bitcode => llspv_llvm::read_bitcode(input),
+        Kind::Bitcode => llspv_llvm::read_reached_bitcode(input, roots),
         Kind::Spirv(_) => {
             Err(Error::invalid("the input is SPIR-V, not LLVM IR").with_remedy(Remedy::TranslateToLlvm))
         }

@@ -4,7 +4,7 @@ use petgraph::Direction;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::{FuncId, IdMap, Module, Op, TiVec};
+use crate::{FuncId, IdMap, Kinds, Module, TiVec};
 
 /// The direct calls of a module, those through a constant cast included.
 pub struct CallGraph {
@@ -30,15 +30,13 @@ impl CallGraph {
         let mut has_indirect_call: TiVec<FuncId, bool> = vec![false; module.functions.len()].into();
         let mut last_caller = IdMap::default();
         for (caller, body) in module.bodies() {
-            for call in body.insts().filter(|&inst| matches!(body[inst].op, Op::Call { .. })) {
-                match body.callee_through_casts(module, call) {
-                    Some(callee) if last_caller.insert(callee, caller) != Some(caller) => {
-                        calls.add_edge(node(caller), node(callee), ());
-                    }
-                    Some(_) => {}
-                    None => has_indirect_call[caller] = true,
+            body.insts_of(Kinds::CALL).for_each(|call| match body.callee_through_casts(module, call) {
+                Some(callee) if last_caller.insert(callee, caller) != Some(caller) => {
+                    calls.add_edge(node(caller), node(callee), ());
                 }
-            }
+                Some(_) => {}
+                None => has_indirect_call[caller] = true,
+            });
         }
         Self { calls, has_indirect_call }
     }

@@ -12,4 +12,4 @@ pub use derivations::{Derivations, pointer_operands};
 pub use effects::{PointerUse, pointer_use};
 pub use loops::{Cycles, IrreducibleCycle, Loops};
 pub use pointers::{Place, PointerTracer};
-pub use reachable::Reachable;
+pub use reachable::{Reachable, Roots};

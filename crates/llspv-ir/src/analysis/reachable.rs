@@ -1,6 +1,9 @@
 //! Which functions and globals can be reached from some others, through calls, addresses and initialisers.
 
-use crate::{Const, Module, TiVec};
+use crate::{Body, Const, FuncId, IdMap, Module, Result, TiVec};
+
+/// Says, of a module whose bodies are not read yet, what the functions that are worth reading are reached from.
+pub type Roots<'a> = &'a (dyn Fn(&Module) -> Vec<Const> + Sync);
 
 /// A set of constants that is closed under use. A function or a global is in it if its address is.
 pub struct Reachable<'m> {
@@ -33,6 +36,7 @@ impl<'m> Reachable<'m> {
     pub fn extend_and_visit(&mut self, roots: impl IntoIterator<Item = Const>, mut visit: impl FnMut(Const)) {
         let (module, follows_debug_uses) = (self.module, self.follows_debug_uses);
         let mut pending = Vec::new();
+        self.is_reached.resize(module.constant_count(), false);
         let mut reach = |constant, pending: &mut Vec<Const>| {
             if !std::mem::replace(&mut self.is_reached[constant], true) {
                 pending.push(constant);
@@ -46,16 +50,36 @@ impl<'m> Reachable<'m> {
                 reach(part, &mut pending);
             }
             let Some(body) = module.as_function(constant).and_then(|id| module.body(id)) else { continue };
-            for inst in body.insts().filter(|&inst| follows_debug_uses || !body[inst].op.is_debug()) {
+            body.insts().filter(|&inst| follows_debug_uses || !body[inst].op.is_debug()).for_each(|inst| {
                 for operand in body.operands(inst).iter().filter_map(|operand| operand.as_const()) {
                     reach(operand, &mut pending);
                 }
-            }
+            });
         }
     }
 }
 
 impl Module {
+    /// For a module that has no bodies yet: calls `read` on each function that `roots` reach, through the bodies that
+    /// it gives.
+    pub fn read_reached<T: AsRef<Body>>(
+        &self,
+        roots: Roots,
+        mut read: impl FnMut(FuncId) -> Result<Option<T>>,
+    ) -> Result<IdMap<FuncId, T>> {
+        let (mut reachable, mut all, mut pending) = (Reachable::new(self), IdMap::default(), Vec::new());
+        reachable.extend_and_visit(roots(self), |constant| pending.extend(self.as_function(constant)));
+        while let Some(id) = pending.pop() {
+            let Some(found) = read(id)? else { continue };
+            let body = found.as_ref();
+            let operands = body.insts().flat_map(|inst| body.operands(inst));
+            let constants = operands.filter_map(|operand| operand.as_const());
+            reachable.extend_and_visit(constants, |constant| pending.extend(self.as_function(constant)));
+            all.insert(id, found);
+        }
+        Ok(all)
+    }
+
     /// Removes every function and global that `roots` do not reach. Debug information and other metadata that named one
     /// get an undefined value.
     pub fn remove_unreachable(&mut self, roots: Vec<Const>) {

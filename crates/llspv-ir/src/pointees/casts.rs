@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::constants::TypedConstants;
 use super::needs::Needs;
+use super::repoint;
 use crate::{
-    Body, CastOp, Const, ConstKind, Edit, FuncId, IdMap, Inst, Module, Op, Result, TiVec, Type, Value,
-    ValueKind,
+    Body, CastOp, Const, ConstKind, Edit, Flags, FuncId, Inst, Instruction, Module, Op, Pos, Result, TiVec,
+    Type, Value, ValueKind,
 };
 
 const BITCAST: Op = Op::Cast(CastOp::Bitcast);
@@ -20,16 +21,27 @@ pub(super) fn insert(
     constants: &mut TypedConstants,
 ) -> Result<()> {
     let needs = Needs { module, declared, returned: module.signature(id).result };
-    let mut casts = Casts::default();
     let mut has_idle_cast = false;
     // An instruction's needs depend on its operands, so all are known before one is replaced.
     let mut wanted = Vec::new();
     for &block in &body.layout {
         for &inst in &body.blocks[block] {
-            if is_plainly_typed(module, body, inst) {
+            let instruction = &body[inst];
+            if takes_no_pointer(instruction) {
                 continue;
             }
-            for (index, &operand) in body.operands(inst).iter().enumerate() {
+            let operands = body.operands(inst);
+            if operands.is_empty() {
+                continue;
+            }
+            if let Some((pointer, pointee)) = plain_access(body, instruction, operands, with_pointers) {
+                let need = repoint(module, pointer, pointee);
+                if need != pointer {
+                    wanted.push((inst, 0, need));
+                }
+                continue;
+            }
+            for (index, &operand) in operands.iter().enumerate() {
                 let (ty, is_untyped_inside) = match operand.kind() {
                     ValueKind::Inst(source) => (body[source].ty, false),
                     ValueKind::Const(constant) => (module.constant(constant).ty, with_pointers[constant]),
@@ -37,13 +49,16 @@ pub(super) fn insert(
                 };
                 let need = ty.has_pointers().then(|| needs.of(body, inst, index)).flatten().unwrap_or(ty);
                 if need != ty || is_untyped_inside {
-                    wanted.push((inst, index, need));
+                    wanted.push((inst, index as u32, need));
                 }
             }
             has_idle_cast |= idle_cast(module, body, inst).is_some();
         }
     }
+    body.reserve(wanted.len());
+    let mut casts = Casts::new(if wanted.is_empty() { 0 } else { body.inst_count() });
     for (inst, index, need) in wanted {
+        let index = index as usize;
         let operand = body.operands(inst)[index];
         let operand = operand.as_const().map_or(operand, |constant| constants.typed(module, constant).into());
         body.operands_mut(inst)[index] = casts.to(module, body, operand, need);
@@ -51,24 +66,43 @@ pub(super) fn insert(
     }
     casts.place(body);
     if has_idle_cast {
-        body.rewrite(module, |builder, inst| {
+        let is_cast = |body: &Body, inst: Inst| matches!(body[inst].op, BITCAST);
+        body.rewrite_where(module, is_cast, |builder, inst| {
             Ok(idle_cast(module, builder.body, inst).map_or(Edit::Keep, Edit::Replace))
         })?;
     }
     Ok(())
 }
 
-/// A quick test that most instructions pass, and none that needs a cast.
-#[inline]
-fn is_plainly_typed(module: &Module, body: &Body, inst: Inst) -> bool {
+#[inline(always)]
+fn takes_no_pointer(instruction: &Instruction) -> bool {
+    match instruction.op {
+        Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => !instruction.ty.has_pointers(),
+        op => matches!(op, Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch),
+    }
+}
+
+/// For the commonest uses of a pointer that an instruction made: its type, and what it must point to.
+#[inline(always)]
+fn plain_access(
+    body: &Body,
+    instruction: &Instruction,
+    operands: &[Value],
+    with_pointers: &TiVec<Const, bool>,
+) -> Option<(Type, Type)> {
     let type_of = |value: Value| value.as_inst().map(|source| body[source].ty);
-    let holds = |pointer, ty| type_of(pointer).and_then(|pointer| module.types.pointee(pointer)) == Some(ty);
-    match (body[inst].op, body.operands(inst)) {
-        (Op::Load(_), &[pointer]) => holds(pointer, body[inst].ty),
-        (Op::Store(_), &[pointer, value]) => type_of(value).is_some_and(|ty| holds(pointer, ty)),
-        (Op::Alloca { .. }, []) => true,
-        (Op::ExtractElement | Op::InsertElement | Op::ShuffleVector, _) => !body[inst].ty.has_pointers(),
-        (op, _) => matches!(op, Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch),
+    let is_number = |index: &Value| index.as_const().is_none_or(|index| !with_pointers[index]);
+    match (instruction.op, operands) {
+        (Op::Load(_), &[pointer]) => Some((type_of(pointer)?, instruction.ty)),
+        (Op::Gep { source }, &[base, ..])
+            if !instruction.ty.is_vector() && operands[1..].iter().all(is_number) =>
+        {
+            Some((type_of(base)?, source))
+        }
+        (Op::Store(_), &[pointer, value]) => {
+            Some((type_of(pointer)?, type_of(value).filter(|ty| !ty.has_pointers())?))
+        }
+        _ => None,
     }
 }
 
@@ -79,20 +113,24 @@ fn idle_cast(module: &Module, body: &Body, inst: Inst) -> Option<Value> {
     (body.type_of(module, operand) == body[inst].ty).then_some(operand)
 }
 
-#[derive(Default)]
 struct Casts {
-    /// What follows each instruction that is cast, and each of its casts but the last.
-    next: IdMap<Inst, Inst>,
-    /// The last cast of each instruction.
-    last: IdMap<Inst, Inst>,
-    /// Every cast but an instruction's first, which most often is its only one.
+    /// The first cast of each instruction, which most often is its only one.
+    first: TiVec<Inst, Option<Inst>>,
+    /// Its others, in order.
+    later: FxHashMap<Inst, Vec<Inst>>,
+    /// Every cast but an instruction's first.
     made: FxHashMap<(Value, Type), Inst>,
-    count: usize,
     /// The casts of parameters and constants.
     at_entry: Vec<Inst>,
 }
 
 impl Casts {
+    fn new(inst_count: usize) -> Self {
+        let (later, made, at_entry) = Default::default();
+        Self { first: vec![None; inst_count].into(), later, made, at_entry }
+    }
+
+    #[inline(always)]
     fn to(&mut self, module: &Module, body: &mut Body, value: Value, ty: Type) -> Value {
         if body.type_of(module, value) == ty {
             return value;
@@ -103,44 +141,52 @@ impl Casts {
         {
             return module.intern_constant(ty, kind.clone()).into();
         }
-        let source = value.as_inst().filter(|&source| body[source].op != Op::Param);
-        let first = source.and_then(|source| self.next.get(source));
-        if let Some(cast) =
-            first.filter(|&cast| body[cast].ty == ty).or_else(|| self.made.get(&(value, ty)).copied())
-        {
-            return cast.into();
+        let source = value.as_inst().filter(|&source| !matches!(body[source].op, Op::Param));
+        match source.map(|source| (source, self.first[source])) {
+            Some((source, None)) => (*self.first[source].insert(cast_of(body, value, ty))).into(),
+            Some((_, Some(first))) if body[first].ty == ty => first.into(),
+            _ => self.other(body, value, source, ty).into(),
         }
-        let cast = body.add_inst(BITCAST, ty, &[value]);
-        self.count += 1;
-        if source.is_none() || first.is_some() {
-            self.made.insert((value, ty), cast);
-        }
-        match source {
-            Some(source) => {
-                (body[cast].pos, body[cast].location) = (body[source].pos, body[source].location);
-                self.next.insert(self.last.insert(source, cast).unwrap_or(source), cast);
-            }
-            None => self.at_entry.push(cast),
-        }
-        cast.into()
+    }
+
+    fn other(&mut self, body: &mut Body, value: Value, source: Option<Inst>, ty: Type) -> Inst {
+        *self.made.entry((value, ty)).or_insert_with(|| match source {
+            Some(source) => *self.later.entry(source).or_default().push_mut(cast_of(body, value, ty)),
+            None => *self.at_entry.push_mut(body.add_inst(BITCAST, ty, &[value])),
+        })
     }
 
     fn place(self, body: &mut Body) {
-        if self.count == 0 {
+        if self.first.is_empty() {
             return;
         }
         let mut waiting = self.at_entry;
-        let mut old = Vec::new();
-        for place in 0..body.layout.len() {
-            let block = body.layout[place];
-            old.append(&mut body.blocks[block]);
-            for inst in old.drain(..) {
-                if body[inst].op != Op::Phi {
-                    body.blocks[block].append(&mut waiting);
-                }
-                body.blocks[block].push(inst);
-                waiting.extend(std::iter::successors(self.next.get(inst), |&cast| self.next.get(cast)));
+        let mut placed = Vec::new();
+        for &block in &body.layout {
+            let old = &body.blocks[block];
+            if waiting.is_empty() && old.iter().all(|&inst| self.first[inst].is_none()) {
+                continue;
             }
+            placed.reserve(old.len() + old.len() / 2);
+            for &inst in old {
+                if !waiting.is_empty() && !matches!(body[inst].op, Op::Phi) {
+                    waiting.drain(..).for_each(|cast| placed.push(cast));
+                }
+                placed.push(inst);
+                if let Some(first) = self.first[inst] {
+                    waiting.push(first);
+                    self.later.get(&inst).into_iter().for_each(|later| waiting.extend(later));
+                }
+            }
+            body.blocks[block] = std::mem::take(&mut placed);
         }
     }
+}
+
+/// A cast that shares the place of the instruction that it casts.
+#[inline(always)]
+fn cast_of(body: &mut Body, value: Value, ty: Type) -> Inst {
+    let place =
+        value.as_inst().map_or((Pos::UNKNOWN, None), |source| (body[source].pos, body[source].location));
+    body.add_placed(BITCAST, ty, Flags::empty(), place, &[value])
 }

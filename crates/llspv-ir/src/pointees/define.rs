@@ -16,8 +16,8 @@ pub(super) fn define_types(
     }
     for place in 0..body.layout.len() {
         let block = body.layout[place];
-        for place in 0..body.blocks[block].len() {
-            let inst = body.blocks[block][place];
+        let insts = std::mem::take(&mut body.blocks[block]);
+        for &inst in &insts {
             if body[inst].ty.has_pointers() {
                 let guess = inference.as_deref_mut().and_then(|inference| inference.pointee(inst));
                 if let (Op::Alloca { ty, .. }, Some(pointee)) = (&mut body[inst].op, guess)
@@ -30,9 +30,11 @@ pub(super) fn define_types(
                 }
             }
         }
+        body.blocks[block] = insts;
     }
 }
 
+#[inline(always)]
 fn pointee(module: &Module, body: &Body, inst: Inst, guess: Option<Type>) -> Option<Type> {
     let type_of = |value| body.type_of(module, value);
     match (body[inst].op, body.operands(inst)) {

@@ -4,7 +4,7 @@
 //! holds a pointer, as each does at `-O0`, stands for the pointer in it.
 
 use super::repoint;
-use crate::{Body, CastOp, Class, Classes, FuncId, Inst, Module, Op, Type, Value, ValueFlags};
+use crate::{Body, CastOp, Class, Classes, FuncId, Inst, Kinds, Module, Op, Type, Value, ValueFlags};
 
 /// Kinds of evidence, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -23,6 +23,7 @@ pub(super) struct Inference {
 }
 
 /// Whether `value` is a variable that holds one pointer.
+#[inline(always)]
 pub(super) fn is_slot(module: &Module, body: &Body, value: Value) -> bool {
     value
         .as_inst()
@@ -82,8 +83,7 @@ impl Inference {
 
     /// Gathers the evidence in a body.
     pub fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
-        self.classes = Classes::default();
-        self.classes.add(body.inst_count() + 1);
+        self.classes = Classes::new(body.inst_count() + 1);
         let mut survey = Survey { module, body, classes: &mut self.classes };
         let (signature, attributes) =
             (module.signature(id), module.attributes(module.functions[id].attributes));
@@ -93,8 +93,13 @@ impl Inference {
         }
         let returned = Class(body.inst_count() as u32);
         survey.vote_in(returned, Rank::Declared, module.types.pointee(signature.result));
-        for inst in body.insts() {
-            survey.instruction(inst, returned);
+        let telling = Kinds::ALLOCA | Kinds::MEMORY | Kinds::CALL | Kinds::RETURN;
+        for &block in &body.layout {
+            for &inst in &body.blocks[block] {
+                if body[inst].op.is(telling) || body[inst].ty.has_pointers() {
+                    survey.instruction(inst, returned);
+                }
+            }
         }
     }
 }
@@ -106,6 +111,7 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
+    #[inline(always)]
     fn instruction(&mut self, inst: Inst, returned: Class) {
         let Self { module, body, .. } = *self;
         let (types, ty, own) = (&module.types, body[inst].ty, Class(inst.index() as u32));
@@ -158,11 +164,13 @@ impl Survey<'_> {
     }
 
     /// The class of a pointer. A slot has none, since its class is that of the pointer in it.
+    #[inline(always)]
     fn class(&self, value: Value) -> Option<Class> {
         let inst = value.as_inst().filter(|&inst| self.module.types.is_pointer(self.body[inst].ty))?;
         (!is_slot(self.module, self.body, value)).then_some(Class(inst.index() as u32))
     }
 
+    #[inline]
     fn join(&mut self, class: Class, value: Value) {
         if let Some(other) = self.class(value) {
             self.classes.join(class, other);
@@ -175,17 +183,18 @@ impl Survey<'_> {
         }
     }
 
+    #[inline(always)]
     fn vote(&mut self, pointer: Value, rank: Rank, pointee: Option<Type>) {
-        if let Some(class) = self.class(pointer) {
+        if let Some(class) = pointee.and_then(|_| self.class(pointer)) {
             self.vote_in(class, rank, pointee);
         }
     }
 
     /// `i8` is what a class gets anyway, and byte offsets say nothing of the bytes, so it has no vote.
+    #[inline(always)]
     fn vote_in(&mut self, class: Class, rank: Rank, pointee: Option<Type>) {
-        if let Some(pointee) =
-            pointee.filter(|&ty| ty != Type::I8 && self.module.types.as_signature(ty).is_none())
-        {
+        let is_function = |ty: Type| !ty.is_storable() && self.module.types.as_signature(ty).is_some();
+        if let Some(pointee) = pointee.filter(|&ty| ty != Type::I8 && !is_function(ty)) {
             self.classes.suggest(class, rank, pointee);
         }
     }

@@ -15,7 +15,7 @@ use constants::TypedConstants;
 use infer::Inference;
 
 use crate::analysis::CallGraph;
-use crate::{Body, Const, FuncId, GlobalKind, Module, Result, TiVec, Type};
+use crate::{Body, Const, FuncId, GlobalKind, Module, Result, TiVec, Type, TypeKind};
 
 pub fn assign(module: &mut Module) -> Result<()> {
     let assignment = Assignment::begin(module);
@@ -73,14 +73,16 @@ pub struct BodyAssigner<'a> {
     with_pointers: &'a TiVec<Const, bool>,
     inference: Inference,
     constants: TypedConstants,
-    /// Each instruction's type as it came.
+    /// Each instruction's type as it came, if any user needs that.
     declared: Vec<Type>,
 }
 
 impl BodyAssigner<'_> {
     pub fn assign(&mut self, module: &Module, id: FuncId, body: &mut Body) -> Result<()> {
         self.declared.clear();
-        self.declared.extend(body.all_instructions_mut().iter().map(|instruction| instruction.ty));
+        if body.may_have_kind(needs::TAKE_DECLARED) {
+            self.declared.extend(body.all_instructions().iter().map(|instruction| instruction.ty));
+        }
         let inference = (!module.typed_pointers).then(|| {
             self.inference.survey(module, id, body);
             &mut self.inference
@@ -91,13 +93,21 @@ impl BodyAssigner<'_> {
 }
 
 /// `pointer`, a pointer type or a vector of one, with another pointee.
-#[inline]
+#[inline(always)]
 fn repoint(module: &Module, pointer: Type, pointee: Type) -> Type {
-    let types = &module.types;
-    match types.space(pointer).filter(|_| pointee_of(module, pointer) != Some(pointee)) {
-        Some(space) => types.shaped_like(pointer, types.pointer_to(pointee, space)),
-        None => pointer,
+    match module.types[pointer] {
+        TypeKind::Pointer { pointee: own, .. } if own == pointee => pointer,
+        TypeKind::Pointer { space, .. } => module.types.pointer_to(pointee, space),
+        _ => repoint_lanes(module, pointer, pointee),
     }
+}
+
+#[cold]
+fn repoint_lanes(module: &Module, pointers: Type, pointee: Type) -> Type {
+    let types = &module.types;
+    types
+        .space(pointers)
+        .map_or(pointers, |space| types.shaped_like(pointers, types.pointer_to(pointee, space)))
 }
 
 /// What a pointer, or each of a vector of them, points to.

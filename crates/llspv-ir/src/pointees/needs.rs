@@ -1,7 +1,10 @@
 //! The type that each use of a pointer needs.
 
 use super::{pointee_of, repoint};
-use crate::{Body, CastOp, Inst, Intrinsic, Module, Op, Type, Value};
+use crate::{Body, CastOp, Inst, Intrinsic, Kinds, Module, Op, Type, Value};
+
+/// The operations that take each pointer at the type that it had before the pass.
+pub(super) const TAKE_DECLARED: Kinds = Kinds::INTRINSIC.union(Kinds::SPIRV).union(Kinds::OPENCL);
 
 pub(super) struct Needs<'a> {
     pub module: &'a Module,

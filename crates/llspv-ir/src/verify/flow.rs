@@ -10,14 +10,25 @@ use crate::{Block, Body, Error, Inst, Module, Op, Result, TiVec, Type, Value, Va
 #[derive(Default)]
 pub(super) struct BodyVerifier {
     in_layout: TiVec<Block, bool>,
-    /// The block of each instruction that has been met.
-    homes: TiVec<Inst, Option<Block>>,
+    /// The block and the type of each instruction that has been met.
+    homes: TiVec<Inst, Option<(Block, Type)>>,
     /// Few uses are left once those of a value from earlier in the block, or from the entry, are set aside.
     doubtful: Vec<Use>,
     phis: Vec<(Inst, Block)>,
     /// The last phi that listed each block.
     listed_by: TiVec<Block, Option<Inst>>,
     operand_types: Vec<Type>,
+}
+
+/// The instruction being checked, and where it is.
+#[derive(Clone, Copy)]
+struct User<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    inst: Inst,
+    block: Block,
+    entry: Block,
+    is_phi: bool,
 }
 
 struct Use {
@@ -50,7 +61,7 @@ impl BodyVerifier {
             return Err(Error::invalid("a block is defined twice"));
         }
         refill(&mut self.homes, body.inst_count(), None);
-        body.params().for_each(|param| self.homes[param] = Some(entry));
+        body.params().for_each(|param| self.homes[param] = Some((entry, body[param].ty)));
         self.doubtful.clear();
         self.phis.clear();
         for &block in &body.layout {
@@ -70,9 +81,14 @@ impl BodyVerifier {
         block: Block,
         entry: Block,
     ) -> Result<()> {
-        let last = body.terminator(block).ok_or_else(|| Error::invalid("a block has no instructions"))?;
-        let mut past_phis = false;
-        for &inst in &body.blocks[block] {
+        let insts = &body.blocks[block][..];
+        let last = *insts.last().ok_or_else(|| Error::invalid("a block has no instructions"))?;
+        let phi_count = body.phis(block).count();
+        if phi_count > 0 && block == entry {
+            return Err(fault(body, insts[0], "a phi is in the first block, where it can have no value"));
+        }
+        self.phis.extend(insts[..phi_count].iter().map(|&phi| (phi, block)));
+        for (place, &inst) in insts.iter().enumerate() {
             let (instruction, operands) = (&body[inst], body.operands(inst));
             let is_phi = matches!(instruction.op, Op::Phi);
             if instruction.op.is_terminator() != (inst == last) {
@@ -82,48 +98,57 @@ impl BodyVerifier {
                     "a block must end in a branch or a return, and have only that one",
                 ));
             }
-            if is_phi {
-                if past_phis {
-                    return Err(fault(body, inst, "a phi is not at the top of its block"));
+            if is_phi && place >= phi_count {
+                return Err(fault(body, inst, "a phi is not at the top of its block"));
+            }
+            let user = User { module, body, inst, block, entry, is_phi };
+            let operation =
+                Operation { module, op: instruction.op, result: instruction.ty, operands, types: &[] };
+            // With a known number of operands, each rule shrinks to a few comparisons.
+            let verdict = match *operands {
+                [only] => Operation { types: &[self.type_of(only, user)?], ..operation }.verify(returns),
+                [first, second] => {
+                    let types = &[self.type_of(first, user)?, self.type_of(second, user)?];
+                    Operation { types, ..operation }.verify(returns)
                 }
-                if block == entry {
-                    return Err(fault(body, inst, "a phi is in the first block, where it can have no value"));
+                _ => {
+                    self.operand_types.clear();
+                    for &operand in operands {
+                        let ty = self.type_of(operand, user)?;
+                        self.operand_types.push(ty);
+                    }
+                    Operation { types: &self.operand_types, ..operation }.verify(returns)
                 }
-                self.phis.push((inst, block));
-            }
-            past_phis = !is_phi;
-            if self.operand_types.len() < operands.len() {
-                self.operand_types.resize(operands.len(), Type::VOID);
-            }
-            let types = &mut self.operand_types[..operands.len()];
-            for (ty, operand) in types.iter_mut().zip(operands) {
-                *ty = match operand.kind() {
-                    ValueKind::Inst(value) => {
-                        let home = *self.homes.get(value).ok_or_else(|| fault(body, inst, UNDEFINED))?;
-                        if home != Some(block) && home != Some(entry) && !is_phi {
-                            self.doubtful.push(Use { value, user: inst, block, is_in_order: home.is_some() });
-                        }
-                        body[value].ty
-                    }
-                    ValueKind::Const(constant) => module.constant(constant).ty,
-                    ValueKind::Block(target) if self.in_layout.get(target) == Some(&true) => Type::LABEL,
-                    ValueKind::Block(_) => {
-                        return Err(fault(
-                            body,
-                            inst,
-                            "an instruction names a block that the function does not have",
-                        ));
-                    }
-                };
-            }
-            if self.homes[inst].replace(block).is_some() {
+            };
+            verdict.map_err(|error| error.at(instruction.pos))?;
+            if self.homes[inst].replace((block, instruction.ty)).is_some() {
                 return Err(fault(body, inst, "an instruction is in the function twice"));
             }
-            Operation { module, op: instruction.op, result: instruction.ty, operands, types }
-                .verify(returns)
-                .map_err(|error| error.at(instruction.pos))?;
         }
         Ok(())
+    }
+
+    /// The type of an operand, whose use is noted if it is doubtful.
+    #[inline(always)]
+    fn type_of(&mut self, operand: Value, user: User) -> Result<Type> {
+        let User { module, body, inst, block, entry, is_phi } = user;
+        match operand.kind() {
+            ValueKind::Inst(value) => match self.homes.get(value) {
+                Some(&Some((home, ty))) if home == block || home == entry => Ok(ty),
+                Some(home) => {
+                    if !is_phi {
+                        self.doubtful.push(Use { value, user: inst, block, is_in_order: home.is_some() });
+                    }
+                    Ok(body[value].ty)
+                }
+                None => Err(fault(body, inst, UNDEFINED)),
+            },
+            ValueKind::Const(constant) => Ok(module.constant(constant).ty),
+            ValueKind::Block(target) if self.in_layout.get(target) == Some(&true) => Ok(Type::LABEL),
+            ValueKind::Block(_) => {
+                Err(fault(body, inst, "an instruction names a block that the function does not have"))
+            }
+        }
     }
 
     /// Checks what depends on the paths between blocks.
@@ -147,7 +172,7 @@ impl BodyVerifier {
         }
         let dominators = LazyCell::new(|| Dominators::new(body, &predecessors));
         for &Use { value, user, block, is_in_order } in &self.doubtful {
-            let is_defined = match self.homes[value] {
+            let is_defined = match self.homes[value].map(|(home, _)| home) {
                 None => false,
                 // LLVM lets a debug record name a value that is defined later or elsewhere.
                 Some(_) if body[user].op.is_debug() => true,

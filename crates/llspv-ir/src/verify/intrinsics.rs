@@ -6,7 +6,7 @@ use crate::Type;
 
 impl Operation<'_> {
     /// Whether the operands, which are as many as they should be, and the result fit `intrinsic`.
-    pub fn fits(&self, intrinsic: Intrinsic) -> bool {
+    pub fn fits(self, intrinsic: Intrinsic) -> bool {
         let (result, operands, types) = (self.result, self.types, &self.module.types);
         let first = operands.first().copied().unwrap_or(Type::VOID);
         let (ints, floats) = (Type::has_ints, Type::has_floats);

@@ -48,6 +48,9 @@ pub fn verify_body_between_passes(module: &Module, id: FuncId, body: &Body) -> R
         body.insts().filter(|&inst| body[inst].op == Op::Return).find_map(|inst| body.operands(inst).first());
     let returns = returned.map_or(module.signature(id).result, |&value| body.type_of(module, value));
     verify_parameters(module, id, body)?;
+    if let Some(inst) = body.insts().find(|&inst| !body.may_have_kind(body[inst].op.kind())) {
+        return Err(Error::bug("an operation was changed without `set_op`").at(body[inst].pos));
+    }
     BodyVerifier::default().verify(module, returns, body)
 }
 
@@ -113,7 +116,7 @@ pub fn verify_operations(
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn has_size(module: &Module, ty: Type) -> bool {
     ty.is_storable() && !module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
 }

@@ -3,6 +3,7 @@
 use super::has_size;
 use crate::{CastOp, ConstKind, Error, Module, Op, Result, RmwOp, Type, Value};
 
+#[derive(Clone, Copy)]
 pub(super) struct Operation<'a> {
     pub module: &'a Module,
     pub op: Op,
@@ -12,19 +13,15 @@ pub(super) struct Operation<'a> {
     pub types: &'a [Type],
 }
 
-impl Operation<'_> {
+impl<'a> Operation<'a> {
     /// `returned` is the result type of the function that the operation is in.
     #[inline(always)]
-    pub fn verify(&self, returned: Type) -> Result<()> {
-        if self.is_plainly_well_typed() || self.is_well_typed(returned) {
-            Ok(())
-        } else {
-            Err(self.mismatch())
-        }
+    pub fn verify(self, returned: Type) -> Result<()> {
+        if self.is_well_typed(returned) { Ok(()) } else { Err(self.mismatch()) }
     }
 
     #[cold]
-    fn mismatch(&self) -> Error {
+    fn mismatch(self) -> Error {
         let show = |&ty: &Type| format!("`{}`", self.module.show(ty));
         let operands = self.types.iter().take(8).map(show).collect::<Vec<_>>().join(", ");
         let (name, result) = (self.op.name(), show(&self.result));
@@ -33,25 +30,9 @@ impl Operation<'_> {
         ))
     }
 
-    /// The commonest operations in their commonest forms, which are not worth a call.
     #[inline(always)]
-    fn is_plainly_well_typed(&self) -> bool {
-        let (types, result) = (&self.module.types, self.result);
-        let is_plain = |ty: Type| ty.is_storable() && !ty.is_struct();
-        match (self.op, self.types) {
-            (Op::Load(access), &[pointer]) => {
-                !access.is_atomic() && types.is_pointer(pointer) && is_plain(result)
-            }
-            (Op::Store(access), &[pointer, value]) if !access.is_atomic() => {
-                result == Type::VOID && types.is_pointer(pointer) && is_plain(value)
-            }
-            (Op::Alloca { ty, .. }, []) => types.is_pointer(result) && is_plain(ty),
-            _ => false,
-        }
-    }
-
-    fn is_well_typed(&self, returned: Type) -> bool {
-        let Self { module, result, .. } = *self;
+    fn is_well_typed(self, returned: Type) -> bool {
+        let Self { module, result, .. } = self;
         let types = &module.types;
         let is_void = result == Type::VOID;
         let is_pointer = |ty| types.is_pointer(ty);
@@ -69,6 +50,9 @@ impl Operation<'_> {
             }
             (Op::FCmp(_), &[left, right]) => {
                 left == right && left.has_floats() && self.is_mask_for(result, left)
+            }
+            (Op::Cast(CastOp::Bitcast), &[from]) if is_pointer(from) && is_pointer(result) => {
+                types.agree(from, result)
             }
             (Op::Cast(op), &[from]) => self.is_valid_cast(op, from),
             (Op::Select, &[condition, a, b]) => {
@@ -111,11 +95,11 @@ impl Operation<'_> {
                     && matches!(*self.result_members(), [old, Type::BOOL] if types.agree(old, new))
             }
             (Op::Gep { source }, &[base, ref indices @ ..]) => {
-                let lanes = self.types.iter().filter_map(|&ty| types.lanes(ty));
+                let mut vectors = self.types.iter().filter(|ty| ty.is_vector());
                 types.space(base).is_some_and(|space| types.space(result) == Some(space))
                     && indices.iter().all(|&index| index.has_ints())
-                    && lanes.clone().next() == types.lanes(result)
-                    && lanes.clone().all(|len| Some(len) == types.lanes(result))
+                    && vectors.clone().next().is_some() == result.is_vector()
+                    && vectors.all(|&ty| types.lanes(ty) == types.lanes(result))
                     && source.is_storable()
                     && module.gep_pointee(source, &self.operands[1..]).is_some()
             }
@@ -169,7 +153,8 @@ impl Operation<'_> {
         }
     }
 
-    fn is_valid_cast(&self, op: CastOp, from: Type) -> bool {
+    #[inline(never)]
+    fn is_valid_cast(self, op: CastOp, from: Type) -> bool {
         let (module, to) = (self.module, self.result);
         let types = &module.types;
         let width = |ty| module.bits_of(types.scalar(ty));
@@ -201,7 +186,8 @@ impl Operation<'_> {
     }
 
     /// The member of `whole` that the operands from `first` on lead to.
-    fn member_at(&self, whole: Type, first: usize) -> Option<Type> {
+    #[inline(never)]
+    fn member_at(self, whole: Type, first: usize) -> Option<Type> {
         let types = &self.module.types;
         self.operands[first..].iter().try_fold(whole, |ty, index| {
             let index = self.module.as_int(index.as_const()?).filter(|&index| index <= u32::MAX.into())?;
@@ -209,7 +195,8 @@ impl Operation<'_> {
         })
     }
 
-    fn is_shuffle_mask(&self, mask: Value, lanes: u32) -> bool {
+    #[inline(never)]
+    fn is_shuffle_mask(self, mask: Value, lanes: u32) -> bool {
         let module = self.module;
         let is_lane =
             |&lane| module.is_undefined(lane) || module.as_int(lane).is_some_and(|lane| lane < lanes.into());
@@ -219,7 +206,8 @@ impl Operation<'_> {
         })
     }
 
-    fn has_distinct_cases(&self) -> bool {
+    #[inline(never)]
+    fn has_distinct_cases(self) -> bool {
         let is_number =
             |&case: &_| matches!(self.module.constant(case).kind, ConstKind::Int(_) | ConstKind::Wide(_));
         let mut seen = rustc_hash::FxHashSet::default();
@@ -229,25 +217,29 @@ impl Operation<'_> {
             .all(|case| case.as_const().filter(is_number).is_some_and(|case| seen.insert(case)))
     }
 
-    pub fn result_members(&self) -> &[Type] {
+    pub fn result_members(self) -> &'a [Type] {
         self.module.types.as_struct(self.result).map_or(&[], |made| made.members())
     }
 
-    fn are_values(&self, types: &[Type]) -> bool {
+    #[inline(always)]
+    fn are_values(self, types: &[Type]) -> bool {
         !types.iter().any(|&ty| ty == Type::VOID || ty == Type::LABEL)
     }
 
-    pub fn is_int(&self, ty: Type) -> bool {
+    #[inline(always)]
+    pub fn is_int(self, ty: Type) -> bool {
         ty.has_ints() && !ty.is_vector()
     }
 
     /// Whether `mask` is `i1` with the shape of `value`.
-    pub fn is_mask_for(&self, mask: Type, value: Type) -> bool {
+    #[inline(always)]
+    pub fn is_mask_for(self, mask: Type, value: Type) -> bool {
         let types = &self.module.types;
         types.scalar(mask) == Type::BOOL && types.lanes(mask) == types.lanes(value)
     }
 
-    pub fn is_lane_of(&self, lane: Type, vector: Type) -> bool {
+    #[inline(always)]
+    pub fn is_lane_of(self, lane: Type, vector: Type) -> bool {
         let types = &self.module.types;
         vector.is_vector() && types.agree(types.scalar(vector), lane)
     }

@@ -5,7 +5,7 @@ mod debug_layout;
 mod read;
 mod write;
 
-pub use read::{is_bitcode, read_bitcode};
+pub use read::{is_bitcode, read_bitcode, read_reached_bitcode};
 pub use write::write_bitcode;
 
 const MAGIC: &[u8; 4] = b"BC\xc0\xde";

@@ -1,8 +1,8 @@
 //! Turns calls of the `llvm.*` functions that the IR knows into operations, in their one canonical form.
 
 use llspv_ir::{
-    Align, Attrs, Body, Flags, FuncId, Inst, Intrinsic, Md, Metadata, Module, Op, Operands, TiVec, Value,
-    intrinsic_stem,
+    Align, Attrs, Body, Flags, FuncId, Inst, Intrinsic, Kinds, Md, Metadata, Module, Op, Operands, TiVec,
+    Value, intrinsic_stem,
 };
 
 /// What a declared function stands for.
@@ -70,7 +70,7 @@ impl Recogniser {
     /// Converts the calls in one body. Those whose operands fit no release's form stay calls, and their
     /// callees are added to `still_called`.
     pub(crate) fn convert(&self, module: &Module, body: &mut Body, still_called: &mut Vec<FuncId>) {
-        if !self.any {
+        if !self.any || !body.may_have_kind(Kinds::CALL) {
             return;
         }
         for inst in (0..body.inst_count()).map(Inst::new) {
@@ -143,7 +143,7 @@ fn convert_call(module: &Module, body: &mut Body, call: Inst, known: Known, attr
         operands.truncate(3);
         op
     };
-    body[call].op = op;
+    body.set_op(call, op);
     body.set_operands(call, &operands);
     Some(())
 }

@@ -74,7 +74,7 @@ impl Speller {
         let callee = self.declare(module, &name, builder.body[inst].ty, &params);
         call.arguments.insert(0, module.functions[callee].address().into());
         let attributes = module.intern_attributes(call.attributes);
-        builder.body[inst].op = Op::Call { convention: CallingConvention::C, attributes };
+        builder.body.set_op(inst, Op::Call { convention: CallingConvention::C, attributes });
         builder.body.set_operands(inst, &call.arguments);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use llspv_ir::cfg::Predecessors;
 use llspv_ir::{
     Align, BinaryOp, Body, Builder, CallingConvention, CastOp, ConstKind, Edit, Error, Flags, Inst,
-    Instruction, Module, Op, Operands, Remedy, Result, RmwOp, TiVec, Type, Value, ValueFlags,
+    Instruction, Kinds, Module, Op, Operands, Remedy, Result, RmwOp, TiVec, Type, Value, ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -12,10 +12,9 @@ use super::expressions::is_no_op_cast;
 use crate::Release;
 use crate::intrinsics::Speller;
 
-#[inline]
-pub(super) fn becomes_call(op: Op, release: Release) -> bool {
-    matches!(op, Op::Intrinsic(_) | Op::MemCopy { .. } | Op::MemMove { .. } | Op::MemSet(_))
-        || (op.is_debug() && !release.has_debug_records())
+/// The operations that the release has as calls.
+pub(super) fn become_calls(release: Release) -> Kinds {
+    if release.has_debug_records() { Kinds::INTRINSIC } else { Kinds::INTRINSIC | Kinds::DEBUG }
 }
 
 /// Turns the operations that LLVM has as calls into calls.
@@ -26,25 +25,29 @@ pub(super) fn call_intrinsics(
     speller: &mut Speller,
     debug_functions: &mut DebugFunctions,
 ) -> Result<()> {
-    body.rewrite(module, |builder, inst| {
-        let op = builder.body[inst].op;
-        if op.is_debug() && becomes_call(op, release) {
-            let name = if op == Op::DebugValue { "llvm.dbg.value" } else { "llvm.dbg.declare" };
-            debug_functions[usize::from(op == Op::DebugValue)]
-                .get_or_insert_with(|| speller.declare(module, name, Type::VOID, &[Type::METADATA; 3]));
-        }
-        speller.spell(builder, inst).map(|()| Edit::Keep)
-    })
+    let kinds = become_calls(release);
+    body.rewrite_where(
+        module,
+        |body, inst| body[inst].op.is(kinds),
+        |builder, inst| {
+            let op = builder.body[inst].op;
+            if op.is_debug() {
+                let name = if op == Op::DebugValue { "llvm.dbg.value" } else { "llvm.dbg.declare" };
+                debug_functions[usize::from(op == Op::DebugValue)]
+                    .get_or_insert_with(|| speller.declare(module, name, Type::VOID, &[Type::METADATA; 3]));
+            }
+            speller.spell(builder, inst).map(|()| Edit::Keep)
+        },
+    )
 }
 
 pub(super) fn adapt(module: &Module, body: &mut Body, release: Release) -> Result<()> {
-    if body.any(|inst| needs_change(module, body, inst)) {
-        body.rewrite(module, |builder, inst| change(builder, inst, release))?;
-    }
+    let is_wanted = |body: &Body, inst| needs_change(module, body, inst);
+    body.rewrite_where(module, is_wanted, |builder, inst| change(builder, inst, release))?;
     repeat_phi_entries(module, body)
 }
 
-/// Most bodies have no instruction that [`change`] must see.
+/// Whether [`change`] must see an instruction.
 #[inline(always)]
 fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
     let &Instruction { op, ty, .. } = &body[inst];
@@ -64,7 +67,8 @@ fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
             module.typed_pointers && module.types.space(ty) != Some(module.layout.alloca_space)
         }
         Op::AtomicRmw(..) => true,
-        Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) | Op::DebugDeclare | Op::DebugValue => true,
+        Op::Spirv(_) | Op::OpenCl(_) | Op::BuiltIn(_) => true,
+        Op::DebugDeclare | Op::DebugValue => body[inst].location.is_none(),
         _ => false,
     }
 }

@@ -80,8 +80,8 @@ impl<'m> Finder<'m> {
             }
             _ => {}
         }
-        if body.has_attachments() {
-            self.found.extend(body.attachments(inst).iter().map(|&it| (Mention::Attachment(it), pos)));
+        for &attachment in body.attachments(inst) {
+            self.found.push((Mention::Attachment(attachment), pos));
         }
     }
 

@@ -36,7 +36,7 @@ impl Prepared {
         let mut speller = Speller::new(&module, release);
         let mut debug_functions = DebugFunctions::default();
         // Declaring a function changes the module, so that is done first, on one thread. The rest runs in parallel.
-        for id in module.functions_where(|body| body.may_have(|op| instructions::becomes_call(op, release))) {
+        for id in module.functions_where(|body| body.may_have_kind(instructions::become_calls(release))) {
             module.with_body(id, |module, body| {
                 instructions::call_intrinsics(module, body, release, &mut speller, &mut debug_functions)
             })?;

@@ -1,6 +1,8 @@
 //! Turns a block into what SPIR-V wants: an entry point, and a literal that starts with its size and alignment.
 
-use bstr::ByteSlice;
+use std::sync::LazyLock;
+
+use bstr::{ByteSlice, Finder};
 use llspv_ir::limits::BLOCK_BYTES;
 use llspv_ir::{
     AddressSpace, Align, Attrs, Body, Builder, CallingConvention, Error, FuncId, IntPredicate, Linkage,
@@ -15,7 +17,8 @@ const HEADER: Align = Align::EIGHT;
 
 /// Whether a function is a block's invoke function or kernel. Every front end says so in its name.
 pub fn is_block_function(module: &Module, id: FuncId) -> bool {
-    module.function_name(id).contains_str("_block_invoke")
+    static MARK: LazyLock<Finder> = LazyLock::new(|| Finder::new("_block_invoke"));
+    MARK.find(module.function_name(id)).is_some()
 }
 
 /// A size and an alignment.

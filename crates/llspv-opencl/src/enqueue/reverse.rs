@@ -4,7 +4,7 @@ use llspv_grammar::Opcode;
 use llspv_ir::analysis::{Place, PointerTracer};
 use llspv_ir::{
     AddressSpace, Align, Attributes, Body, Builder, CallingConvention, CastOp, Edit, Error, Flags, FuncId,
-    Inst, Linkage, Module, Op, Operands, Remedy, Result, Type, Value, ValueAttributes, ValueFlags,
+    Inst, Kinds, Linkage, Module, Op, Operands, Remedy, Result, Type, Value, ValueAttributes, ValueFlags,
 };
 use rustc_hash::FxHashMap;
 
@@ -32,7 +32,8 @@ fn site_opcode(op: Op) -> Option<Opcode> {
 }
 
 pub fn spell(module: &mut Module, form: CallForm) -> Result<()> {
-    let functions = module.functions_where(|body| body.may_have(|op| site_opcode(op).is_some()));
+    let functions =
+        module.functions_where(|body| body.may_have(Kinds::SPIRV, |op| site_opcode(op).is_some()));
     if functions.is_empty() {
         return Ok(());
     }

@@ -5,7 +5,7 @@ pub(crate) mod variables;
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    Body, Builder, Edit, FuncId, Inst, Module, Op, Operands, Result, TiVec, Type, Value, ValueFlags,
+    Body, Builder, Edit, FuncId, Inst, Kinds, Module, Op, Operands, Result, TiVec, Type, Value, ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -99,16 +99,20 @@ fn lower_body(module: &Module, body: &mut Body, callees: &Callees) -> Result<()>
     let builtin = |body: &Body, inst: Inst| {
         body.callee(module, inst).and_then(|id| Some((id, callees.get(id)?.as_deref()?)))
     };
-    if !body.any(|inst| builtin(body, inst).is_some()) {
+    if !body.may_have_kind(Kinds::CALL) {
         return Ok(());
     }
-    body.rewrite(module, |b, inst| {
-        let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
-        match lower(b, inst, callee) {
-            Some(edit) => Ok(edit),
-            None => keep_as_import(b, inst, id, callee),
-        }
-    })
+    body.rewrite_where(
+        module,
+        |body, inst| builtin(body, inst).is_some(),
+        |b, inst| {
+            let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
+            match lower(b, inst, callee) {
+                Some(edit) => Ok(edit),
+                None => keep_as_import(b, inst, id, callee),
+            }
+        },
+    )
 }
 
 /// `None` if the call does not have the builtin's types.

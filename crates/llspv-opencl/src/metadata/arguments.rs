@@ -165,8 +165,10 @@ fn lists(
     let handle = |index: usize| Handle::of(module, params[index]);
     let strings =
         |list: &str, item: &dyn Fn(usize) -> String| {
-            let kept = preserved
-                .get(format!("{list}.{}", module.function_name(id)).as_bytes())
+            let key = || [list.as_bytes(), b".", module.function_name(id)].concat();
+            let kept = (!preserved.is_empty())
+                .then(|| preserved.get(&key()))
+                .flatten()
                 .filter(|kept| kept.len() == params.len());
             module.new_md_tuple((0..params.len()).map(|index| {
                 module.new_md_string(kept.map_or_else(|| item(index), |kept| kept[index].clone()))
@@ -201,6 +203,8 @@ fn lists(
         ];
         all.iter().filter(|row| row.1).map(|row| row.0).collect::<Vec<_>>().join(" ")
     };
+    let type_names: Vec<String> = (0..params.len()).map(type_name).collect();
+    let type_name = |index: usize| type_names[index].clone();
     let mut lists = vec![
         ("kernel_arg_addr_space", words_node(module, (0..params.len()).map(space))),
         ("kernel_arg_access_qual", strings("kernel_arg_access_qual", &access)),

@@ -69,10 +69,13 @@ pub(super) fn recognise(module: &mut Module) -> Result<()> {
     let kinds = [LIST, OPERAND_LIST, "fpmath"].map(|name| module.strings.intern(name));
     module.for_each_body(|module, _, body| {
         let is_relevant = |attachment: &Attachment| kinds.contains(&attachment.kind);
-        if !body.has_attachments() || !body.insts().flat_map(|inst| body.attachments(inst)).any(is_relevant) {
+        if !body.all_attachments().any(is_relevant) {
             return Ok(());
         }
-        body.rewrite(module, |b, inst| recognise_instruction(b, inst, kinds).map(|()| Edit::Keep))
+        let is_wanted = |body: &Body, inst| !body.attachments(inst).is_empty();
+        body.rewrite_where(module, is_wanted, |b, inst| {
+            recognise_instruction(b, inst, kinds).map(|()| Edit::Keep)
+        })
     })
 }
 
@@ -223,7 +226,7 @@ pub(super) fn spell(module: &mut Module) {
 }
 
 fn spell_body(module: &Module, body: &mut Body) {
-    for inst in body.insts().collect::<Vec<_>>() {
+    for inst in body.insts().filter(|&inst| !body.decorations(inst).is_empty()).collect::<Vec<_>>() {
         let mut decorations = body.take_decorations(inst);
         let is_float = module.types.float_kind(body[inst].ty).is_some();
         for accuracy in

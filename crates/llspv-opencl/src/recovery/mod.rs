@@ -278,7 +278,8 @@ impl Recovery {
             }
         }
         for (inst, op, ty) in changes {
-            (body[inst].op, body[inst].ty) = (op, ty);
+            body.set_op(inst, op);
+            body[inst].ty = ty;
         }
         if needs.is_empty() { Ok(()) } else { convert_operands(module, body, needs) }
     }

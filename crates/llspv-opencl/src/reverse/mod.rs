@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use llspv_grammar::Opcode;
 use llspv_ir::{
-    Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Module, Op, Result,
-    TiVec, Type, Value,
+    Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Kinds, Module, Op,
+    Result, TiVec, Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -98,7 +98,16 @@ fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxH
 
 impl Speller<'_> {
     fn body(&mut self, module: &Module, body: &mut Body) -> Result<()> {
-        if !body.any(|inst| self.needs_spelling(module, body, inst)) {
+        let kinds = Kinds::SPIRV | Kinds::OPENCL | Kinds::BUILT_IN | Kinds::CAST;
+        let has_variables = body.may_have_kind(Kinds::BUILT_IN | Kinds::SPIRV);
+        let is_wanted = |body: &Body, inst: Inst| match body[inst].op {
+            Op::ExtractElement => has_variables,
+            Op::Cast(CastOp::Bitcast) => {
+                body[inst].ty.is_handle() || body.type_of(module, body.operands(inst)[0]).is_handle()
+            }
+            op => op.is(kinds),
+        };
+        if !body.may_have_kind(kinds) {
             return Ok(());
         }
         // A call can absorb the instruction that made its operand, as `get_global_id(0)` does the load of all three
@@ -106,7 +115,7 @@ impl Speller<'_> {
         self.fates.clear();
         self.fates.resize(body.inst_count(), Fate::Ordinary);
         let mut waiting = Vec::new();
-        body.rewrite(module, |b, inst| match b.body[inst].op {
+        body.rewrite_where(module, is_wanted, |b, inst| match b.body[inst].op {
             Op::BuiltIn(_) | Op::Spirv(Opcode::SampledImage) if self.may_be_folded(module, b.body, inst) => {
                 // OpenCL C cannot write a sampled image alone, so one without users is deleted.
                 let is_variable = matches!(b.body[inst].op, Op::BuiltIn(_));
@@ -122,14 +131,15 @@ impl Speller<'_> {
             return Ok(());
         }
         self.fates.resize(body.inst_count(), Fate::Ordinary);
-        for inst in body.insts() {
+        let fates = &mut self.fates;
+        body.insts().for_each(|inst| {
             for used in body.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
-                if self.fates[used] == Fate::Folded {
-                    self.fates[used] = Fate::Waiting;
+                if fates[used] == Fate::Folded {
+                    fates[used] = Fate::Waiting;
                 }
             }
-        }
-        body.blocks.iter_mut().for_each(|block| block.retain(|&inst| self.fates[inst] != Fate::Folded));
+        });
+        body.blocks.iter_mut().for_each(|block| block.retain(|&inst| fates[inst] != Fate::Folded));
         if waiting.iter().all(|&inst| self.fates[inst] == Fate::Folded) {
             return Ok(());
         }

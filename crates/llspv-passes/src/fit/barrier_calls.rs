@@ -9,7 +9,7 @@
 
 use llspv_grammar::{Opcode, Workarounds};
 use llspv_ir::analysis::CallGraph;
-use llspv_ir::{FuncId, FunctionFlags, Module, Op, Result};
+use llspv_ir::{FuncId, FunctionFlags, Kinds, Module, Op, Result};
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -24,7 +24,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let is_barrier = |op| {
         matches!(op, Op::Spirv(Opcode::ControlBarrier | Opcode::MemoryBarrier | Opcode::GroupWaitEvents))
     };
-    let waiting = module.functions_where(|body| body.may_have(is_barrier));
+    let waiting = module.functions_where(|body| body.may_have(Kinds::SPIRV, is_barrier));
     inline_into_kernels(module, &waiting);
     Ok(Changed::from(!waiting.is_empty()))
 }

@@ -14,7 +14,7 @@
 use llspv_grammar::{MemorySemantics, Opcode, Scope, Workarounds};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::cfg::{Dominators, Predecessors};
-use llspv_ir::{Body, Builder, Inst, IntPredicate, Module, Op, Result, Type};
+use llspv_ir::{Body, Builder, Inst, IntPredicate, Kinds, Module, Op, Result, Type};
 
 use crate::control::at_start;
 use crate::{Changed, Invariants, Pass, Session};
@@ -31,7 +31,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         return Ok(Changed::No);
     }
     let calls = CallGraph::new(module);
-    let waits = calls.reaching(module.functions_where(|body| body.may_have(is_barrier)));
+    let waits = calls.reaching(module.functions_where(|body| body.may_have(Kinds::SPIRV, is_barrier)));
     let may_skip_one = |body: &Body| {
         let is_wait =
             |&inst: &Inst| is_barrier(body[inst].op) || body.callee(module, inst).is_some_and(|id| waits[id]);

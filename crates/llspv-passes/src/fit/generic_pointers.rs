@@ -18,8 +18,8 @@
 use llspv_grammar::{Capability, Class, Opcode, Workarounds};
 use llspv_ir::analysis::PointerTracer;
 use llspv_ir::{
-    AddressSpace, Body, CastOp, Const, ConstKind, Edit, Error, FuncId, IdMap, Inst, Module, Op, Result,
-    TiVec, Type, TypeKind, Value, ValueFlags,
+    AddressSpace, Body, CastOp, Const, ConstKind, Edit, Error, FuncId, IdMap, Inst, Kinds, Module, Op,
+    Result, TiVec, Type, TypeKind, Value, ValueFlags,
 };
 
 use super::spaces::tags::Tags;
@@ -218,7 +218,7 @@ fn refuse_checked_casts(module: &Module) -> Result<()> {
 
 /// Answers the queries about pointers that this body itself casts from one space.
 fn fold_queries(module: &Module, body: &mut Body) -> Result<()> {
-    if !body.may_have(is_query) {
+    if !body.may_have(Kinds::SPIRV, is_query) {
         return Ok(());
     }
     let queries: Vec<Inst> = body.insts().filter(|&inst| is_query(body[inst].op)).collect();

@@ -9,7 +9,7 @@
 
 use llspv_grammar::Workarounds;
 use llspv_ir::analysis::PointerTracer;
-use llspv_ir::{Body, CastOp, Const, ConstKind, Edit, Inst, Module, Op, Result, Value};
+use llspv_ir::{Body, CastOp, Const, ConstKind, Edit, Inst, Kinds, Module, Op, Result, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{Changed, Invariants, Pass, Session};
@@ -25,7 +25,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     }
     let is_cast = |module: &Module, constant: Const| matches!(&module.constant(constant).kind, ConstKind::Expr(expr) if expr.op == PTR_TO_INT);
     let has_cast = |body: &Body| {
-        body.may_have(|op| op == PTR_TO_INT) || body.may_have_constant(|it| is_cast(module, it))
+        body.may_have(Kinds::CAST, |op| op == PTR_TO_INT) || body.may_have_constant(|it| is_cast(module, it))
     };
     let concerned = module.functions_where(has_cast);
     for &id in &concerned {

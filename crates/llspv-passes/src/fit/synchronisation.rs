@@ -15,7 +15,7 @@
 use llspv_grammar::{
     Capability, Class, MemorySemantics, Opcode, Orders, Profile, Scope, Scopes, Synchronisation,
 };
-use llspv_ir::{AddressSpace, Body, Builder, Edit, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{AddressSpace, Body, Builder, Edit, Inst, Kinds, Module, Op, Result, Type, Value};
 
 use crate::legalise::context::in_place_of;
 use crate::{Changed, Invariants, Pass, Session};
@@ -197,7 +197,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !profile.is_for_device {
         return Ok(Changed::No);
     }
-    let functions = module.functions_where(|body| body.may_have(|op| kind_of(op).is_some()));
+    let functions = module.functions_where(|body| body.may_have(Kinds::SPIRV, |op| kind_of(op).is_some()));
     for &id in &functions {
         module.with_body(id, |module, body| body.rewrite(module, |b, inst| Ok(fit(b, profile, inst))))?;
     }

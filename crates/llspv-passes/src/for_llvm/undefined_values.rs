@@ -30,18 +30,17 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     module.for_each_body_in_parallel(
         || (),
         |(), module, _, body| {
-            if !body.any(|inst| may_give_poison(module, body, inst)) {
-                return Ok(());
-            }
-            body.rewrite(module, |b, inst| {
-                Ok(if may_give_poison(module, b.body, inst) { define(b, inst) } else { Edit::Keep })
-            })
+            body.rewrite_where(
+                module,
+                |body, inst| may_give_poison(module, body, inst),
+                |b, inst| Ok(define(b, inst)),
+            )
         },
     )?;
     Ok(Changed::Yes)
 }
 
-#[inline]
+#[inline(always)]
 fn may_give_poison(module: &Module, body: &Body, inst: Inst) -> bool {
     let Instruction { op, ty, .. } = body[inst];
     let operand = |index: usize| body.operands(inst)[index];
@@ -82,7 +81,8 @@ fn define(b: &mut Builder, inst: Inst) -> Edit {
     let copy = b.add(op, flags, ty, &b.operands(inst));
     b.body.take_attachments(inst).into_iter().for_each(|attachment| b.body.attach(copy, attachment));
     b.body.take_decorations(inst).into_iter().for_each(|decoration| b.body.decorate(copy, decoration));
-    (b.body[inst].op, b.body[inst].flags) = (Op::Freeze, Flags::empty());
+    b.body.set_op(inst, Op::Freeze);
+    b.body[inst].flags = Flags::empty();
     b.body.set_operands(inst, &[copy.into()]);
     Edit::Keep
 }
@@ -116,11 +116,15 @@ fn fits_integer(module: &Module, body: &Body, float: Value, ty: Type, is_signed:
 }
 
 /// Whether each lane of an integer is provably less than `limit`, as an unsigned number.
-#[inline]
+#[inline(always)]
 fn is_below(module: &Module, body: &Body, value: Value, limit: u32) -> bool {
     if let Some(known) = value.as_const().and_then(|it| module.as_int(module.as_splat(it)?)) {
         return known < limit.into();
     }
+    is_bounded(module, body, value, limit)
+}
+
+fn is_bounded(module: &Module, body: &Body, value: Value, limit: u32) -> bool {
     let lanes = module.types.lanes(body.type_of(module, value)).unwrap_or(1);
     lanes <= PROVED_LANES
         && (0..lanes).all(|lane| {

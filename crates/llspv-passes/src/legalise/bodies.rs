@@ -13,7 +13,7 @@
 
 use std::ops::ControlFlow;
 
-use llspv_ir::{Block, Body, Builder, Edit, FuncId, Inst, Module, Result};
+use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Result};
 
 use super::context::{Context, Rules, Shared};
 use super::floats::{self, correct_rounding};
@@ -140,8 +140,7 @@ fn legalise(cx: Context, id: FuncId, body: &mut Body) -> Result<()> {
 
 fn meet_needs(cx: Context, id: FuncId, body: &mut Body) -> Result<ControlFlow<()>> {
     for round in 0..ROUNDS {
-        let of_block = |&block: &Block| cx.survey(body, body.blocks[block].iter().copied());
-        let mut needs: Needs = body.layout.iter().map(of_block).collect();
+        let mut needs = cx.survey(body);
         if round == 0 && stack::has_late_alloca(body) {
             needs |= Needs::STACK;
         }
@@ -171,7 +170,7 @@ fn run_passes(
                 Each(lower) => cx.lower_each(body, need, *lower)?,
                 Whole(run) => run(cx, body)?,
             }
-            needs |= cx.survey(body, (first_new..body.inst_count()).map(Inst::new));
+            needs |= cx.survey_since(body, first_new);
             let changed = Changed::from(need != ALWAYS || body.inst_count() > first_new);
             watch.after_body_pass(name, cx.module, id, body, changed)?;
         }

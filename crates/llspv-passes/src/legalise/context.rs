@@ -143,12 +143,15 @@ impl Context<'_> {
     ) -> Result<()> {
         let first_new = body.inst_count();
         let mut forwarded = false;
-        body.rewrite(self.module, |b, inst| {
+        let kinds = need.kinds();
+        let is_wanted =
+            |body: &Body, inst: Inst| body[inst].op.is(kinds) || matches!(body[inst].op, Op::ExtractValue);
+        body.rewrite_where(self.module, is_wanted, |b, inst| {
             if let Some(member) = member_of_new_pair(b, inst, first_new) {
                 forwarded = true;
                 return Ok(Edit::Replace(member));
             }
-            if self.is_plainly_legal(b.body, inst) || !self.needs(b.body, inst).intersects(need) {
+            if !self.needs_unless_plain(b.body, inst).intersects(need) {
                 return Ok(Edit::Keep);
             }
             let edit = lower(self, b, inst)?;

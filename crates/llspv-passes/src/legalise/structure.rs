@@ -86,7 +86,7 @@ fn merge_branch_arms(body: &mut Body) {
         if let (Op::Branch, &[_, first, second]) = (body[end].op, body.operands(end))
             && first == second
         {
-            body[end].op = Op::Jump;
+            body.set_op(end, Op::Jump);
             body.set_operands(end, &[first]);
         }
     }

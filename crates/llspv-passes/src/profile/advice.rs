@@ -32,7 +32,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     }
     module.spirv.member_decorations.retain(|(_, _, it)| keeps_decoration(profile, it));
     let decorated: Vec<_> =
-        module.bodies().filter(|(_, body)| body.has_decorations()).map(|(id, _)| id).collect();
+        module.functions_where(|body| body.all_decorations().any(|it| !keeps_decoration(profile, it)));
     for &id in &decorated {
         module.with_body(id, |module, body| drop_in_body(module, body, profile))?;
     }
@@ -85,7 +85,8 @@ fn drop_in_body(module: &Module, body: &mut Body, profile: &Profile) -> Result<(
         let kept = body.take_decorations(param).into_iter().filter(|it| keeps_decoration(profile, it));
         kept.for_each(|it| body.decorate(param, it));
     }
-    body.rewrite(module, |b, inst| {
+    let is_decorated = |body: &Body, inst| !body.decorations(inst).is_empty();
+    body.rewrite_where(module, is_decorated, |b, inst| {
         let mut decorations = b.body.take_decorations(inst);
         let had_cache_control = decorations.iter().any(|it| is_cache_control(it.kind));
         decorations.retain(|it| keeps_decoration(profile, it));

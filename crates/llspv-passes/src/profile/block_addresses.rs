@@ -11,7 +11,7 @@
 
 use llspv_grammar::{Class, Extension};
 use llspv_ir::analysis::{CallGraph, PointerTracer};
-use llspv_ir::{Body, CastOp, Const, ConstKind, Flags, FuncId, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{Body, CastOp, Const, ConstKind, Flags, FuncId, Inst, Kinds, Module, Op, Result, Type, Value};
 use llspv_opencl::is_block_function;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,7 +59,7 @@ fn block_functions(module: &Module) -> FxHashSet<FuncId> {
     let mut functions: FxHashSet<FuncId> =
         module.bodies().map(|(id, _)| id).filter(|&id| is_block_function(module, id)).collect();
     let mut kernels = FxHashSet::default();
-    for id in module.functions_where(|body| body.may_have(is_enqueue)) {
+    for id in module.functions_where(|body| body.may_have(Kinds::SPIRV, is_enqueue)) {
         let Some(body) = module.body(id) else { continue };
         let pointers = PointerTracer::new(module, body);
         for inst in body.insts().filter(|&inst| is_enqueue(body[inst].op)) {

@@ -6,7 +6,7 @@
 //! ```
 
 use llspv_grammar::{Capability, ImageOperands, Opcode};
-use llspv_ir::{Body, FloatKind, Inst, Module, Op, Result, Type};
+use llspv_ir::{Body, FloatKind, Inst, Kinds, Module, Op, Result, Type};
 
 use super::fallbacks::is_integer_dot;
 use super::texel_signs::mask_index;
@@ -17,9 +17,9 @@ pub const PASS: Pass =
 
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     let mut needed = Vec::new();
-    for id in module.functions_where(|body| body.may_have(may_need_capability)) {
+    for id in module.functions_where(|body| body.may_have(Kinds::SPIRV, may_need_capability)) {
         let Some(body) = module.body(id) else { continue };
-        needed.extend(body.insts().filter_map(|inst| needed_by(module, body, inst)));
+        needed.extend(body.insts_of(Kinds::SPIRV).filter_map(|inst| needed_by(module, body, inst)));
     }
     for capability in needed {
         if !module.spirv.capabilities.contains(&capability) {

@@ -10,7 +10,7 @@
 //! The specification asks for values, but drivers run only pointers, which are therefore the canonical form.
 
 use llspv_grammar::Opcode::{EnqueueKernel, GetKernelNDrangeMaxSubGroupSize, GetKernelNDrangeSubGroupCount};
-use llspv_ir::{Builder, Edit, Module, Op, Result, Type, Value};
+use llspv_ir::{Builder, Edit, Kinds, Module, Op, Result, Type, Value};
 
 use super::rewrite_operations;
 use crate::{Changed, Invariants, Pass, Session};
@@ -36,6 +36,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     }
     rewrite_operations(
         module,
+        Kinds::SPIRV,
         |op| range_index(op).is_some(),
         |b, inst| {
             let (range, mut operands) = (range_index(b.body[inst].op), b.operands(inst));

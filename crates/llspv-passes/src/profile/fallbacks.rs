@@ -12,8 +12,8 @@ use llspv_grammar::Opcode::{self, *};
 use llspv_grammar::{BuiltIn, Extension, OpenClStd, Profile, Scope, Version};
 use llspv_ir::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use llspv_ir::{
-    Access, Builder, CastOp, Edit, FloatKind, Inst, IntPredicate, Intrinsic, Module, Op, Result, RmwOp,
-    SyncScope, Type, TypeKind, Types, Value,
+    Access, Builder, CastOp, Edit, FloatKind, Inst, IntPredicate, Intrinsic, Kinds, Module, Op, Result,
+    RmwOp, SyncScope, Type, TypeKind, Types, Value,
 };
 
 use super::rewrite_operations;
@@ -34,10 +34,11 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         Op::Spirv(opcode) => fallback(profile, opcode).is_some(),
         _ => has_fma && op == FMA,
     };
-    rewrite_operations(module, is_wanted, |b, inst| match b.body[inst].op {
+    let kinds = if has_fma { Kinds::SPIRV | Kinds::OPENCL } else { Kinds::SPIRV };
+    rewrite_operations(module, kinds, is_wanted, |b, inst| match b.body[inst].op {
         Op::Spirv(opcode) => replace(b, profile, inst, opcode).map_or(Edit::Keep, Edit::Replace),
         _ => {
-            b.body[inst].op = Op::Spirv(FmaKHR);
+            b.body.set_op(inst, Op::Spirv(FmaKHR));
             Edit::Keep
         }
     })

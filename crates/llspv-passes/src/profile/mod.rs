@@ -17,22 +17,21 @@ pub mod register_modes;
 mod tests;
 pub mod texel_signs;
 
-use llspv_ir::{Builder, Edit, Inst, Module, Op, Result};
+use llspv_ir::{Builder, Edit, Inst, Kinds, Module, Op, Result};
 
 use crate::Changed;
 
 /// Shows `rewrite` each instruction whose operation `is_wanted`, and leaves the bodies that have none alone.
 fn rewrite_operations(
     module: &mut Module,
+    kinds: Kinds,
     is_wanted: impl Fn(Op) -> bool + Sync,
     rewrite: impl Fn(&mut Builder, Inst) -> Edit,
 ) -> Result<Changed> {
-    let functions = module.functions_where(|body| body.may_have(&is_wanted));
+    let functions = module.functions_where(|body| body.may_have(kinds, &is_wanted));
     for &id in &functions {
         module.with_body(id, |module, body| {
-            body.rewrite(module, |b, inst| {
-                Ok(if is_wanted(b.body[inst].op) { rewrite(b, inst) } else { Edit::Keep })
-            })
+            body.rewrite_where(module, |body, inst| is_wanted(body[inst].op), |b, inst| Ok(rewrite(b, inst)))
         })?;
     }
     Ok(Changed::from(!functions.is_empty()))

@@ -9,7 +9,7 @@
 
 use llspv_grammar::Opcode::{ImageFetch, ImageRead, ImageSampleExplicitLod, ImageWrite};
 use llspv_grammar::{ImageOperands, Version};
-use llspv_ir::{Edit, Module, Op, Result};
+use llspv_ir::{Edit, Kinds, Module, Op, Result};
 
 use super::rewrite_operations;
 use crate::{Changed, Invariants, Pass, Session};
@@ -36,6 +36,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     }
     rewrite_operations(
         module,
+        Kinds::SPIRV,
         |op| mask_index(op).is_some(),
         |b, inst| {
             let mut operands = b.operands(inst);

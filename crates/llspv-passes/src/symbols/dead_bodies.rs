@@ -11,7 +11,7 @@
 use bstr::BStr;
 use llspv_grammar::ExecutionMode;
 use llspv_ir::analysis::Reachable;
-use llspv_ir::{Body, Builder, Const, FuncId, Global, GlobalKind, Md, Module, Op, Type};
+use llspv_ir::{Body, Const, FuncId, Global, GlobalKind, Md, Module};
 use rustc_hash::FxHashMap;
 
 use super::only_kernels::{KernelChoice, host_may_look_up, runs_unasked};
@@ -61,7 +61,8 @@ fn linked_name(module: &Module, address: Const) -> Option<&BStr> {
     (!linkage.is_local()).then(|| &module.strings[name])
 }
 
-fn roots(module: &Module, choice: &KernelChoice) -> Vec<Const> {
+/// What the chosen kernels and the host use directly. It looks at no body.
+pub fn roots(module: &Module, choice: &KernelChoice) -> Vec<Const> {
     let listed = |name| module.named_md(name).unwrap_or_default().iter().copied();
     let subject =
         |node| module.as_function(module.strip_casts(module.md_constant(module.md_item(node, 0)?)?));
@@ -105,9 +106,7 @@ fn may_stay(module: &Module, global: &Global) -> bool {
 }
 
 fn empty_function(module: &mut Module, id: FuncId) {
-    let mut body = Body::new(&module.signature(id).params);
-    Builder::new(module, &mut body).push(Op::Unreachable, Type::VOID, &[]);
-    module.set_body(id, body);
+    module.set_body(id, Body::unreachable(&module.signature(id).params));
     let attributes = module.edit_attributes(module.functions[id].attributes, |it| it.strings.clear());
     let function = &mut module.functions[id];
     function.attributes = attributes;

@@ -10,7 +10,7 @@
 
 use llspv_grammar::Class;
 use llspv_ir::wrappers::forwarding_body;
-use llspv_ir::{CallingConvention, FuncId, Linkage, Module, Op, Result, Symbol};
+use llspv_ir::{CallingConvention, FuncId, Kinds, Linkage, Module, Op, Result, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::legalise::functions::many_parameters::MOST_PARAMETERS;
@@ -52,7 +52,7 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
 fn enqueued_kernels(module: &Module) -> FxHashSet<FuncId> {
     let takes_kernel = |op| matches!(op, Op::Spirv(opcode) if opcode.class() == Class::DeviceSideEnqueue);
     let mut kernels = FxHashSet::default();
-    for (_, body) in module.bodies().filter(|(_, body)| body.may_have(takes_kernel)) {
+    for (_, body) in module.bodies().filter(|(_, body)| body.may_have(Kinds::SPIRV, takes_kernel)) {
         let operands =
             body.insts().filter(|&inst| takes_kernel(body[inst].op)).flat_map(|inst| body.operands(inst));
         kernels.extend(operands.filter_map(|operand| module.as_function(operand.as_const()?)));

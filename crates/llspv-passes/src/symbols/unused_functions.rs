@@ -13,8 +13,9 @@ use crate::{Changed, Invariants, Pass, Session};
 pub const PASS: Pass =
     Pass { name: "unused-functions", needs: Invariants::NONE, leaves: Invariants::NONE, run };
 
-fn constants(body: &Body) -> impl Iterator<Item = Const> {
-    body.insts().flat_map(|inst| body.operands(inst)).filter_map(|operand| operand.as_const())
+fn for_each_constant(body: &Body, mut visit: impl FnMut(Const)) {
+    body.insts()
+        .for_each(|inst| body.operands(inst).iter().filter_map(|it| it.as_const()).for_each(&mut visit));
 }
 
 /// One sweep is enough for a chain of unused functions, since front ends put a function after its first caller.
@@ -33,11 +34,13 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     let parts = (0..uses.len()).flat_map(|index| module.constant_parts(Const::new(index))).copied();
     let initializers = module.live_globals().filter_map(|(_, global)| global.initializer);
     let in_metadata = module.metadata.ids().filter_map(|node| module.md_constant(node));
-    let operands = module.bodies().flat_map(|(_, body)| constants(body));
-    parts.chain(initializers).chain(in_metadata).chain(operands).for_each(|constant| uses[constant] += 1);
+    parts.chain(initializers).chain(in_metadata).for_each(|constant| uses[constant] += 1);
+    module.bodies().for_each(|(_, body)| for_each_constant(body, |constant| uses[constant] += 1));
     for id in candidates {
         if uses[module.functions[id].address()] == 0 {
-            module.remove_function(id).iter().flat_map(constants).for_each(|constant| uses[constant] -= 1);
+            for_each_constant(&module.remove_function(id).unwrap_or_default(), |constant| {
+                uses[constant] -= 1
+            });
         }
     }
     Ok(Changed::Yes)

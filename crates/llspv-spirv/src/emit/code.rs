@@ -38,15 +38,43 @@ pub struct Code {
     pub traits: Traits,
 }
 
+impl Code {
+    /// A copy, for which the longest buffer is moved rather than copied.
+    pub fn detach(&mut self) -> Self {
+        let words = std::mem::take(&mut self.instructions.words);
+        let mut copy = self.clone();
+        copy.instructions.words = words;
+        copy
+    }
+}
+
 /// What a function adds to one section of the module.
 #[derive(Clone, Default)]
 pub struct Part {
-    pub words: Vec<u32>,
-    /// Where the function's own ids are. They count from zero.
-    pub locals: Vec<u32>,
+    pub words: Vec<Unlinked>,
     pub holes: Vec<Hole>,
     /// What the linker writes itself, each with the index of the word that it starts at.
     pub splices: Vec<(usize, Splice)>,
+}
+
+/// A word that is final, or one of the function's own ids, which count from zero.
+#[derive(Clone, Copy)]
+pub struct Unlinked {
+    value: u32,
+    /// All ones for such an id, so that linking needs no branch.
+    local_mask: u32,
+}
+
+impl Unlinked {
+    #[inline(always)]
+    fn fixed(value: u32) -> Self {
+        Self { value, local_mask: 0 }
+    }
+
+    #[inline(always)]
+    pub fn linked(self, first_local: u32) -> u32 {
+        self.value + (first_local & self.local_mask)
+    }
 }
 
 /// A relocation: a word that only the linker knows, or a requirement (such as a capability) that takes no word.
@@ -84,6 +112,7 @@ impl Reported {
         self.opcodes.get(opcode as usize) != Some(&true) && self.add(opcode)
     }
 
+    #[inline]
     fn is_new_enumerant(&mut self, enumerant: (OperandKind, u32)) -> bool {
         self.last_enumerant.replace(enumerant) != Some(enumerant) && self.enumerants.insert(enumerant)
     }
@@ -106,7 +135,6 @@ struct Context<'a> {
 impl Part {
     fn clear(&mut self) {
         self.words.clear();
-        self.locals.clear();
         self.holes.clear();
         self.splices.clear();
     }
@@ -114,52 +142,40 @@ impl Part {
     /// Starts an instruction, and gives the index of its first word.
     #[inline(always)]
     fn open(&mut self) -> usize {
-        self.words.push(0);
+        self.words.push(Unlinked::fixed(0));
         self.words.len() - 1
     }
 
     #[inline(always)]
     fn push(&mut self, word: Word, cx: &mut Context) {
-        match word {
-            Word::Raw(raw) => self.words.push(raw),
-            Word::Local(local) => {
-                self.locals.push(self.words.len() as u32);
-                self.words.push(local);
-            }
-            Word::Enumerant(..) | Word::String(_) | Word::Needs(_) | Word::NeedsVersion(_) => {
-                self.push_rare(word, cx)
-            }
-            _ => match cx.known.get(word) {
-                Some(id) => self.words.push(id),
-                None => self.push_unknown(word, cx.pos),
-            },
-        }
-    }
-
-    #[inline(never)]
-    fn push_unknown(&mut self, word: Word, pos: Pos) {
-        self.leave_hole(word, pos);
-        self.words.push(0);
+        let value = match word {
+            Word::String(_) | Word::Needs(_) | Word::NeedsVersion(_) => return self.push_rare(word, cx),
+            Word::Local(value) => return self.words.push(Unlinked { value, local_mask: u32::MAX }),
+            Word::Raw(raw) => raw,
+            Word::Enumerant(kind, value) if !cx.reported.is_new_enumerant((kind, value)) => value,
+            _ => cx.known.get(word).unwrap_or_else(|| {
+                self.leave_hole(word, cx.pos);
+                0
+            }),
+        };
+        self.words.push(Unlinked::fixed(value));
     }
 
     #[inline(never)]
     fn push_rare(&mut self, word: Word, cx: &mut Context) {
         match word {
-            Word::Enumerant(kind, value) => {
-                if cx.reported.is_new_enumerant((kind, value)) {
-                    self.leave_hole(word, cx.pos);
-                }
-                self.words.push(value);
-            }
-            Word::String(text) if let Ok(bytes) = string_bytes(cx.strings, text) => {
-                llspv_grammar::push_string(&mut self.words, bytes)
-            }
+            Word::String(text) if let Ok(bytes) = string_bytes(cx.strings, text) => self.push_string(bytes),
             // The linker records the requirement, or reports a string that SPIR-V cannot hold.
             _ => self.leave_hole(word, cx.pos),
         }
     }
 
-    #[inline(always)]
+    fn push_string(&mut self, text: &[u8]) {
+        self.words.extend(llspv_grammar::string_words(text).map(Unlinked::fixed));
+    }
+
+    #[cold]
+    #[inline(never)]
     fn leave_hole(&mut self, word: Word, pos: Pos) {
         self.holes.push(Hole { index: self.words.len() as u32, word, pos });
     }
@@ -173,7 +189,7 @@ impl Part {
         }
         let len = self.words.len() - start;
         match first_word(opcode, len) {
-            Some(first) => self.words[start] = first,
+            Some(first) => self.words[start].value = first,
             None => self.splices.push((start, Splice::Long { opcode, len, pos: cx.pos })),
         }
     }
@@ -233,12 +249,14 @@ impl<'a> Assembler<'a> {
     }
 
     /// As [`begin`](Self::begin), with the first words.
-    #[inline(always)]
-    pub fn start<const N: usize>(&mut self, opcode: Opcode, words: &[Word; N]) {
+    pub fn start(&mut self, opcode: Opcode, words: &[Word]) {
         self.begin(opcode);
-        for &word in words {
-            self.push(word);
-        }
+        words.iter().for_each(|&word| self.push(word));
+    }
+
+    /// Makes room for about so many instructions.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.code.instructions.words.reserve(6 * instructions);
     }
 
     #[inline(always)]
@@ -246,6 +264,12 @@ impl<'a> Assembler<'a> {
         self.code.instructions.push(word, &mut self.cx);
     }
 
+    #[inline(always)]
+    pub fn push_literals<const N: usize>(&mut self, literals: [u32; N]) {
+        self.code.instructions.words.extend_from_slice(&literals.map(Unlinked::fixed));
+    }
+
+    #[inline]
     pub fn mark(&mut self, mark: Mark) {
         self.close();
         let part = &mut self.code.instructions;
@@ -263,7 +287,7 @@ impl<'a> Assembler<'a> {
         let (part, cx) = (&mut self.code.names, &mut self.cx);
         let start = part.open();
         part.push(target, cx);
-        llspv_grammar::push_string(&mut part.words, name.to_str_lossy().as_bytes());
+        part.push_string(name.to_str_lossy().as_bytes());
         part.close(Opcode::Name, start, cx);
     }
 
@@ -272,6 +296,7 @@ impl<'a> Assembler<'a> {
         self.decorated = Some(FxHashSet::default());
     }
 
+    #[inline]
     pub fn decorate(&mut self, target: Word, kind: Decoration, operands: &[Word]) {
         if let Some(decorated) = &mut self.decorated
             && !decorated.insert((target, kind, operands.first().copied().filter(|_| may_repeat(kind))))

@@ -6,7 +6,7 @@ use llspv_grammar::{
     Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version,
 };
 use llspv_ir::{
-    Body, Const, Error, FuncId, FunctionFlags, Inst, Module, Op, Result, Type, Value, ValueAttributes,
+    Body, Const, Error, FuncId, FunctionFlags, Inst, Kinds, Module, Op, Result, Type, Value, ValueAttributes,
     ValueFlags, ValueKind,
 };
 
@@ -20,11 +20,13 @@ use super::loops::LoopHints;
 use super::types::is_always_typed;
 use super::word::Word;
 
+const UNNUMBERED: u32 = u32::MAX;
+
 /// What a thread keeps from one function to the next.
 #[derive(Default)]
 pub struct Scratch {
     reported: Reported,
-    ids: Vec<Cell<Option<u32>>>,
+    ids: Vec<Cell<u32>>,
     code: Code,
 }
 
@@ -36,21 +38,21 @@ pub struct FunctionWriter<'a> {
     pub traits: Traits,
     pub arrays: Vec<(Type, Const)>,
     /// The local id of each instruction and then of each block, given at its first mention.
-    ids: &'a [Cell<Option<u32>>],
+    ids: &'a [Cell<u32>],
     local_count: Cell<u32>,
 }
 
 /// The code of a function. The body of an import has no blocks.
-pub fn write<'s>(
+pub fn write(
     module: &Module,
     options: &EmitOptions,
     known: &KnownIds,
-    Scratch { reported, ids, code: buffers }: &'s mut Scratch,
+    Scratch { reported, ids, code: buffers }: &mut Scratch,
     id: FuncId,
     body: &Body,
-) -> Result<&'s Code> {
+) -> Result<Code> {
     ids.clear();
-    ids.resize(body.inst_count() + body.blocks.len(), Cell::new(None));
+    ids.resize(body.inst_count() + body.blocks.len(), Cell::new(UNNUMBERED));
     let code = Assembler::new(&module.strings, known, reported, std::mem::take(buffers));
     let (traits, arrays, local_count) = Default::default();
     let mut writer = FunctionWriter { module, options, body, code, traits, arrays, ids, local_count };
@@ -58,6 +60,7 @@ pub fn write<'s>(
     if body.has_decorations() || !function.decorations.is_empty() || !function.param_decorations.is_empty() {
         writer.code.skip_repeated_decorations();
     }
+    writer.code.reserve(body.inst_count() + 2);
     writer.code.move_to(function.pos);
     writer.header(id)?;
     let typed_params = writer.parameters(id)?;
@@ -65,20 +68,44 @@ pub fn write<'s>(
     writer.code.begin(Opcode::FunctionEnd);
     let FunctionWriter { code, traits, arrays, local_count, .. } = writer;
     *buffers = Code { traits, arrays, local_count: local_count.get(), ..code.finish() };
-    Ok(buffers)
+    Ok(buffers.detach())
 }
 
 impl FunctionWriter<'_> {
     #[inline(always)]
     pub fn word(&self, value: impl Into<Value>) -> Word {
-        let id = match value.into().kind() {
-            ValueKind::Inst(inst) => &self.ids[inst.index()],
-            ValueKind::Block(block) => &self.ids[self.body.inst_count() + block.index()],
-            ValueKind::Const(constant) => return Word::Const(constant),
-        };
-        let local = id.get().unwrap_or_else(|| self.next_local());
-        id.set(Some(local));
-        Word::Local(local)
+        match value.into().kind() {
+            ValueKind::Inst(inst) => self.local(inst.index()),
+            ValueKind::Block(block) => self.local(self.body.inst_count() + block.index()),
+            ValueKind::Const(constant) => Word::Const(constant),
+        }
+    }
+
+    /// Adds a value to the instruction under way.
+    #[inline(always)]
+    pub fn push(&mut self, value: Value) {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.code.push(self.local(inst.index())),
+            ValueKind::Const(constant) => self.code.push(Word::Const(constant)),
+            ValueKind::Block(block) => self.code.push(self.local(self.body.inst_count() + block.index())),
+        }
+    }
+
+    /// Starts an instruction with its type and its result.
+    #[inline(always)]
+    pub fn begin_result(&mut self, opcode: Opcode, ty: Type, inst: Inst) {
+        self.code.begin(opcode);
+        self.code.push(Word::Type(ty));
+        self.code.push(self.local(inst.index()));
+    }
+
+    #[inline(always)]
+    fn local(&self, place: usize) -> Word {
+        let id = &self.ids[place];
+        if id.get() == UNNUMBERED {
+            id.set(self.next_local());
+        }
+        Word::Local(id.get())
     }
 
     #[inline]
@@ -213,29 +240,37 @@ impl FunctionWriter<'_> {
 
     fn blocks(&mut self, id: FuncId, typed_params: &[(Inst, Word)]) -> Result<()> {
         let body = self.body;
+        let has_notes = body.has_names() || body.has_decorations();
         let loops = LoopHints::find(self.module, body, &self.options.profile);
         let mut marker = Marker::new(self, id);
         for (place, &block) in body.layout.iter().enumerate() {
             self.code.start(Opcode::Label, &[self.word(block)]);
             self.code.name(self.word(block), body.name(block));
             if place == 0 {
-                self.variables()?;
+                if body.may_have_kind(Kinds::ALLOCA) {
+                    self.variables()?;
+                }
                 for &(param, typed) in typed_params {
                     self.code.start(Opcode::Bitcast, &[Word::Type(body[param].ty), self.word(param), typed]);
                 }
             }
             marker.iter_mut().for_each(|marker| marker.begin_block(self, place == 0));
             for &inst in &body.blocks[block] {
-                self.code.move_to(body[inst].pos);
+                let instruction = &body[inst];
+                self.code.move_to(instruction.pos);
                 if let Some(marker) = &mut marker {
                     marker.before(self, block, inst);
                 }
-                if matches!(body[inst].op, Op::Jump | Op::Branch) {
+                if matches!(instruction.op, Op::Jump | Op::Branch) {
                     loops.write(block, self);
                 }
-                self.instruction(inst).map_err(|error| error.at(body[inst].pos))?;
+                self.instruction(inst, instruction, body.operands(inst))
+                    .map_err(|error| error.at(instruction.pos))?;
+                if has_notes {
+                    self.notes(inst).map_err(|error| error.at(instruction.pos))?;
+                }
                 // In SPIR-V it ends its block, and in the IR an `unreachable` follows it.
-                if body[inst].op == Op::Spirv(Opcode::AbortKHR) {
+                if matches!(instruction.op, Op::Spirv(Opcode::AbortKHR)) {
                     break;
                 }
             }

@@ -1,7 +1,9 @@
 //! Writes LLVM's own instructions, other than those on memory.
 
 use llspv_grammar::{Capability, Decoration, Extension, Opcode, Version};
-use llspv_ir::{BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Intrinsic, Op, Remedy, Result, Type, Value};
+use llspv_ir::{
+    BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Instruction, Intrinsic, Op, Remedy, Result, Type, Value,
+};
 
 use super::code::Traits;
 use super::constants::literal_number;
@@ -15,18 +17,27 @@ const UNDEFINED_LANE: u32 = u32::MAX;
 
 impl FunctionWriter<'_> {
     #[inline(always)]
-    pub fn instruction(&mut self, inst: Inst) -> Result<()> {
-        let (module, body) = (self.module, self.body);
-        let (op, ty, operands) = (body[inst].op, body[inst].ty, body.operands(inst));
-        match (op, operands) {
+    pub fn instruction(&mut self, inst: Inst, instruction: &Instruction, operands: &[Value]) -> Result<()> {
+        let (module, &Instruction { ty, flags, .. }) = (self.module, instruction);
+        match (instruction.op, operands) {
+            (Op::Binary(operation), &[left, right]) => {
+                self.begin_result(opcodes::binary(operation, module.types.scalar(ty)), ty, inst);
+                self.push(left);
+                self.push(right);
+                self.arithmetic_flags(inst, operation, flags);
+            }
+            (Op::Alloca { .. }, []) => {}
             (Op::Alloca { .. }, _) => self.allocation(inst),
             (Op::Load(access), &[source]) if !access.is_atomic() => {
-                self.code.start(Opcode::Load, &[Word::Type(ty), self.word(inst), self.word(source)]);
+                self.begin_result(Opcode::Load, ty, inst);
+                self.push(source);
                 self.memory_operand(inst, access.align)
             }
             (Op::Store(access), &[target, value]) if !access.is_atomic() => {
                 self.check_writable(target)?;
-                self.code.start(Opcode::Store, &[self.word(target), self.word(value)]);
+                self.code.begin(Opcode::Store);
+                self.push(target);
+                self.push(value);
                 self.memory_operand(inst, access.align)
             }
             (Op::MemCopy { target, source }, _) => {
@@ -36,7 +47,7 @@ impl FunctionWriter<'_> {
             }
             (Op::Gep { .. }, [_]) => self.define(inst, Opcode::CopyObject, operands),
             (Op::Gep { source }, _) => {
-                self.define(inst, opcodes::access_chain(body[inst].flags, self.options), &[]);
+                self.begin_result(opcodes::access_chain(flags, self.options), ty, inst);
                 self.options
                     .has_untyped_pointers()
                     .then(|| self.code.push(Word::Type(opcodes::base_type(module, source))));
@@ -58,6 +69,10 @@ impl FunctionWriter<'_> {
                 self.define(inst, Opcode::ConvertUToPtr, &[]);
                 self.code.push(addresses);
             }
+            (Op::Cast(cast), &[value]) => {
+                self.begin_result(opcodes::cast(cast, || module.types.space(ty)), ty, inst);
+                self.push(value);
+            }
             // OpPtrEqual needs SPIR-V 1.4, and orders nothing.
             (Op::ICmp(predicate), &[left, right]) if self.type_of(left).has_pointers() => {
                 let address = Word::Type(module.types.shaped_like(ty, module.size_type()));
@@ -66,10 +81,19 @@ impl FunctionWriter<'_> {
                 self.define(inst, opcodes::integer_comparison(predicate), &[]);
                 sides.into_iter().for_each(|side| self.code.push(side));
             }
+            (Op::ExtractElement, &[vector, index]) if let Some(lane) = self.lane_of(index, vector) => {
+                self.begin_result(Opcode::CompositeExtract, ty, inst);
+                self.push(vector);
+                self.code.push_literals([lane]);
+            }
+            (Op::InsertElement, &[vector, part, index]) if let Some(lane) = self.lane_of(index, vector) => {
+                self.begin_result(Opcode::CompositeInsert, ty, inst);
+                self.push(part);
+                self.push(vector);
+                self.code.push_literals([lane]);
+            }
             // OpVectorExtractDynamic gives no pointer.
-            (Op::ExtractElement, &[vector, index])
-                if ty.has_pointers() && !self.is_lane_of(index, vector) =>
-            {
+            (Op::ExtractElement, &[vector, index]) if ty.has_pointers() => {
                 let (size, shape) = (module.size_type(), self.type_of(vector));
                 let all = Word::Type(module.types.shaped_like(shape, size));
                 let addresses = self.temporary(Opcode::ConvertPtrToU, all, self.word(vector));
@@ -78,17 +102,13 @@ impl FunctionWriter<'_> {
                 self.define(inst, Opcode::ConvertUToPtr, &[]);
                 self.code.push(address);
             }
-            (Op::ExtractElement, &[vector, index]) if !self.is_lane_of(index, vector) => {
-                self.define(inst, Opcode::VectorExtractDynamic, operands);
-            }
-            (Op::InsertElement, &[vector, _, index]) if !self.is_lane_of(index, vector) => {
-                self.define(inst, Opcode::VectorInsertDynamic, operands);
-            }
-            (Op::ExtractElement | Op::ExtractValue, &[whole, ref indices @ ..]) => {
+            (Op::ExtractElement, _) => self.define(inst, Opcode::VectorExtractDynamic, operands),
+            (Op::InsertElement, _) => self.define(inst, Opcode::VectorInsertDynamic, operands),
+            (Op::ExtractValue, &[whole, ref indices @ ..]) => {
                 self.define(inst, Opcode::CompositeExtract, &[whole]);
                 self.push_indices(indices);
             }
-            (Op::InsertElement | Op::InsertValue, &[whole, part, ref indices @ ..]) => {
+            (Op::InsertValue, &[whole, part, ref indices @ ..]) => {
                 self.define(inst, Opcode::CompositeInsert, &[part, whole]);
                 self.push_indices(indices);
             }
@@ -117,25 +137,29 @@ impl FunctionWriter<'_> {
             (Op::Return, []) => self.statement(Opcode::Return, &[]),
             (Op::Return, _) => self.statement(Opcode::ReturnValue, operands),
             (Op::Unreachable, _) => self.statement(Opcode::Unreachable, &[]),
-            _ => {
+            (op, _) => {
                 let opcode = operands
                     .first()
                     .and_then(|&first| opcodes::of_plain(module, op, self.type_of(first), ty));
                 let opcode =
                     opcode.ok_or_else(|| Error::bug(format_args!("`{}` was not legalised", op.name())))?;
                 self.define(inst, opcode, operands);
-                if let Op::Binary(op) = op {
-                    self.arithmetic_flags(inst, op);
-                }
             }
         }
-        if body[inst].flags.intersects(Flags::FAST) {
+        if flags.intersects(Flags::FAST) {
             self.fast_math_mode(inst);
         }
-        if body.has_names() && ty != Type::VOID {
+        Ok(())
+    }
+
+    /// Writes the name and the decorations of the instruction under way.
+    #[inline(always)]
+    pub fn notes(&mut self, inst: Inst) -> Result<()> {
+        let body = self.body;
+        if body.has_names() && body[inst].ty != Type::VOID {
             self.code.name(self.word(inst), body.name(inst));
         }
-        if body.has_decorations() && self.has_result(inst) {
+        if !body.decorations(inst).is_empty() && self.has_result(inst) {
             self.decorate_result(inst)?;
         }
         Ok(())
@@ -146,16 +170,12 @@ impl FunctionWriter<'_> {
     }
 
     /// Starts the instruction that defines `inst`.
-    #[inline]
     pub fn define(&mut self, inst: Inst, opcode: Opcode, operands: &[Value]) {
-        self.code.begin(opcode);
-        self.code.push(Word::Type(self.body[inst].ty));
-        self.code.push(self.word(inst));
+        self.begin_result(opcode, self.body[inst].ty, inst);
         self.push_values(operands);
     }
 
     /// Starts an instruction that has no result.
-    #[inline]
     pub fn statement(&mut self, opcode: Opcode, operands: &[Value]) {
         self.code.begin(opcode);
         self.push_values(operands);
@@ -164,7 +184,7 @@ impl FunctionWriter<'_> {
     #[inline(always)]
     fn push_values(&mut self, values: &[Value]) {
         for &value in values {
-            self.code.push(self.word(value));
+            self.push(value);
         }
     }
 
@@ -172,9 +192,11 @@ impl FunctionWriter<'_> {
         self.module.as_int(value.as_const()?)
     }
 
-    fn is_lane_of(&self, index: Value, vector: Value) -> bool {
-        self.number(index)
-            .is_some_and(|index| Some(index) < self.module.types.member_count(self.type_of(vector)))
+    /// The literal for an index that is a constant within the vector.
+    #[inline(always)]
+    fn lane_of(&self, index: Value, vector: Value) -> Option<u32> {
+        let (lane, lanes) = (self.number(index)?, self.module.types.lanes(self.type_of(vector))?);
+        (lane < lanes.into()).then_some(lane as u32)
     }
 
     fn push_indices(&mut self, indices: &[Value]) {
@@ -195,17 +217,21 @@ impl FunctionWriter<'_> {
         }
     }
 
-    fn arithmetic_flags(&mut self, inst: Inst, op: BinaryOp) {
-        let (flags, profile) = (self.body[inst].flags, &self.options.profile);
+    #[inline(always)]
+    fn arithmetic_flags(&mut self, inst: Inst, op: BinaryOp, flags: Flags) {
         if let BinaryOp::FMul | BinaryOp::FAdd | BinaryOp::FSub = op {
             self.traits |= if op == BinaryOp::FMul { Traits::PRODUCT } else { Traits::SUM };
             if !flags.contains(Flags::ALLOW_CONTRACTION) {
                 self.traits |= Traits::STRICT;
             }
         }
-        if flags.is_empty() {
-            return;
+        if flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP) {
+            self.wrap_flags(inst, op, flags);
         }
+    }
+
+    fn wrap_flags(&mut self, inst: Inst, op: BinaryOp, flags: Flags) {
+        let profile = &self.options.profile;
         if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
             && (profile.has_version(Version::V1_4) || profile.allows(Extension::KhrNoIntegerWrapDecoration))
         {

@@ -14,12 +14,17 @@ use super::word::Word;
 pub struct KnownIds {
     types: Box<[AtomicU32]>,
     constants: Box<[AtomicU32]>,
+    opencl_std: AtomicU32,
 }
 
 impl KnownIds {
     pub fn new(module: &Module) -> Self {
         let table = |len| (0..len).map(|_| AtomicU32::new(0)).collect();
-        Self { types: table(module.types.count()), constants: table(module.constant_count()) }
+        Self {
+            types: table(module.types.count()),
+            constants: table(module.constant_count()),
+            opencl_std: AtomicU32::new(0),
+        }
     }
 
     #[inline(always)]
@@ -27,6 +32,7 @@ impl KnownIds {
         match word {
             Word::Type(ty) => self.types.get(ty.index()),
             Word::Const(constant) => self.constants.get(constant.index()),
+            Word::OpenClStd => Some(&self.opencl_std),
             _ => None,
         }
     }

@@ -100,8 +100,12 @@ impl<'m> Linker<'m> {
         Ok(())
     }
 
-    fn add_part(&mut self, section: Section, Part { mut words, locals, holes, splices }: Part) -> Result<()> {
-        locals.into_iter().for_each(|index| words[index as usize] += self.first_local);
+    fn add_part(&mut self, section: Section, Part { words, holes, splices }: Part) -> Result<()> {
+        if words.is_empty() {
+            return Ok(());
+        }
+        let first_local = self.first_local;
+        let mut words: Vec<u32> = words.iter().map(|word| word.linked(first_local)).collect();
         for Hole { index, word, pos } in holes {
             if let Some(value) = self.value_of(word).map_err(|error| error.at(pos))? {
                 words[index as usize] = value;
@@ -119,7 +123,9 @@ impl<'m> Linker<'m> {
         }
         let mut done = 0;
         for (index, splice) in splices {
-            self.sections.push(section, &words[done..index]);
+            if done < index {
+                self.sections.push(section, &words[done..index]);
+            }
             done = index;
             match splice {
                 Splice::Mark(mark) => self.write_mark(mark)?,
@@ -140,9 +146,36 @@ impl<'m> Linker<'m> {
         self.bound - 1
     }
 
+    /// As [`write`](Self::write), for a few words that are final.
+    #[inline]
+    pub fn write_final<const N: usize>(
+        &mut self,
+        section: Section,
+        opcode: Opcode,
+        words: [u32; N],
+    ) -> Result<()> {
+        self.requirements.opcode(opcode)?;
+        self.sections.push(section, &[first_word(opcode, N + 1).expect("the words are few")]);
+        self.sections.push(section, &words);
+        Ok(())
+    }
+
     #[inline]
     pub fn write(&mut self, section: Section, opcode: Opcode, words: &[Word]) -> Result<()> {
+        self.write_after(section, opcode, [], words)
+    }
+
+    /// As [`write`](Self::write), after some words that are final.
+    #[inline]
+    pub fn write_after<const N: usize>(
+        &mut self,
+        section: Section,
+        opcode: Opcode,
+        first: [u32; N],
+        words: &[Word],
+    ) -> Result<()> {
         let start = self.open();
+        self.stack.extend(first);
         for &word in words {
             self.resolve(word)?;
         }
@@ -328,7 +361,7 @@ impl<'m> Linker<'m> {
                 id,
                 &Body::new(&module.signature(id).params),
             )
-            .and_then(|code| self.link(id, code.clone()))
+            .and_then(|code| self.link(id, code))
             .map_err(|error| module.blame(id, error))?;
         }
         self.write_member_decorations()?;

@@ -68,7 +68,10 @@ impl FunctionWriter<'_> {
         if self.options.has_untyped_pointers() {
             self.code.start(Opcode::UntypedVariableKHR, &[pointer, result, class, held]);
         } else {
-            self.code.start(Opcode::Variable, &[pointer, result, class]);
+            self.code.begin(Opcode::Variable);
+            self.code.push(pointer);
+            self.code.push(result);
+            self.code.push(class);
         }
         self.align(result, align);
         Ok(array)
@@ -141,10 +144,10 @@ impl FunctionWriter<'_> {
     pub fn memory_operand(&mut self, inst: Inst, align: Option<Align>) {
         match align {
             Some(align)
-                if !self.body[inst].flags.contains(Flags::VOLATILE) && !self.body.has_attachments() =>
+                if !self.body[inst].flags.contains(Flags::VOLATILE)
+                    && self.body.attachments(inst).is_empty() =>
             {
-                self.code.push(Word::Raw(MemoryAccess::ALIGNED.bits()));
-                self.code.push(Word::Raw(align.bytes() as u32));
+                self.code.push_literals([MemoryAccess::ALIGNED.bits(), align.bytes() as u32]);
             }
             _ => self.unusual_memory_operand(inst, align),
         }

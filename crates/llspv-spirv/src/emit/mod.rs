@@ -61,9 +61,8 @@ pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) ->
         let code = (assigner.assign(module, id, body))
             .and_then(|()| function::write(module, options, known, scratch, id, body))
             .map_err(|error| module.blame(id, error))?;
-        // Freeing the body first lets the copy of the code reuse its memory.
         *body = Body::default();
-        Ok((id, code.clone()))
+        Ok((id, code))
     };
     linker.name_entry_points()?;
     linker.declare_globals()?;

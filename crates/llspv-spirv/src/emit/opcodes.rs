@@ -10,14 +10,12 @@ use super::EmitOptions;
 pub fn of_plain(module: &Module, op: Op, first: Type, result: Type) -> Option<Opcode> {
     let on_booleans = || module.types.scalar(first) == Type::BOOL;
     Some(match op {
-        Op::Binary(BinaryOp::And) if on_booleans() => Opcode::LogicalAnd,
-        Op::Binary(BinaryOp::Or) if on_booleans() => Opcode::LogicalOr,
-        Op::Binary(BinaryOp::Xor) | Op::ICmp(IntPredicate::Ne) if on_booleans() => Opcode::LogicalNotEqual,
+        Op::ICmp(IntPredicate::Ne) if on_booleans() => Opcode::LogicalNotEqual,
         Op::ICmp(IntPredicate::Eq) if on_booleans() => Opcode::LogicalEqual,
-        Op::Binary(op) => binary(op),
+        Op::Binary(op) => binary(op, module.types.scalar(first)),
         Op::ICmp(predicate) => module.types.int_bits(first).map(|_| integer_comparison(predicate))?,
         Op::FCmp(predicate) => float_comparison(predicate)?,
-        Op::Cast(op) => cast(op, module.types.space(result)),
+        Op::Cast(op) => cast(op, || module.types.space(result)),
         Op::FNeg => Opcode::FNegate,
         Op::Phi => Opcode::Phi,
         _ => return None,
@@ -38,8 +36,12 @@ pub fn base_type(module: &Module, source: Type) -> Type {
     if module.types.is_pointer(source) { module.types.array(source, 1) } else { source }
 }
 
-fn binary(op: BinaryOp) -> Opcode {
+#[inline]
+pub fn binary(op: BinaryOp, lane: Type) -> Opcode {
     match op {
+        BinaryOp::And if lane == Type::BOOL => Opcode::LogicalAnd,
+        BinaryOp::Or if lane == Type::BOOL => Opcode::LogicalOr,
+        BinaryOp::Xor if lane == Type::BOOL => Opcode::LogicalNotEqual,
         BinaryOp::Add => Opcode::IAdd,
         BinaryOp::Sub => Opcode::ISub,
         BinaryOp::Mul => Opcode::IMul,
@@ -96,7 +98,8 @@ fn float_comparison(predicate: FloatPredicate) -> Option<Opcode> {
     })
 }
 
-fn cast(op: CastOp, to: Option<AddressSpace>) -> Opcode {
+#[inline]
+pub fn cast(op: CastOp, to: impl FnOnce() -> Option<AddressSpace>) -> Opcode {
     match op {
         CastOp::Trunc | CastOp::ZExt => Opcode::UConvert,
         CastOp::SExt => Opcode::SConvert,
@@ -108,7 +111,7 @@ fn cast(op: CastOp, to: Option<AddressSpace>) -> Opcode {
         CastOp::PtrToInt => Opcode::ConvertPtrToU,
         CastOp::IntToPtr => Opcode::ConvertUToPtr,
         CastOp::Bitcast => Opcode::Bitcast,
-        CastOp::AddrSpaceCast if to == Some(AddressSpace::GENERIC) => Opcode::PtrCastToGeneric,
+        CastOp::AddrSpaceCast if to() == Some(AddressSpace::GENERIC) => Opcode::PtrCastToGeneric,
         CastOp::AddrSpaceCast => Opcode::GenericCastToPtr,
     }
 }

@@ -31,8 +31,9 @@ use std::borrow::Cow;
 use llspv_grammar::{
     BuiltIn, FpEncoding, Instruction, Instructions, Location, Opcode, Profile, split_string,
 };
+use llspv_ir::analysis::Roots;
 use llspv_ir::limits::NESTING;
-use llspv_ir::{Const, DataLayout, Error, GlobalId, Module, Pos, Result, Symbol};
+use llspv_ir::{Body, Const, DataLayout, Error, GlobalId, IdMap, Module, Pos, Result, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use debug::remove_repeated_attachments;
@@ -64,7 +65,13 @@ pub enum Destination {
 }
 
 pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
-    let (source, outline) = scan::scan(words, options.profile)?;
+    lift_reached(words, options, None)
+}
+
+/// As [`lift`]. With `roots`, a body that they do not reach is not lifted, and is [`Body::unreachable`].
+pub fn lift_reached(words: &[u32], options: &LiftOptions, roots: Option<Roots>) -> Result<Module> {
+    let (mut source, outline) = scan::scan(words, options.profile)?;
+    source.has_opaque_output = matches!(options.destination, Destination::Llvm { release: 16.. });
     let mut module = Module::default();
     module.input_bytes = size_of_val(words);
     let pointer_bits = source.environment.pointer_bits()?;
@@ -81,7 +88,7 @@ pub fn lift(words: &[u32], options: &LiftOptions) -> Result<Module> {
     let (is_for_spirv, tables) = (options.destination == Destination::Spirv, Tables::default());
     let mut lifter =
         Lifter { module, source, spec_values, keeps_spec_constants, is_for_spirv, tables, depth: 0 };
-    lifter.lift_module(&outline, release)?;
+    lifter.lift_module(&outline, release, roots)?;
     lifter.check_open_arrays()?;
     if is_for_spirv {
         lifter.finish_for_spirv();
@@ -112,6 +119,8 @@ struct Source<'w> {
     small_floats: FxHashMap<u32, FpEncoding>,
     /// The length of each [open array](open_arrays), by the id of its type or of a private pointer to that.
     open_lengths: FxHashMap<u32, u32>,
+    /// Whether the module is for an LLVM whose pointers have no pointees.
+    has_opaque_output: bool,
     fast_math: fast_math::KernelDefaults,
     /// The instruction that declared each alias domain, scope and list of scopes.
     alias_declarations: FxHashMap<u32, Opcode>,
@@ -215,7 +224,7 @@ struct Tables {
 }
 
 impl<'w> Lifter<'w> {
-    fn lift_module(&mut self, outline: &Outline<'w>, release: u32) -> Result<()> {
+    fn lift_module(&mut self, outline: &Outline<'w>, release: u32, roots: Option<Roots>) -> Result<()> {
         let at = |instruction: &Instruction| {
             let pos = Pos::new(instruction.offset);
             move |error: Error| error.at(pos)
@@ -236,7 +245,7 @@ impl<'w> Lifter<'w> {
         for instruction in &outline.notes {
             self.note(instruction).map_err(at(instruction))?;
         }
-        self.lift_bodies(outline, release)?;
+        self.lift_bodies(outline, release, roots)?;
         if !kernels.is_empty() {
             self.split_called_kernels()?;
         }
@@ -244,7 +253,7 @@ impl<'w> Lifter<'w> {
         Ok(())
     }
 
-    fn lift_bodies(&mut self, outline: &Outline<'w>, release: u32) -> Result<()> {
+    fn lift_bodies(&mut self, outline: &Outline<'w>, release: u32, roots: Option<Roots>) -> Result<()> {
         let functions = self.functions_to_define(outline)?;
         self.module.settle();
         self.source.fast_math.find_common(&self.module, functions.iter().map(|&(id, _)| id));
@@ -255,9 +264,22 @@ impl<'w> Lifter<'w> {
             let body = body::lift_function(module, source, scratch, id, outline);
             Ok((id, body.map_err(|error| module.blame(id, error))?))
         };
-        for (id, body) in
-            llspv_ir::parallel::map(functions, || body::Scratch::new(source), lift)?.into_iter().rev()
-        {
+        let bodies = match roots {
+            None => llspv_ir::parallel::map(functions, || body::Scratch::new(source), lift)?,
+            Some(roots) => {
+                let (outlines, mut scratch): (IdMap<_, _>, _) =
+                    (functions.iter().copied().collect(), body::Scratch::new(source));
+                let read =
+                    |id| outlines.get(id).map(|outline| Ok(lift(&mut scratch, (id, outline))?.1)).transpose();
+                let mut reached = module.read_reached(roots, read)?;
+                let unread = |id| Body::unreachable(&module.signature(id).params);
+                functions
+                    .iter()
+                    .map(|&(id, _)| (id, reached.slot(id).take().unwrap_or_else(|| unread(id))))
+                    .collect()
+            }
+        };
+        for (id, body) in bodies.into_iter().rev() {
             self.module.set_body(id, body);
         }
         Ok(())

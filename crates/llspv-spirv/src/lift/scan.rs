@@ -50,6 +50,7 @@ pub fn scan(words: &[u32], profile: Profile) -> Result<(Source<'_>, Outline<'_>)
         small_floats: Default::default(),
         fast_math: Default::default(),
         open_lengths: Default::default(),
+        has_opaque_output: false,
         alias_declarations: Default::default(),
         debug: Default::default(),
     };

@@ -13,15 +13,16 @@ use llspv_ir::{Builder, CastOp, Const, Flags, Module, Op, Type, Types, Value};
 use super::fold::fold;
 
 /// The type that holds a value of type `ty` in memory or in an aggregate.
-#[inline]
+#[inline(always)]
 pub fn stored_type(types: &Types, ty: Type) -> Type {
-    if ty.is_vector() && types.scalar(ty) == Type::BOOL { types.shaped_like(ty, Type::I8) } else { ty }
+    let has_booleans = ty.is_vector() && ty.has_ints() && types.scalar(ty) == Type::BOOL;
+    if has_booleans { types.shaped_like(ty, Type::I8) } else { ty }
 }
 
-#[inline]
+#[inline(always)]
 pub fn to_stored(b: &mut Builder, value: Value) -> Value {
-    let ty = stored_type(&b.module.types, b.type_of(value));
-    b.cast(CastOp::ZExt, value, ty)
+    let (own, types) = (b.type_of(value), &b.module.types);
+    if stored_type(types, own) == own { value } else { b.zext_or_trunc(value, stored_type(types, own)) }
 }
 
 pub fn stored_constant(module: &Module, constant: Const) -> Const {
@@ -31,8 +32,8 @@ pub fn stored_constant(module: &Module, constant: Const) -> Const {
 }
 
 /// Truncates, since a store of one `i1` leaves the rest of its byte unspecified.
-#[inline]
+#[inline(always)]
 pub fn from_stored(b: &mut Builder, value: Value, ty: Type) -> Value {
     let stored = stored_type(&b.module.types, ty);
-    if stored != ty && b.type_of(value) == stored { b.cast(CastOp::Trunc, value, ty) } else { value }
+    if stored != ty && b.type_of(value) == stored { b.zext_or_trunc(value, ty) } else { value }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use llspv_grammar::Profile;
+use llspv_ir::analysis::Roots;
 use llspv_ir::{Module, Result, verify};
 use llspv_opencl::RecogniseOptions;
 use llspv_passes::{Watch, for_llvm};
@@ -17,14 +18,14 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
-    /// Gives a verified module, and what its output may use.
-    pub fn read(&self, options: &ToSpirv, watch: &Watch) -> Result<(Module, Profile)> {
+    /// Gives a verified module, and what its output may use. With `roots`, a body that they do not reach may be left unread.
+    pub fn read(&self, options: &ToSpirv, roots: Option<Roots>, watch: &Watch) -> Result<(Module, Profile)> {
         let (mut module, numbering) = watch.time("read", || match self {
             Self::Llvm(bytes) => {
-                input::read_llvm(bytes).map(|module| (module, options.address_spaces.clone()))
+                input::read_llvm(bytes, roots).map(|module| (module, options.address_spaces.clone()))
             }
             Self::Spirv(words) => {
-                let mut module = llspv_spirv::lift(words, &options.for_lifting())?;
+                let mut module = llspv_spirv::lift_reached(words, &options.for_lifting(), roots)?;
                 llspv_llvm::recognise_imported_intrinsics(&mut module)?;
                 Ok((module, AddressSpaces::default()))
             }

@@ -19,7 +19,7 @@ pub fn run(sources: &[Source], names: &[&str], options: &ToSpirv) -> Result<Outp
     for (index, source) in sources.iter().enumerate() {
         let mut options = options.clone();
         options.spec_values.retain(|value| source.has_spec_constant(value.0.id));
-        let (module, allowed) = source.read(&options, &watch).map_err(|error| (Some(index), error))?;
+        let (module, allowed) = source.read(&options, None, &watch).map_err(|error| (Some(index), error))?;
         profile.max_version = profile.max_version.min(allowed.max_version);
         inputs.push(module);
     }

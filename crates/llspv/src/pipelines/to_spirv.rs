@@ -80,7 +80,11 @@ pub const PASSES: &[&Pass] = &[
 pub fn run(source: &Source, options: &ToSpirv) -> Result<Output> {
     let options = &front::options_for(std::slice::from_ref(source), options);
     let watch = options.inspection.watch(&options.timings);
-    let (mut module, profile) = source.read(options, &watch)?;
+    let roots = options
+        .only_kernels
+        .as_ref()
+        .map(|kernels| |module: &_| symbols::dead_bodies::roots(module, kernels));
+    let (mut module, profile) = source.read(options, roots.as_ref().map(|roots| roots as _), &watch)?;
     if let Some(kernels) = &options.only_kernels {
         watch.time(EMPTY_DEAD_BODIES, || {
             symbols::dead_bodies::empty(std::slice::from_mut(&mut module), kernels)

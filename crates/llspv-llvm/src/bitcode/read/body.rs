@@ -19,6 +19,7 @@ use crate::intrinsics::Recogniser;
 const LATER: usize = 1 << 29;
 
 /// What a function's block holds.
+#[derive(Default)]
 pub(super) struct ReadBody {
     pub body: Body,
     pub attachments: Vec<Attachment>,
@@ -26,6 +27,12 @@ pub(super) struct ReadBody {
     pub filled: Vec<(Md, Metadata)>,
     /// The intrinsics that must stay declared.
     pub still_called: Vec<FuncId>,
+}
+
+impl AsRef<Body> for ReadBody {
+    fn as_ref(&self) -> &Body {
+        &self.body
+    }
 }
 
 /// Reads one body after another, with the same buffers.
@@ -73,11 +80,17 @@ impl<'r> BodyReader<'r> {
     }
 
     pub(super) fn read(&mut self, id: FuncId, block: RawBlock<'r>) -> Result<ReadBody> {
+        self.read_block(id, block).map_err(|error| self.module.blame(id, error))
+    }
+
+    fn read_block(&mut self, id: FuncId, block: RawBlock<'r>) -> Result<ReadBody> {
         self.values.truncate(self.tables.values.len());
         self.nodes.reset_to(&self.tables.nodes);
         self.last_location = None;
         self.order.clear();
         self.ordinals.clear();
+        // Few instructions take less room than this.
+        self.body.reserve(block.bits() / 32);
         for &ty in &self.module.signature(id).params {
             self.values.push(Typed { value: self.body.add_param(ty).into(), ty });
         }

@@ -1,7 +1,7 @@
 //! Blocks of metadata, of the module or of one function.
 
 use llspv_ir::{Attachment, Error, Location, Md, Metadata, Module, Result, Type, limits};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::constants::lookup_constant;
 use super::record::{Fields, Record, lookup, missing};
@@ -44,7 +44,7 @@ impl Nodes {
     pub(super) fn reset_to(&mut self, module: &Self) {
         self.items.truncate(module.items.len());
         self.arguments.truncate(module.arguments.len());
-        self.locations = FxHashMap::default();
+        self.locations = FxHashMap::with_capacity_and_hasher(self.locations.len().min(256), FxBuildHasher);
     }
 
     /// A node whose record has been read.

@@ -16,11 +16,12 @@ mod stream;
 mod types;
 
 use bstr::ByteSlice;
-use llspv_ir::{Error, FuncId, Module, Result, Symbol, SyncScope, Type, Value, limits};
+use llspv_ir::analysis::Roots;
+use llspv_ir::{Body, Error, FuncId, IdMap, Module, Result, Symbol, SyncScope, Type, Value, limits};
 use rustc_hash::FxHashMap;
 
 use self::attributes::AttributeLists;
-use self::body::BodyReader;
+use self::body::{BodyReader, ReadBody};
 use self::metadata::Nodes;
 use self::record::{Record, lookup};
 use self::stream::{Bits, BlockInfo, Entry, RawBlock, damaged};
@@ -37,6 +38,11 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 
 /// Reads a module from bitcode. An instruction's position is its number in its function, from zero.
 pub fn read_bitcode(bytes: &[u8]) -> Result<Module> {
+    read_reached_bitcode(bytes, None)
+}
+
+/// As [`read_bitcode`]. With `roots`, a body that they do not reach is not decoded, and is [`Body::unreachable`].
+pub fn read_reached_bitcode(bytes: &[u8], roots: Option<Roots>) -> Result<Module> {
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Error::limit("the size of the input in bytes", limits::INPUT_BYTES));
     }
@@ -44,7 +50,7 @@ pub fn read_bitcode(bytes: &[u8]) -> Result<Module> {
     let mut module = Module::default();
     module.input_bytes = bytes.len();
     let tables = Tables::read(&mut module, file)?;
-    read_bodies(&mut module, &tables)?;
+    read_bodies(&mut module, &tables, roots)?;
     Ok(module)
 }
 
@@ -210,15 +216,31 @@ fn blocks_before_globals<'a>(file: &File<'a>, record: &mut Record<'a>) -> Result
     }
 }
 
-fn read_bodies(module: &mut Module, tables: &Tables) -> Result<()> {
+fn read_bodies(module: &mut Module, tables: &Tables, roots: Option<Roots>) -> Result<()> {
     module.settle();
     let recogniser = Recogniser::new(module);
     let shared = &*module;
-    let all = llspv_ir::parallel::map(
-        tables.bodies.iter().collect(),
-        || BodyReader::new(shared, tables, &recogniser),
-        |reader, &(id, block)| reader.read(id, block).map_err(|error| shared.blame(id, error)),
-    )?;
+    let new_reader = || BodyReader::new(shared, tables, &recogniser);
+    let all = match roots {
+        None => llspv_ir::parallel::map(tables.bodies.clone(), new_reader, |reader, (id, block)| {
+            reader.read(id, block)
+        })?,
+        Some(roots) => {
+            let (blocks, mut reader): (IdMap<_, _>, _) =
+                (tables.bodies.iter().copied().collect(), new_reader());
+            let mut reached = shared
+                .read_reached(roots, |id| blocks.get(id).map(|block| reader.read(id, block)).transpose())?;
+            let unread = |id| ReadBody {
+                body: Body::unreachable(&shared.signature(id).params),
+                ..ReadBody::default()
+            };
+            tables
+                .bodies
+                .iter()
+                .map(|&(id, _)| reached.slot(id).take().unwrap_or_else(|| unread(id)))
+                .collect()
+        }
+    };
     let mut still_called = Vec::new();
     for (&(id, _), read) in tables.bodies.iter().zip(all) {
         module.set_body(id, read.body);

@@ -79,9 +79,13 @@ impl<'a> Bits<'a> {
         } else if *word & 0x800 == 0 {
             (*word & 0x1f | *word >> 1 & 0x3e0, 12)
         } else {
-            let number = self.variable(6);
             *word = self.peek();
-            return number;
+            if *word & 0x2_0000 != 0 {
+                let number = self.variable(6);
+                *word = self.peek();
+                return number;
+            }
+            (*word & 0x1f | *word >> 1 & 0x3e0 | *word >> 2 & 0x7c00, 18)
         };
         *word >>= bits;
         self.next += bits;
@@ -114,8 +118,7 @@ impl<'a> Bits<'a> {
                 Ok(abbreviation.code.literal)
             }
             Some(_) => {
-                let fields = record.resize(abbreviation.fields.len()).iter_mut().zip(&abbreviation.fields);
-                fields.for_each(|(number, field)| *number = self.field(field));
+                self.fields(record.resize(abbreviation.fields.len()).iter_mut().zip(&abbreviation.fields));
                 Ok(abbreviation.code.literal)
             }
             None => {
@@ -129,16 +132,21 @@ impl<'a> Bits<'a> {
 
     #[inline(never)]
     fn long_record(&mut self, abbreviation: &Abbreviation, record: &mut Record<'a>) -> Result<u64> {
-        let (code, count) = (self.encoded(&abbreviation.code), abbreviation.fields.len());
-        for (number, field) in record.resize(count).iter_mut().zip(&abbreviation.fields) {
-            *number = self.encoded(field);
+        let (code, count) =
+            (abbreviation.code.decoded(self.field(&abbreviation.code)), abbreviation.fields.len());
+        self.fields(record.resize(count).iter_mut().zip(&abbreviation.fields));
+        if abbreviation.has_characters {
+            let fields = record.resize(count).iter_mut().zip(&abbreviation.fields);
+            fields.for_each(|(number, field)| *number = field.decoded(*number));
         }
-        match abbreviation.tail {
+        match &abbreviation.tail {
             Tail::None => {}
             Tail::Array(element) => {
                 let len = self.variable(6);
-                for number in &mut record.resize(count + self.bounded(len)?)[count..] {
-                    *number = self.encoded(&element);
+                let numbers = &mut record.resize(count + self.bounded(len)?)[count..];
+                self.fields(numbers.iter_mut().map(|number| (number, element)));
+                if element.is_char6 {
+                    numbers.iter_mut().for_each(|number| *number = element.decoded(*number));
                 }
             }
             Tail::Blob => {
@@ -157,10 +165,25 @@ impl<'a> Bits<'a> {
         encoding.literal | self.chunks(encoding.width, encoding.more.into())
     }
 
+    /// Reads a number in each encoding, with one peek for as many as it holds.
     #[inline(always)]
-    fn encoded(&mut self, encoding: &Encoding) -> u64 {
-        let value = self.field(encoding);
-        if encoding.is_char6 { CHAR6[value as usize % CHAR6.len()].into() } else { value }
+    fn fields<'f>(&mut self, fields: impl Iterator<Item = (&'f mut u64, &'f Encoding)>) {
+        let (mut next, mut word, mut peeked_end) = (self.next, 0, 0);
+        for (number, encoding) in fields {
+            let end = next + encoding.width as usize;
+            if end > peeked_end {
+                (word, peeked_end) = (Self { next, ..*self }.peek(), next + PEEKED_BITS as usize);
+            }
+            if word & u64::from(encoding.more) == 0 {
+                *number = encoding.literal | word & encoding.mask;
+                (next, word) = (end, word >> encoding.width);
+            } else {
+                self.next = next;
+                *number = self.field(encoding);
+                (next, peeked_end) = (self.next, 0);
+            }
+        }
+        self.next = next;
     }
 
     #[inline]
@@ -232,7 +255,8 @@ impl<'a> Bits<'a> {
         }
         let (&mut code, fields) = fields.split_first_mut()?;
         let short = Short::lay_out(code, fields).filter(|_| matches!(tail, Tail::None));
-        Some(Abbreviation { code, short, fields: (&*fields).into(), tail })
+        let has_characters = fields.iter().any(|field| field.is_char6);
+        Some(Abbreviation { code, short, has_characters, fields: (&*fields).into(), tail })
     }
 
     /// `None` for a literal.
@@ -245,12 +269,13 @@ impl<'a> Bits<'a> {
         const VARIABLE: u64 = 2;
         const CHARACTER: u64 = 4;
         let plain = Encoding::default();
+        let fixed = |width| Encoding { width, mask: (1 << width) - 1, ..plain };
         match kind {
             None => Some(Encoding { literal: self.variable(8), ..plain }),
-            Some(CHARACTER) => Some(Encoding { width: 6, is_char6: true, ..plain }),
+            Some(CHARACTER) => Some(Encoding { is_char6: true, ..fixed(6) }),
             Some(kind) => match (kind, u32::try_from(self.variable(5)).ok()?) {
-                (FIXED, width @ ..=32) | (VARIABLE, width @ 0) => Some(Encoding { width, ..plain }),
-                (VARIABLE, width @ 2..=32) => Some(Encoding { width, more: 1 << (width - 1), ..plain }),
+                (FIXED, width @ ..=32) | (VARIABLE, width @ 0) => Some(fixed(width)),
+                (VARIABLE, width @ 2..=32) => Some(Encoding { more: 1 << (width - 1), ..fixed(width) }),
                 _ => None,
             },
         }
@@ -277,9 +302,16 @@ struct Encoding {
     /// The continuation bit, if the field is variable-width (VBR).
     more: u32,
     is_char6: bool,
+    /// Ones in as many bits as it is wide.
+    mask: u64,
     /// Where it is in a [`Short`] record.
     offset: u32,
-    mask: u64,
+}
+
+impl Encoding {
+    fn decoded(&self, bits: u64) -> u64 {
+        if self.is_char6 { CHAR6[bits as usize % CHAR6.len()].into() } else { bits }
+    }
 }
 
 /// The form that most abbreviated records take: no tail, each number in one chunk, and all within one peek.
@@ -294,7 +326,7 @@ impl Short {
     fn lay_out(code: Encoding, fields: &mut [Encoding]) -> Option<Self> {
         let mut short = (code.width == 0).then_some(Self { bits: 0, more: 0 })?;
         for field in fields {
-            (field.offset, field.mask) = (short.bits, (1 << field.width) - 1);
+            field.offset = short.bits;
             short.more |= u64::from(field.more) << short.bits;
             short.bits =
                 Some(short.bits + field.width).filter(|&bits| bits <= PEEKED_BITS && !field.is_char6)?;
@@ -315,6 +347,7 @@ struct Abbreviation {
     code: Encoding,
     fields: Box<[Encoding]>,
     short: Option<Short>,
+    has_characters: bool,
     tail: Tail,
 }
 
@@ -373,7 +406,7 @@ impl<'a> RawBlock<'a> {
     ) -> Result<()> {
         let mut cursor = self.open(info);
         loop {
-            match cursor.next(record)? {
+            match cursor.next_inline(record)? {
                 Entry::Record(code) => visit(code, record)?,
                 Entry::Block(_) => {}
                 Entry::End => return Ok(()),
@@ -406,7 +439,7 @@ impl<'a> Cursor<'a, '_> {
         self.next_inline(record)
     }
 
-    /// As [`next`](Self::next), but inlined, for the one loop that is hot enough for a call on each record to
+    /// As [`next`](Self::next), but inlined, for the loops that are hot enough for a call on each record to
     /// matter.
     #[inline(always)]
     pub(super) fn next_inline(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>> {

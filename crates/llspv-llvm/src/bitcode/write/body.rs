@@ -1,6 +1,6 @@
 //! A function's block: the numbering of its values, and all in it that is not an instruction.
 
-use llspv_ir::{Body, Function, Inst, Md, Metadata, Op, Type, Value, ValueKind};
+use llspv_ir::{Body, Function, Inst, Kinds, Md, Metadata, Op, Type, Value, ValueKind};
 
 use super::Writer;
 use super::stream::Stream;
@@ -39,7 +39,8 @@ impl<'p> BodyWriter<'p> {
     }
 
     pub(super) fn write(&mut self, function: &Function, body: &Body) -> Vec<u8> {
-        let has_debug = self.number_values(body);
+        self.number_values(body);
+        let has_debug = body.insts_of(Kinds::DEBUG).next().is_some();
         self.writer.out.begin_block(block::FUNCTION);
         self.writer.out.record(inst::BLOCK_COUNT, &[body.layout.len() as u64]);
         if has_debug {
@@ -47,17 +48,22 @@ impl<'p> BodyWriter<'p> {
         }
         let mut last_location = None;
         for &block in &body.layout {
-            let mut insts = &body.blocks[block][..];
-            while let Some(count) = insts.iter().position(|&inst| !has_debug || !self.is_record(body, inst)) {
-                let (records, inst) = (&insts[..count], insts[count]);
+            let (insts, mut records) = (&body.blocks[block][..], 0);
+            for (place, &inst) in insts.iter().enumerate() {
+                if has_debug && self.is_record(body, inst) {
+                    records += 1;
+                    continue;
+                }
                 self.instruction(body, inst);
                 self.next_value += u64::from(body[inst].ty != Type::VOID);
                 if let Some(location) = body[inst].location {
                     self.location(location, last_location.replace(location));
                 }
                 // In bitcode, a debug record follows the instruction that it precedes in the program.
-                records.iter().for_each(|&record| self.debug_record(body, record));
-                insts = &insts[count + 1..];
+                while records > 0 {
+                    self.debug_record(body, insts[place - records]);
+                    records -= 1;
+                }
             }
         }
         self.names(body);
@@ -70,24 +76,20 @@ impl<'p> BodyWriter<'p> {
         body[inst].op.is_debug() && self.writer.prepared.release.has_debug_records()
     }
 
-    /// Returns whether there is any debug instruction.
-    fn number_values(&mut self, body: &Body) -> bool {
+    fn number_values(&mut self, body: &Body) {
         self.values.resize(body.inst_count(), 0);
         self.blocks.resize(body.blocks.len(), 0);
         let mut next = self.writer.prepared.inventory.constants.items.len() as u32;
         self.next_value = u64::from(next) + body.params().len() as u64;
-        let mut has_debug = false;
         let mut number = |inst: Inst| {
             self.values[inst.index()] = next;
             next += u32::from(body[inst].ty != Type::VOID);
-            has_debug |= body[inst].op.is_debug();
         };
         body.params().for_each(&mut number);
         for (index, &block) in (0..).zip(&body.layout) {
             self.blocks[block.index()] = index;
             body.blocks[block].iter().for_each(|&inst| number(inst));
         }
-        has_debug
     }
 
     /// The function's own metadata, which wraps the values that debug instructions describe.
@@ -150,7 +152,7 @@ impl<'p> BodyWriter<'p> {
     fn location(&mut self, location: Md, last: Option<Md>) {
         let writer = &mut self.writer;
         if last == Some(location) {
-            writer.out.record(inst::SAME_LOCATION, &[]);
+            writer.out.record_of(inst::SAME_LOCATION, []);
         } else if let Metadata::Location(at) = writer.module.metadata[location] {
             let (scope, inlined_at) =
                 (writer.optional_node(Some(at.scope)), writer.optional_node(at.inlined_at));
@@ -165,15 +167,21 @@ impl<'p> BodyWriter<'p> {
         }
         self.writer.out.begin_block(block::NAMES);
         self.writer.out.abbreviate_names();
-        let results = body.params().chain(body.insts()).filter(|&inst| body[inst].ty != Type::VOID);
-        let blocks = body.layout.iter().map(|&block| (name::BLOCK, block.into()));
-        results.map(|inst| (name::VALUE, Value::from(inst))).chain(blocks).for_each(|(code, value)| {
-            if !body.name(value).is_empty() {
-                let number = self.number(value);
-                self.writer.out.name(code, number, body.name(value));
-            }
-        });
+        let is_named = |&inst: &Inst| !body.name(inst).is_empty() && body[inst].ty != Type::VOID;
+        body.params()
+            .chain(body.insts())
+            .filter(is_named)
+            .for_each(|inst| self.name(body, name::VALUE, inst.into()));
+        for &block in body.layout.iter().filter(|&&block| !body.name(block).is_empty()) {
+            self.name(body, name::BLOCK, block.into());
+        }
         self.writer.out.end_block();
+    }
+
+    #[inline(never)]
+    fn name(&mut self, body: &Body, code: u64, value: Value) {
+        let number = self.number(value);
+        self.writer.out.name(code, number, body.name(value));
     }
 
     fn attachments(&mut self, function: &Function, body: &Body) {
@@ -183,11 +191,14 @@ impl<'p> BodyWriter<'p> {
         self.writer.out.begin_block(block::ATTACHMENTS);
         self.writer.attachments(metadata::ATTACHMENT, None, &function.attachments);
         let mut ordinal = 0;
-        for inst in body.insts().take_while(|_| body.has_attachments()) {
-            if !self.is_record(body, inst) {
-                self.writer.attachments(metadata::ATTACHMENT, Some(ordinal), body.attachments(inst));
-                ordinal += 1;
-            }
+        if body.has_attachments() {
+            body.insts().for_each(|inst| {
+                let (is_counted, attachments) = (!self.is_record(body, inst), body.attachments(inst));
+                if is_counted && !attachments.is_empty() {
+                    self.writer.attachments(metadata::ATTACHMENT, Some(ordinal), attachments);
+                }
+                ordinal += u64::from(is_counted);
+            });
         }
         self.writer.out.end_block();
     }

@@ -53,24 +53,8 @@ impl BodyWriter<'_> {
         let Instruction { op, ty, flags, .. } = body[written];
         let flags = written_flags(self.writer.prepared.release, op, ty, flags);
         let operands = body.operands(written);
-        // Half of all instructions are these, and a record of known length is quicker to write.
-        if let Op::Load(access) | Op::Store(access) = op
-            && !access.is_atomic()
-            && let Some(pointer) = self.distance_back(operands[0])
-        {
-            let (align, volatile) = (alignment_number(access.align), flags.contains(Flags::VOLATILE).into());
-            match operands.get(1).map(|&value| self.distance_back(value)) {
-                None => {
-                    return self
-                        .writer
-                        .out
-                        .record_of(inst::LOAD, [pointer, self.writer.ty(ty), align, volatile]);
-                }
-                Some(Some(value)) => {
-                    return self.writer.out.record_of(inst::STORE, [pointer, value, align, volatile]);
-                }
-                Some(None) => {}
-            }
+        if self.plain(op, ty, flags, operands).is_some() {
+            return;
         }
         self.numbers.clear();
         let code = match op {
@@ -99,6 +83,44 @@ impl BodyWriter<'_> {
             _ => self.other(body, op, ty, operands),
         };
         self.writer.out.record(code, &self.numbers);
+    }
+
+    /// Writes the commonest instructions, if they have no forward reference. A record of known length is quicker to write.
+    #[inline(always)]
+    fn plain(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Option<()> {
+        let back = |value| self.distance_back(value);
+        let access =
+            |access: Access| (alignment_number(access.align), flags.contains(Flags::VOLATILE).into());
+        let (code, numbers) = match (op, operands) {
+            (Op::Load(how), &[pointer]) if !how.is_atomic() => {
+                (inst::LOAD, [back(pointer)?, self.writer.ty(ty), access(how).0, access(how).1])
+            }
+            (Op::Store(how), &[pointer, value]) if !how.is_atomic() => {
+                (inst::STORE, [back(pointer)?, back(value)?, access(how).0, access(how).1])
+            }
+            (Op::Gep { source }, &[base, index]) => {
+                (inst::GEP, [flag_bits(flags), self.writer.ty(source), back(base)?, back(index)?])
+            }
+            (Op::Binary(op), &[left, right]) if !flags.is_empty() => {
+                (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op), flag_bits(flags)])
+            }
+            _ => {
+                let (code, numbers) = match (op, operands) {
+                    (Op::Binary(op), &[left, right]) => {
+                        (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op)])
+                    }
+                    (Op::Cast(op), &[value]) if flags.is_empty() => {
+                        (inst::CAST, [back(value)?, self.writer.ty(ty), op as u64])
+                    }
+                    (Op::InsertElement, &[vector, lane, index]) => {
+                        (inst::INSERT_ELEMENT, [back(vector)?, back(lane)?, back(index)?])
+                    }
+                    _ => return None,
+                };
+                return Some(self.writer.out.record_of(code, numbers));
+            }
+        };
+        Some(self.writer.out.record_of(code, numbers))
     }
 
     /// The instructions whose record may end in flags.

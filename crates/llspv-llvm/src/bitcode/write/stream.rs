@@ -14,13 +14,49 @@ const WIDEST: u32 = 56;
 #[derive(Default)]
 pub(super) struct Stream {
     bytes: Vec<u8>,
-    /// Fewer than 8 bits that wait for the rest of their byte.
-    pending: u64,
-    pending_bits: u32,
+    pending: Pending,
     /// Where each open block's length belongs.
     lengths: Vec<usize>,
     /// Whether it is the file, and not a part of a block.
     is_file: bool,
+}
+
+/// Fewer than 64 bits that wait for the rest of their word.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    word: u64,
+    bits: u32,
+}
+
+impl Pending {
+    /// `width` is at most [`WIDEST`], and `value` fits in it.
+    #[inline(always)]
+    fn fixed(&mut self, value: u64, width: u32, bytes: &mut Vec<u8>) {
+        self.word |= value << self.bits;
+        self.bits += width;
+        if self.bits >= u64::BITS {
+            bytes.extend_from_slice(&self.word.to_le_bytes());
+            self.bits -= u64::BITS;
+            self.word = value >> (width - self.bits);
+        }
+    }
+
+    /// A number in chunks of six bits.
+    #[inline(always)]
+    fn number(&mut self, mut number: u64, bytes: &mut Vec<u8>) {
+        let (chunks, width) = loop {
+            match number {
+                ..0x20 => break (number, 6),
+                0x20..0x400 => break (number & 0x1f | 0x20 | number >> 5 << 6, 12),
+                0x400..0x8000 => {
+                    break (number & 0x1f | (number & 0x3e0) << 1 | 0x820 | number >> 10 << 12, 18);
+                }
+                _ => self.fixed(number & 0x1f | 0x20, 6, bytes),
+            }
+            number >>= 5;
+        };
+        self.fixed(chunks, width, bytes);
+    }
 }
 
 impl Stream {
@@ -42,19 +78,14 @@ impl Stream {
 
     /// Adds what another stream wrote. It must follow a block, since only those end on a word.
     pub(super) fn add_blocks(&mut self, blocks: &[u8]) {
-        debug_assert_eq!(self.pending_bits, 0);
+        debug_assert_eq!(self.pending.bits, 0);
         self.bytes.extend_from_slice(blocks);
     }
 
     /// `width` is at most [`WIDEST`], and `value` fits in it.
     #[inline(always)]
     fn fixed(&mut self, value: u64, width: u32) {
-        let (word, bits) = (self.pending | value << self.pending_bits, self.pending_bits + width);
-        // Writing a whole word and then truncating avoids a branch.
-        let len = self.bytes.len() + bits as usize / 8;
-        self.bytes.extend_from_slice(&word.to_le_bytes());
-        self.bytes.truncate(len);
-        (self.pending, self.pending_bits) = (word >> (bits & !7), bits & 7);
+        self.pending.fixed(value, width, &mut self.bytes);
     }
 
     #[inline(always)]
@@ -68,7 +99,8 @@ impl Stream {
     }
 
     fn align(&mut self) {
-        self.fixed(0, (8 - self.pending_bits) % 8);
+        let Pending { word, bits } = std::mem::take(&mut self.pending);
+        self.bytes.extend_from_slice(&word.to_le_bytes()[..bits.div_ceil(8) as usize]);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
     }
 
@@ -81,7 +113,7 @@ impl Stream {
         self.variable(WIDTH.into(), 4);
         self.align();
         self.lengths.push(self.bytes.len());
-        self.fixed(0, 32);
+        self.bytes.extend([0; 4]);
     }
 
     pub(super) fn end_block(&mut self) {
@@ -99,33 +131,22 @@ impl Stream {
     #[inline(always)]
     pub(super) fn record_of(&mut self, code: u64, numbers: impl AsRef<[u64]>) {
         let numbers = numbers.as_ref();
-        // Most records are gathered whole here, and written in one step.
-        let mut gathered = (entry::RECORD, WIDTH);
-        self.gather(&mut gathered, code);
-        self.gather(&mut gathered, numbers.len() as u64);
-        for &number in numbers {
-            self.gather(&mut gathered, number);
-        }
-        self.fixed(gathered.0, gathered.1);
-    }
-
-    /// Adds a number in chunks of six bits to the `width` bits of `word`, which is written whenever it is full.
-    #[inline(always)]
-    fn gather(&mut self, (word, width): &mut (u64, u32), number: u64) {
-        let (chunks, bits) = match number {
-            ..0x20 => (number, 6),
-            0x20..0x400 => (number & 0x1f | 0x20 | number >> 5 << 6, 12),
-            0x400..0x8000 => (number & 0x1f | (number & 0x3e0) << 1 | 0x820 | number >> 10 << 12, 18),
-            _ => {
-                self.fixed(std::mem::take(word), std::mem::take(width));
-                return self.variable(number, 6);
+        // A local copy stays in registers.
+        let (mut pending, bytes) = (self.pending, &mut self.bytes);
+        match (code, numbers.len() as u64) {
+            (..0x20, count @ ..0x20) => {
+                pending.fixed(entry::RECORD | (code | count << 6) << WIDTH, WIDTH + 12, bytes)
             }
-        };
-        if *width + bits > WIDEST {
-            self.fixed(std::mem::take(word), std::mem::take(width));
+            (_, count) => {
+                pending.fixed(entry::RECORD, WIDTH, bytes);
+                pending.number(code, bytes);
+                pending.number(count, bytes);
+            }
         }
-        *word |= chunks << *width;
-        *width += bits;
+        for &number in numbers {
+            pending.number(number, bytes);
+        }
+        self.pending = pending;
     }
 
     /// A record of some numbers and then bytes.

@@ -231,8 +231,9 @@ impl<'a> Parser<'a> {
                 value.as_inst().ok_or_else(|| self.redefined(pos))?
             }
         };
+        self.locals.body.set_op(inst, op);
         let made = &mut self.locals.body[inst];
-        (made.op, made.ty, made.flags, made.pos, made.location) = (op, ty, flags, pos, location);
+        (made.ty, made.flags, made.pos, made.location) = (ty, flags, pos, location);
         self.locals.block.push(inst);
         while self.more_attachments() {
             self.instruction_attachment(inst)?;

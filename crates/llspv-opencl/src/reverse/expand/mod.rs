@@ -11,7 +11,9 @@ mod rounding;
 mod scopes;
 
 use llspv_grammar::{Class, Opcode};
-use llspv_ir::{BinaryOp, Body, Builder, Edit, Flags, Inst, Intrinsic, Module, Op, Result, Type, Value};
+use llspv_ir::{
+    BinaryOp, Body, Builder, Edit, Flags, Inst, Intrinsic, Kinds, Module, Op, Result, Type, Value,
+};
 
 use crate::values::TypesExt;
 
@@ -27,25 +29,29 @@ pub(super) fn run(module: &Module, body: &mut Body) -> Result<()> {
                 Class::Atomic | Class::Barrier | Class::Group | Class::NonUniform | Class::Pipe
             )
     };
-    if !body.may_have(is_candidate) {
+    if !body.may_have(Kinds::SPIRV, is_candidate) {
         return Ok(());
     }
-    if body.any(|inst| scopes::is_unusual(module, body, inst)) {
+    if body.insts_of(Kinds::SPIRV).any(|inst| scopes::is_unusual(module, body, inst)) {
         body.rewrite(module, |b, inst| Ok(scopes::settle(b, inst)))?;
     }
-    body.rewrite(module, |b, inst| {
-        let (Op::Spirv(opcode), ty) = (b.body[inst].op, b.body[inst].ty) else { return Ok(Edit::Keep) };
-        let operands = b.operands(inst);
-        let value = match (opcode, opcode.class(), &operands[..]) {
-            (Opcode::Image, _, &[sampled]) => image_of(b, sampled, ty),
-            (Opcode::BitCount, _, &[bits]) => bit_count(b, bits, ty),
-            (Opcode::Dot, _, &[left, right]) => long_dot(b, inst, left, right),
-            (_, Class::Atomic, _) => narrow_atomics::expand(b, opcode, ty, &operands),
-            (_, Class::Group | Class::NonUniform, _) => groups::expand(b, opcode, ty, &operands)?,
-            _ => None,
-        };
-        Ok(value.map_or(Edit::Keep, |value| Edit::replace_or_remove(ty, value)))
-    })
+    body.rewrite_where(
+        module,
+        |body, inst| is_candidate(body[inst].op),
+        |b, inst| {
+            let (Op::Spirv(opcode), ty) = (b.body[inst].op, b.body[inst].ty) else { return Ok(Edit::Keep) };
+            let operands = b.operands(inst);
+            let value = match (opcode, opcode.class(), &operands[..]) {
+                (Opcode::Image, _, &[sampled]) => image_of(b, sampled, ty),
+                (Opcode::BitCount, _, &[bits]) => bit_count(b, bits, ty),
+                (Opcode::Dot, _, &[left, right]) => long_dot(b, inst, left, right),
+                (_, Class::Atomic, _) => narrow_atomics::expand(b, opcode, ty, &operands),
+                (_, Class::Group | Class::NonUniform, _) => groups::expand(b, opcode, ty, &operands)?,
+                _ => None,
+            };
+            Ok(value.map_or(Edit::Keep, |value| Edit::replace_or_remove(ty, value)))
+        },
+    )
 }
 
 /// SPIR-V lets a sampled image pass through no phi, call or variable, so the instruction that made it is at hand.

@@ -12,7 +12,7 @@
 //! inliner may bring any two operations together.
 
 use llspv_grammar::Extension;
-use llspv_ir::{Edit, Flags, Intrinsic, Module, Op, Result};
+use llspv_ir::{Edit, Flags, Intrinsic, Kinds, Module, Op, Result};
 
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -27,7 +27,9 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let profile = &session.profile;
     let has_extension =
         profile.allows(Extension::ExtArithmeticFence) || profile.allows(Extension::IntelArithmeticFence);
-    if has_extension || !module.bodies().any(|(_, body)| body.may_have(|op| op == FENCE)) {
+    if has_extension
+        || !module.bodies().any(|(_, body)| body.may_have(Kinds::INTRINSIC, |op| matches!(op, FENCE)))
+    {
         return Ok(Changed::No);
     }
     module.for_each_body(|module, _, body| {

@@ -20,7 +20,8 @@ use llspv_grammar::{Extension, Opcode};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{
     Access, AddressSpace, Align, Attrs, Body, Builder, CallingConvention, ConstKind, Edit, Flags, FuncId,
-    FunctionFlags, IdMap, Inst, IntPredicate, Intrinsic, Linkage, Module, Op, Operands, Result, Type, Value,
+    FunctionFlags, IdMap, Inst, IntPredicate, Intrinsic, Kinds, Linkage, Module, Op, Operands, Result, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -44,7 +45,9 @@ fn is_trap(op: Op) -> bool {
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let profile = &session.profile;
     let mut trapping = Vec::new();
-    for id in module.functions_where(|body| body.may_have(|op| is_trap(op) || op == Op::Unreachable)) {
+    for id in module.functions_where(|body| {
+        body.may_have_kind(Kinds::UNREACHABLE) || body.may_have(Kinds::INTRINSIC, is_trap)
+    }) {
         module.with_body(id, |module, body| {
             trap_after_foreign_calls(module, body)?;
             trapping.extend(body.any(|inst| is_trap(body[inst].op)).then_some(id));

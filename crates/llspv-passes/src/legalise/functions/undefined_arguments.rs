@@ -7,7 +7,7 @@
 //! A function may freeze its parameter. The `freeze` pass cannot see what is passed, but a driver that inlines the
 //! function can.
 
-use llspv_ir::{Inst, Module, Op, Result};
+use llspv_ir::{Inst, Kinds, Module, Result};
 
 use crate::legalise::freeze::Definer;
 use crate::{Changed, Invariants, Pass, Session};
@@ -16,7 +16,7 @@ pub const PASS: Pass =
     Pass { name: "undefined-arguments", needs: Invariants::NO_ALIASES, leaves: Invariants::NONE, run };
 
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
-    if !module.bodies().any(|(_, body)| body.may_have(|op| op == Op::Freeze)) {
+    if !module.bodies().any(|(_, body)| body.may_have_kind(Kinds::FREEZE)) {
         return Ok(Changed::No);
     }
     let mut definer = Definer::default();

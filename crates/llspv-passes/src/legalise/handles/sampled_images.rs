@@ -9,7 +9,7 @@
 //! ```
 
 use llspv_grammar::{Class, Opcode};
-use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type};
+use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type, Value};
 use llspv_opencl::handles::Handle;
 
 use crate::legalise::context::Context;
@@ -22,12 +22,17 @@ pub fn is_one(module: &Module, ty: Type) -> bool {
 
 /// Must follow every pass that splits blocks.
 pub fn join_where_used(cx: Context, body: &mut Body) -> Result<()> {
-    if !cx.rules.shared.has_sampled_images {
+    let module = cx.module;
+    if !cx.rules.shared.has_sampled_images || !body.may_have_result(|ty| ty.is_handle() && is_one(module, ty))
+    {
         return Ok(());
     }
-    let module = cx.module;
     let mut homes = IdMap::<Inst, Block>::default();
-    body.rewrite(module, |b, inst| {
+    let is_concerned = |body: &Body, inst: Inst| {
+        let is_join = |operand: &Value| operand.as_inst().is_some_and(|made| matches!(body[made].op, JOIN));
+        body[inst].ty.is_handle() || body.operands(inst).iter().any(is_join)
+    };
+    body.rewrite_where(module, is_concerned, |b, inst| {
         match b.body[inst].op {
             JOIN => _ = homes.insert(inst, b.block()),
             Op::Phi if is_one(module, b.body[inst].ty) => {

@@ -12,7 +12,9 @@
 
 use llspv_grammar::{Class, Opcode, OpenClStd};
 use llspv_ir::analysis::PointerTracer;
-use llspv_ir::{AddressSpace, BinaryOp, Body, Builder, Edit, Inst, IntPredicate, Op, Result, Type, Value};
+use llspv_ir::{
+    AddressSpace, BinaryOp, Body, Builder, Edit, Inst, IntPredicate, Kinds, Op, Result, Type, Value,
+};
 
 use crate::legalise::context::Context;
 
@@ -22,7 +24,7 @@ fn is_atomic(op: Op) -> bool {
 
 pub fn run(cx: Context, body: &mut Body) -> Result<()> {
     let module = cx.module;
-    if !body.may_have(is_atomic) {
+    if !body.may_have(Kinds::SPIRV, is_atomic) {
         return Ok(());
     }
     let space = |pointer| module.types.space(body.type_of(module, pointer));

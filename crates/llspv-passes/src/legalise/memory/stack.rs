@@ -12,8 +12,8 @@
 use llspv_grammar::{Extension, Opcode};
 use llspv_ir::analysis::{Cycles, PointerTracer};
 use llspv_ir::{
-    AddressSpace, Align, BinaryOp, Block, Body, Builder, CastOp, Edit, Error, Inst, Intrinsic, Module, Op,
-    Remedy, Result, Type, Value,
+    AddressSpace, Align, BinaryOp, Block, Body, Builder, CastOp, Edit, Error, Inst, Intrinsic, Kinds, Module,
+    Op, Remedy, Result, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -26,7 +26,7 @@ const RESTORE: Op = Op::Intrinsic(Intrinsic::StackRestore);
 /// Whether an `alloca` is outside the entry block, the only block that is sure to run just once.
 pub fn has_late_alloca(body: &Body) -> bool {
     let mut late = body.layout[1..].iter().flat_map(|&block| &body.blocks[block]);
-    late.any(|&inst| matches!(body[inst].op, Op::Alloca { .. }))
+    body.may_have_kind(Kinds::ALLOCA) && late.any(|&inst| matches!(body[inst].op, Op::Alloca { .. }))
 }
 
 pub fn run(cx: Context, body: &mut Body) -> Result<()> {
@@ -41,7 +41,7 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
             .with_hint("allocate an array before the loop")
             .at(body[alloca].pos));
     }
-    if repeated.is_empty() && !body.may_have(|op| matches!(op, SAVE | RESTORE)) {
+    if repeated.is_empty() && !body.may_have(Kinds::INTRINSIC, |op| matches!(op, SAVE | RESTORE)) {
         return Ok(());
     }
     // Without variable-length arrays, the stack never moves.

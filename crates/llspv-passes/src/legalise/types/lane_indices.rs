@@ -7,12 +7,12 @@
 //! ```
 
 use llspv_grammar::OpenClStd;
-use llspv_ir::{BinaryOp, Body, Builder, Edit, Inst, Op, Result, Type, Value};
+use llspv_ir::{BinaryOp, Body, Builder, ConstKind, Constant, Edit, Inst, Op, Result, Type, Value};
 
 use crate::legalise::context::Context;
 use crate::legalise::type_facts::is_native_width;
 
-#[inline]
+#[inline(always)]
 fn index_and_length(cx: Context, body: &Body, inst: Inst) -> (Value, u64) {
     let operands = body.operands(inst);
     let lanes = cx.module.types.lanes(body.type_of(cx.module, operands[0]));
@@ -22,6 +22,11 @@ fn index_and_length(cx: Context, body: &Body, inst: Inst) -> (Value, u64) {
 #[inline]
 pub fn is_legal(cx: Context, body: &Body, inst: Inst) -> bool {
     let (index, length) = index_and_length(cx, body, inst);
+    if let Some(&Constant { ty: Type::I32 | Type::I64, kind: ConstKind::Int(lane) }) =
+        index.as_const().map(|index| cx.module.constant(index))
+    {
+        return lane < length;
+    }
     let bound = match index.as_inst() {
         Some(made) if matches!(body[made].op, Op::Binary(BinaryOp::And) | Op::OpenCl(OpenClStd::UMin)) => {
             body.operands(made)[1]

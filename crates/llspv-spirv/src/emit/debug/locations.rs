@@ -151,6 +151,7 @@ impl Linker<'_> {
         Ok(inlining)
     }
 
+    #[inline]
     fn set_scope(&mut self, scope: Option<(Entity, Option<Id>)>) -> Result<()> {
         let ids = scope.map(|(scope, inlined_at)| (scope.id, inlined_at));
         self.debug.cursor.innermost = scope.and_then(|(scope, _)| scope.function);
@@ -165,7 +166,7 @@ impl Linker<'_> {
     fn set_line(&mut self, line: Option<[u32; 3]>) -> Result<()> {
         match line {
             _ if std::mem::replace(&mut self.debug.cursor.line, line) == line => Ok(()),
-            Some(line) => self.write(Section::Functions, Opcode::Line, &line.map(Word::Raw)),
+            Some(line) => self.write_final(Section::Functions, Opcode::Line, line),
             None => self.write(Section::Functions, Opcode::NoLine, &[]),
         }
     }

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 
 use super::linker::{Id, Linker};
 use super::sections::Section;
-use super::word::{Word, Words};
+use super::word::Word;
 use crate::DebugForm;
 use crate::debug_info::expression::{Expression, Step};
 use crate::debug_info::{DebugOp, Role};
@@ -154,10 +154,8 @@ impl Linker<'_> {
 
     fn write_debug(&mut self, section: Section, id: Id, instruction: u32, operands: &[Word]) -> Result<Id> {
         let set = self.debug_set(instruction)?;
-        let mut words = Words::from_slice(&[Word::Type(Type::VOID), Word::Raw(id), Word::Raw(set)]);
-        words.push(Word::Raw(instruction));
-        words.extend_from_slice(operands);
-        self.write(section, Opcode::ExtInst, &words).map(|()| id)
+        let void = self.value_type(Type::VOID)?;
+        self.write_after(section, Opcode::ExtInst, [void, id, set, instruction], operands).map(|()| id)
     }
 
     /// Writes a debug instruction outside any function.

@@ -14,7 +14,10 @@ use crate::lift::{leading, string, word_error};
 impl BodyLifter<'_, '_> {
     pub(super) fn call(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
         let ([callee], _) = leading(instruction)?;
-        let (operands, module) = (self.value_list(instruction.operands)?, self.b.module);
+        let (mut operands, module) = (Operands::new(), self.b.module);
+        for &id in instruction.operands {
+            operands.push(self.address(id)?);
+        }
         let function = operands[0].as_const().and_then(|address| module.as_function(address));
         if let Some(function) = function {
             self.check_call(function, ty, &operands[1..])?;

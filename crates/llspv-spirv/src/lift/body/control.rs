@@ -33,7 +33,8 @@ impl BodyLifter<'_, '_> {
         };
         let mut operands = Operands::with_capacity(2 * pairs.len());
         for &[value, block] in pairs {
-            operands.extend([self.value(value)?, self.block(block)?.into()]);
+            operands.push(self.address(value)?);
+            operands.push(self.block(block)?.into());
         }
         Ok(self.b.push(Op::Phi, ty, &operands))
     }

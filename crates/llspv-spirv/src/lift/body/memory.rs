@@ -156,7 +156,7 @@ impl BodyLifter<'_, '_> {
     pub(super) fn store(&mut self, instruction: &Instruction) -> Result<()> {
         let ([pointer, value], mut rest) = leading(instruction)?;
         let (operands, memory) =
-            ([self.value(pointer)?, self.stored_value(value)?], self.memory_operand(&mut rest)?);
+            ([self.address(pointer)?, self.stored_value(value)?], self.memory_operand(&mut rest)?);
         self.access(Op::Store(Access::plain(memory.align)), Type::VOID, &operands, memory).map(drop)
     }
 
@@ -175,7 +175,7 @@ impl BodyLifter<'_, '_> {
             };
             return Ok(from_stored(&mut self.b, value, ty));
         }
-        let (pointer, memory) = (self.value(pointer)?, self.memory_operand(&mut rest)?);
+        let (pointer, memory) = (self.address(pointer)?, self.memory_operand(&mut rest)?);
         let load = self.access(Op::Load(Access::plain(memory.align)), stored, &[pointer], memory)?;
         Ok(from_stored(&mut self.b, load.into(), ty))
     }
@@ -219,7 +219,9 @@ impl BodyLifter<'_, '_> {
             }
             (_, initializer) => (self.pointee(pointer)?, initializer.first()),
         };
-        if let Some(&length) = self.source.open_lengths.get(&instruction.result_type) {
+        if !self.source.open_lengths.is_empty()
+            && let Some(&length) = self.source.open_lengths.get(&instruction.result_type)
+        {
             let (element, count) = (self.b.module.types.member(ty, 0).unwrap_or(ty), self.value(length)?);
             let elements = self.allocate(element, &[count]);
             return Ok(self.b.point_to(elements, ty));
@@ -242,9 +244,14 @@ impl BodyLifter<'_, '_> {
         let is_untyped =
             !matches!(opcode, AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain);
         let ([first], rest) = leading(instruction)?;
-        let mut operands = self.value_list(if is_untyped { rest } else { instruction.operands })?;
-        let base = *operands.first().ok_or_else(|| Error::invalid(format_args!("{opcode} has no base")))?;
-        let base_type = self.b.type_of(base);
+        let ids = if is_untyped { rest } else { instruction.operands };
+        let (&base, indices) =
+            ids.split_first().ok_or_else(|| Error::invalid(format_args!("{opcode} has no base")))?;
+        let (base, base_type) = self.typed_address(base)?;
+        let mut operands = Operands::from_elem(base, 1);
+        for &index in indices {
+            operands.push(self.value(index)?);
+        }
         let source = if is_untyped { self.stored_type_at(first)? } else { self.pointee(base_type)? };
         if matches!(
             opcode,
@@ -317,7 +324,7 @@ impl BodyLifter<'_, '_> {
     /// LLVM marks the lifetime of whole variables only.
     fn lifetime(&mut self, instruction: &Instruction) -> Result<()> {
         let [pointer, size] = exactly(instruction)?;
-        let mut pointer = self.value(pointer)?;
+        let mut pointer = self.address(pointer)?;
         let (body, module) = (&*self.b.body, self.b.module);
         for _ in 0..llspv_ir::limits::NESTING {
             match pointer.as_inst() {

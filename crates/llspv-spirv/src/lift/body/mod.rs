@@ -147,7 +147,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, instruction: &Instruction<'w>) -> Result<()> {
         use Opcode::*;
         let opcode = instruction.opcode;
@@ -158,6 +158,11 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
                 self.define(instruction, ty, value, first_new)
             }
             Store if self.is_in_block => self.store(instruction),
+            Bitcast
+                if self.is_in_block && self.source.has_opaque_output && self.skip_cast(instruction)? =>
+            {
+                Ok(())
+            }
             Nop | Line | NoLine | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
                 Ok(())
             }
@@ -188,10 +193,14 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
     }
 
     fn track(&mut self, tracker: &mut Tracker<'_, 'w>, instruction: &Instruction<'w>) {
+        let (source, locals, start) = (self.source, &self.scratch.locals, self.start);
         let local = |id| {
-            let Def::Local(offset) = self.source.ids.get(id) else { return None };
-            let value = *self.scratch.locals.get((offset as usize).wrapping_sub(self.start) / 2)?;
-            value.filter(|value| value.as_inst().is_some())
+            let Def::Local(offset) = source.ids.get(id) else { return None };
+            let slots = locals.get((offset as usize).wrapping_sub(start) / 2..)?;
+            slots
+                .first()?
+                .or_else(|| values::skipped_operand(slots, source.words[offset as usize]))
+                .filter(|value| value.as_inst().is_some())
         };
         tracker.before(instruction, self.is_in_block, &mut self.b, local);
     }

@@ -1,7 +1,7 @@
 //! Turns ids into operands, whether they are defined earlier, later or outside the function.
 
 use llspv_grammar::{Instruction, Opcode};
-use llspv_ir::{Block, Builder, Const, ConstKind, Error, Op, Operands, Result, Type, Value};
+use llspv_ir::{Block, Builder, Const, ConstKind, Error, Op, Operands, Result, Type, TypeKind, Value};
 
 use super::BodyLifter;
 use crate::lift::ids::Def;
@@ -23,7 +23,7 @@ impl BodyLifter<'_, '_> {
     }
 
     /// A value as memory or an aggregate holds it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stored_value(&mut self, id: u32) -> Result<Value> {
         let value = self.value(id)?;
         Ok(to_stored(&mut self.b, value))
@@ -43,8 +43,64 @@ impl BodyLifter<'_, '_> {
         }
     }
 
+    /// As [`value`](Self::value), for a user to which a pointer's pointee means nothing.
+    #[inline(always)]
+    pub(super) fn address(&mut self, id: u32) -> Result<Value> {
+        if let Def::Local(offset) = self.source.ids.get(id)
+            && let Some(&mut Some(value)) = self.local(offset)
+            && value.as_block().is_none()
+        {
+            return Ok(value);
+        }
+        self.skipped_cast(id).map_or_else(|| self.value(id), Ok)
+    }
+
+    /// An [`address`](Self::address), and the type that the module gives it.
+    #[inline(always)]
+    pub(super) fn typed_address(&mut self, id: u32) -> Result<(Value, Type)> {
+        match (self.skipped_cast(id), self.source.ids.get(id)) {
+            (Some(pointer), Def::Local(offset)) => {
+                Ok((pointer, self.type_at(self.source.words[offset as usize + 1])?))
+            }
+            _ => self.value(id).map(|value| (value, self.b.type_of(value))),
+        }
+    }
+
+    /// Where the output has opaque pointers, an `OpBitcast` that only changes a pointee becomes an instruction only for a
+    /// user that needs the pointee. Such a cast has four words and so two slots, of which the second holds its operand.
+    #[inline(always)]
+    pub(super) fn skip_cast(&mut self, cast: &Instruction) -> Result<bool> {
+        let (&[operand], slot) = (cast.operands, (cast.offset - self.start) / 2) else { return Ok(false) };
+        let (ty, types) = (self.type_at(cast.result_type)?, &self.b.module.types);
+        if !types.is_pointer(ty)
+            || self.scratch.locals[slot].is_some()
+            || self.source.ids.latest_decoration(cast.result).is_some()
+            || self.source.ids.name(cast.result).is_some()
+        {
+            return Ok(false);
+        }
+        let pointer = self.address(operand)?;
+        // A pointer to a function may yet move to a space of its own.
+        let space = |ty| match types[ty] {
+            TypeKind::Pointer { space, pointee } if pointee.is_storable() => Some(space),
+            _ => None,
+        };
+        let is_skipped = space(ty).is_some_and(|own| space(self.b.type_of(pointer)) == Some(own))
+            && pointer.as_inst().is_some_and(|inst| !matches!(self.b.body[inst].op, Op::Freeze));
+        self.scratch.locals[slot + 1] = is_skipped.then_some(pointer);
+        Ok(is_skipped)
+    }
+
+    /// The operand of a cast that was [skipped](Self::skip_cast).
+    #[inline(always)]
+    pub(super) fn skipped_cast(&self, id: u32) -> Option<Value> {
+        let Def::Local(offset) = self.source.ids.get(id) else { return None };
+        let slots = self.scratch.locals.get((offset as usize).wrapping_sub(self.start) / 2..)?;
+        skipped_operand(slots, self.source.words[offset as usize])
+    }
+
     /// All of an instruction's operands, of which there must be `N`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn values<const N: usize>(&mut self, instruction: &Instruction) -> Result<[Value; N]> {
         let mut values = [Block::new(0).into(); N];
         for (value, id) in values.iter_mut().zip(exactly::<N>(instruction)?) {
@@ -53,8 +109,9 @@ impl BodyLifter<'_, '_> {
         Ok(values)
     }
 
+    #[inline(always)]
     pub(super) fn value_list(&mut self, ids: &[u32]) -> Result<Operands> {
-        let mut values = Operands::with_capacity(ids.len());
+        let mut values = Operands::new();
         for &id in ids {
             values.push(self.value(id)?);
         }
@@ -99,6 +156,9 @@ impl BodyLifter<'_, '_> {
         }
         let Def::Local(offset) = def else { return Err(def.misused(id, "a value")) };
         let later = self.source.instruction_at(offset as usize);
+        if let Some(pointer) = self.skipped_cast(id) {
+            return Ok(self.b.bitcast(pointer, self.type_at(later.result_type)?));
+        }
         if !later.opcode.has_result_type() {
             return Err(def.misused(id, "a value"));
         }
@@ -152,6 +212,15 @@ impl BodyLifter<'_, '_> {
             *operand = operand.as_inst().and_then(|inst| real[inst.index()]).unwrap_or(*operand);
         }
         Ok(())
+    }
+}
+
+/// `slots` start at those of an instruction whose first word is `first`.
+#[inline(always)]
+pub(super) fn skipped_operand(slots: &[Option<Value>], first: u32) -> Option<Value> {
+    match *slots {
+        [None, operand, ..] if first as u16 == Opcode::Bitcast as u16 => operand,
+        _ => None,
     }
 }
 

@@ -16,8 +16,8 @@ mod trace;
 
 use llspv_grammar::{Extension, OpenClStd};
 use llspv_ir::{
-    AddressSpace, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, Global, GlobalId, Inst, Module, Op,
-    Remedy, Result, Value,
+    AddressSpace, Body, CastOp, Const, ConstKind, Error, Flags, FuncId, Global, GlobalId, Inst, Kinds,
+    Module, Op, Remedy, Result, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -50,7 +50,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let mut casts = (0..module.constant_count()).filter_map(|index| constant_cast(module, index.into()));
     let anywhere = !misplaced.is_empty() || casts.any(Cast::is_suspect);
     let concerned = module.functions_where(|body| {
-        let may_be_suspect = || body.may_have(|op| matches!(op, PRINTF | ADDRESS_SPACE_CAST));
+        let may_be_suspect =
+            || body.may_have(Kinds::OPENCL | Kinds::CAST, |op| matches!(op, PRINTF | ADDRESS_SPACE_CAST));
         anywhere
             || (may_be_suspect()
                 && (0..body.inst_count()).any(|index| is_suspect(module, body, index.into())))
