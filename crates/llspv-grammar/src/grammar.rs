@@ -214,3 +214,13 @@ impl OperandKind {
         })
     }
 }
+
+impl crate::OpenClStd {
+    /// Whether its operands are so many ids and nothing else, as those of most are.
+    #[inline]
+    pub fn takes_just_ids(self, count: usize) -> bool {
+        let is_id =
+            |operand: &Operand| operand.kind == OperandKind::IdRef && operand.quantifier == Quantifier::One;
+        self.operands().len() == count && self.operands().iter().all(is_id)
+    }
+}

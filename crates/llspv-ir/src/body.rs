@@ -286,7 +286,8 @@ impl Body {
         // For so few, these are quicker than a call to copy them.
         match *operands {
             [only] => self.operands.push(only),
-            [first, second] => self.operands.extend([first, second]),
+            [first, second] => self.operands.extend_from_slice(&[first, second]),
+            [first, second, third] => self.operands.extend_from_slice(&[first, second, third]),
             _ => self.operands.extend_from_slice(operands),
         }
         self.kinds |= op.kind();
@@ -479,8 +480,9 @@ impl Body {
         self.note(inst).attachments.entry(inst).or_default().push(attachment);
     }
 
+    #[inline]
     pub fn take_attachments(&mut self, inst: Inst) -> SmallVec<[Attachment; 2]> {
-        self.notes.as_mut().and_then(|notes| notes.attachments.remove(&inst)).unwrap_or_default()
+        self.notes_on_mut(inst).and_then(|notes| notes.attachments.remove(&inst)).unwrap_or_default()
     }
 
     #[inline]
@@ -502,8 +504,9 @@ impl Body {
         self.note(inst).decorations.entry(inst).or_default().push(decoration);
     }
 
+    #[inline]
     pub fn take_decorations(&mut self, inst: Inst) -> Vec<Decorated> {
-        self.notes.as_mut().and_then(|notes| notes.decorations.remove(&inst)).unwrap_or_default()
+        self.notes_on_mut(inst).and_then(|notes| notes.decorations.remove(&inst)).unwrap_or_default()
     }
 
     #[inline]
@@ -552,6 +555,11 @@ impl Body {
     #[inline(always)]
     fn notes_on(&self, inst: Inst) -> Option<&Notes> {
         self.notes.as_deref().filter(|notes| notes.is_noted.get(inst.index()) == Some(&true))
+    }
+
+    #[inline(always)]
+    fn notes_on_mut(&mut self, inst: Inst) -> Option<&mut Notes> {
+        self.notes.as_deref_mut().filter(|notes| notes.is_noted.get(inst.index()) == Some(&true))
     }
 
     fn note(&mut self, inst: Inst) -> &mut Notes {

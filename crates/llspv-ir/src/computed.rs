@@ -19,9 +19,12 @@ impl Body {
         if !self.may_have_constant(is_computed) {
             return;
         }
-        let has_one =
-            |&inst: &Inst| self.operands(inst).iter().filter_map(|it| it.as_const()).any(is_computed);
-        let users: Vec<Inst> = self.insts().filter(has_one).collect();
+        let mut users = Vec::new();
+        self.insts().for_each(|inst| {
+            if self.operands(inst).iter().any(|operand| operand.as_const().is_some_and(is_computed)) {
+                users.push(inst);
+            }
+        });
         let mut made = FxHashMap::default();
         self.at_entry(module, |builder| {
             for user in users {

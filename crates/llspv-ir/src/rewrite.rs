@@ -153,6 +153,30 @@ impl Body {
 }
 
 impl Builder<'_> {
+    /// An edit with the same effect that spares the users of `inst` a change, if `inst` can become its replacement. That
+    /// must be the last thing built, at `first_new` or later, and the pass must not keep its number.
+    #[inline]
+    pub fn in_place(&mut self, inst: Inst, edit: Edit, first_new: usize) -> Edit {
+        let body = &mut *self.body;
+        let Edit::Replace(value) = edit else { return edit };
+        let is_fit = |&new: &Inst| {
+            new.index() >= first_new
+                && new.index() + 1 == body.inst_count()
+                && body.blocks[self.block].last() == Some(&new)
+                && body[new].ty == body[inst].ty
+                && !matches!(body[new].op, Op::Phi)
+                && body.name(new).is_empty()
+        };
+        let Some(new) = value.as_inst().filter(is_fit) else { return edit };
+        body.blocks[self.block].pop();
+        body[inst] = body[new];
+        if body.has_attachments() || body.has_decorations() {
+            drop((body.take_attachments(inst), body.take_decorations(inst)));
+            body.pass_annotations(new, inst);
+        }
+        Edit::Keep
+    }
+
     /// Shows a pass one instruction, and does as it says.
     #[inline(always)]
     fn edit(

@@ -164,3 +164,17 @@ fn random_modules_survive_both_formats_whatever_their_ids() {
         }
     }
 }
+
+#[test]
+fn only_the_bodies_that_are_reached_are_decoded() {
+    let text = "@table = global ptr @listed
+        define void @root() { call void @called() ret void }
+        define void @called() { %f = load ptr, ptr @table ret void }
+        define void @listed() { ret void }
+        define void @unreached() { call void @root() ret void }";
+    let bytes = write_bitcode(llspv_llvm::read_text(text.as_bytes()).unwrap(), Release(19)).unwrap();
+    let first = |module: &llspv_ir::Module| vec![module.live_functions().next().unwrap().1.address()];
+    let module = llspv_llvm::read_reached_bitcode(&bytes, Some(&first)).unwrap();
+    let returns = |(_, body): (_, &llspv_ir::Body)| body.may_have_kind(llspv_ir::Kinds::RETURN);
+    assert_eq!(module.bodies().map(returns).collect::<Vec<_>>(), [true, true, true, false]);
+}

@@ -3,7 +3,8 @@
 use llspv_ir::cfg::Predecessors;
 use llspv_ir::{
     Align, BinaryOp, Body, Builder, CallingConvention, CastOp, ConstKind, Edit, Error, Flags, Inst,
-    Instruction, Kinds, Module, Op, Operands, Remedy, Result, RmwOp, TiVec, Type, Value, ValueFlags,
+    Instruction, Kinds, Module, Op, Operands, Remedy, Result, RmwOp, Signature, TiVec, Type, Value,
+    ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -210,18 +211,18 @@ fn repeat_phi_entries(module: &Module, body: &mut Body) -> Result<()> {
 /// The function type that a call states.
 #[inline]
 pub(crate) fn call_signature(module: &Module, body: &Body, call: Inst) -> Type {
-    let (types, operands) = (&module.types, body.operands(call));
-    let arguments = || operands[1..].iter().map(|&argument| body.type_of(module, argument));
-    let fits = |&ty: &Type| {
-        types.as_signature(ty).is_some_and(|signature| {
-            let (params, count) = (&signature.params, operands.len() - 1);
-            (params.len() == count || signature.variadic && params.len() < count)
-                && types.agree(signature.result, body[call].ty)
-                && params.iter().zip(arguments()).all(|(&param, argument)| types.agree(param, argument))
-        })
-    };
-    let own = types.pointee(body.type_of(module, operands[0])).filter(fits);
-    own.unwrap_or_else(|| types.function(body[call].ty, &arguments().collect::<SmallVec<[_; 8]>>(), false))
+    let (types, result) = (&module.types, body[call].ty);
+    let (callee, arguments) = (body.operands(call)[0], &body.operands(call)[1..]);
+    if let Some(own) = types.pointee(body.type_of(module, callee))
+        && let Some(Signature { result: declared, params, variadic }) = types.as_signature(own)
+        && (params.len() == arguments.len() || *variadic && params.len() < arguments.len())
+        && types.agree(*declared, result)
+        && (0..params.len()).all(|place| types.agree(params[place], body.type_of(module, arguments[place])))
+    {
+        return own;
+    }
+    let params: SmallVec<[_; 8]> = arguments.iter().map(|&argument| body.type_of(module, argument)).collect();
+    types.function(result, &params, false)
 }
 
 /// Those of `flags` that the release allows on the operation.

@@ -107,8 +107,9 @@ fn lower_body(module: &Module, body: &mut Body, callees: &Callees) -> Result<()>
         |body, inst| builtin(body, inst).is_some(),
         |b, inst| {
             let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };
+            let first_new = b.body.inst_count();
             match lower(b, inst, callee) {
-                Some(edit) => Ok(edit),
+                Some(edit) => Ok(b.in_place(inst, edit, first_new)),
                 None => keep_as_import(b, inst, id, callee),
             }
         },

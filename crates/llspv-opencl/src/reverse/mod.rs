@@ -10,7 +10,7 @@ use llspv_ir::{
     Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Kinds, Module, Op,
     Result, TiVec, Type, Value,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::builtins::spell_vector_cast;
@@ -30,6 +30,7 @@ struct Speller<'a> {
 
 pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<()> {
     let constants = spirv_only_constants(module, options.environment)?;
+    let has_constants = constants.contains(&true);
     let declarations = Arc::new(Declarations::new(module));
     let has_handles = module.types.ids().any(Type::is_handle);
     let new_speller = || {
@@ -37,8 +38,8 @@ pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<
         Speller { options, has_handles, library, builtins: FxHashMap::default(), fates: TiVec::new() }
     };
     let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
-        if !constants.is_empty() {
-            body.compute_constants(module, |constant| constants.contains(&constant));
+        if has_constants {
+            body.compute_constants(module, |constant| constants.get(constant) == Some(&true));
         }
         if speller.is_opencl() {
             expand::run(module, body)?;
@@ -63,9 +64,9 @@ fn is_handle_cast(op: Op, types: [Type; 2]) -> bool {
     matches!(op, Op::Cast(_)) && types.iter().any(|&ty| ty.is_handle())
 }
 
-/// The constants that only an instruction can make in LLVM.
-fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxHashSet<Const>> {
-    let mut found = FxHashSet::default();
+/// Whether each constant is one that only an instruction can make in LLVM.
+fn spirv_only_constants(module: &Module, environment: Environment) -> Result<TiVec<Const, bool>> {
+    let mut found = TiVec::<Const, bool>::with_capacity(module.constant_count());
     for constant in (0..module.constant_count()).map(Const::new) {
         let (parts, whole) = (module.constant_parts(constant), module.constant(constant));
         let is_special = match (&whole.kind, parts.first()) {
@@ -77,14 +78,9 @@ fn spirv_only_constants(module: &Module, environment: Environment) -> Result<FxH
             },
             _ => false,
         };
-        if is_special || (!found.is_empty() && parts.iter().any(|part| found.contains(part))) {
-            found.insert(constant);
-        }
+        found.push(is_special || parts.iter().any(|&part| found[part]));
     }
-    match module
-        .live_globals()
-        .find(|(_, global)| global.initializer.is_some_and(|value| found.contains(&value)))
-    {
+    match module.live_globals().find(|(_, global)| global.initializer.is_some_and(|value| found[value])) {
         Some((id, global)) => {
             let name = module.global_name(id);
             Err(Error::unsupported(format_args!(
@@ -177,6 +173,12 @@ impl Speller<'_> {
     }
 
     fn instruction(&mut self, b: &mut Builder, inst: Inst) -> Result<Edit> {
+        let first_new = b.body.inst_count();
+        self.spell(b, inst).map(|edit| b.in_place(inst, edit, first_new))
+    }
+
+    #[inline]
+    fn spell(&mut self, b: &mut Builder, inst: Inst) -> Result<Edit> {
         let (module, ty, mut op) = (b.module, b.body[inst].ty, b.body[inst].op);
         let variable = (op == Op::ExtractElement).then(|| b.body.operands(inst)[0].as_inst()).flatten();
         let variable =

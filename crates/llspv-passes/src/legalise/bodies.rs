@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 use llspv_ir::{Body, Builder, Edit, FuncId, Inst, Module, Result};
 
-use super::context::{Context, Rules, Shared};
+use super::context::{Context, Rules, Shared, Touched};
 use super::floats::{self, correct_rounding};
 use super::functions::calls;
 use super::handles::{self, sampled_images};
@@ -147,11 +147,18 @@ fn meet_needs(cx: Context, id: FuncId, body: &mut Body) -> Result<ControlFlow<()
         if needs.is_empty() {
             return Ok(ControlFlow::Continue(()));
         }
-        if run_passes(cx, id, body, ON_DEMAND, needs)?.is_break() {
-            return Ok(ControlFlow::Break(()));
+        match run_passes(cx, id, body, ON_DEMAND, needs)? {
+            ControlFlow::Continue(Legal::Unknown) => {}
+            outcome => return Ok(outcome.map_continue(drop)),
         }
     }
     legal::check_body(cx, body).map(ControlFlow::Continue)
+}
+
+/// Whether a body is known to be legal without another survey.
+enum Legal {
+    Yes,
+    Unknown,
 }
 
 /// Breaks after the pass that is to run alone, if there is one.
@@ -161,16 +168,20 @@ fn run_passes(
     body: &mut Body,
     passes: &[BodyPass],
     mut needs: Needs,
-) -> Result<ControlFlow<()>> {
-    let watch = cx.rules.shared.watch;
+) -> Result<ControlFlow<(), Legal>> {
+    let (watch, mut legal) = (cx.rules.shared.watch, Legal::Yes);
     for &(name, need, ref rewrite) in passes {
         if need == ALWAYS || needs.intersects(need) {
             let first_new = body.inst_count();
-            match rewrite {
+            let touched = match rewrite {
                 Each(lower) => cx.lower_each(body, need, *lower)?,
-                Whole(run) => run(cx, body)?,
+                Whole(run) => run(cx, body).map(|()| Touched::Any)?,
+            };
+            let of_new = cx.survey_since(body, first_new);
+            if touched == Touched::Any || !of_new.is_empty() {
+                legal = Legal::Unknown;
             }
-            needs |= cx.survey_since(body, first_new);
+            needs |= of_new;
             let changed = Changed::from(need != ALWAYS || body.inst_count() > first_new);
             watch.after_body_pass(name, cx.module, id, body, changed)?;
         }
@@ -178,5 +189,5 @@ fn run_passes(
             return Ok(ControlFlow::Break(()));
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(ControlFlow::Continue(legal))
 }

@@ -102,6 +102,13 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// Which instructions may have other needs after a pass than before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Touched {
+    OnlyNew,
+    Any,
+}
+
 /// What a pass on one body is given.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -140,27 +147,38 @@ impl Context<'_> {
         body: &mut Body,
         need: Needs,
         lower: fn(Context, &mut Builder, Inst) -> Result<Edit>,
-    ) -> Result<()> {
+    ) -> Result<Touched> {
         let first_new = body.inst_count();
-        let mut forwarded = false;
+        let (mut forwarded, mut touched) = (false, Touched::OnlyNew);
+        // A struct is left to `member_of_new_pair`, which must see that it is new.
+        let is_in_place = need == Needs::INTRINSICS && !body.may_have_result(Type::is_struct);
         let kinds = need.kinds();
         let is_wanted =
             |body: &Body, inst: Inst| body[inst].op.is(kinds) || matches!(body[inst].op, Op::ExtractValue);
         body.rewrite_where(self.module, is_wanted, |b, inst| {
             if let Some(member) = member_of_new_pair(b, inst, first_new) {
-                forwarded = true;
+                (forwarded, touched) = (true, Touched::Any);
                 return Ok(Edit::Replace(member));
             }
             if !self.needs_unless_plain(b.body, inst).intersects(need) {
                 return Ok(Edit::Keep);
             }
-            let edit = lower(self, b, inst)?;
+            let first_built = b.body.inst_count();
+            let mut edit = lower(self, b, inst)?;
+            let is_built = |value: Value| value.as_inst().is_some_and(|made| made.index() >= first_built);
+            if !is_in_place
+                || !matches!(edit, Edit::Remove) && !matches!(edit, Edit::Replace(it) if is_built(it))
+            {
+                touched = Touched::Any;
+            } else {
+                edit = b.in_place(inst, edit, first_built);
+            }
             self.afford(b.body.inst_count()).map(|()| edit)
         })?;
         if forwarded {
             remove_unused_since(body, first_new);
         }
-        Ok(())
+        Ok(touched)
     }
 }
 

@@ -96,13 +96,19 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     fn plain_record(&mut self, mut word: u64, record: &mut Record) -> Result<u64> {
         let (code, count) = (self.plain_number(&mut word), self.plain_number(&mut word));
-        for (index, number) in record.resize(self.bounded(count)?).iter_mut().enumerate() {
+        self.plain_numbers(record.resize(self.bounded(count)?));
+        Ok(code)
+    }
+
+    #[inline(always)]
+    fn plain_numbers(&mut self, numbers: &mut [u64]) {
+        let mut word = 0;
+        for (index, number) in numbers.iter_mut().enumerate() {
             if index % (PEEKED_BITS as usize / 12) == 0 {
                 word = self.peek();
             }
             *number = self.plain_number(&mut word);
         }
-        Ok(code)
     }
 
     /// Reads a record, and gives its code.
@@ -144,7 +150,10 @@ impl<'a> Bits<'a> {
             Tail::Array(element) => {
                 let len = self.variable(6);
                 let numbers = &mut record.resize(count + self.bounded(len)?)[count..];
-                self.fields(numbers.iter_mut().map(|number| (number, element)));
+                match (element.width, element.more) {
+                    (6, 1..) => self.plain_numbers(numbers),
+                    _ => self.fields(numbers.iter_mut().map(|number| (number, element))),
+                }
                 if element.is_char6 {
                     numbers.iter_mut().for_each(|number| *number = element.decoded(*number));
                 }

@@ -86,7 +86,10 @@ impl BodyLifter<'_, '_> {
             let message = format!("{function} has {} operands where it takes {}", words.len(), grammar.len());
             return Err(Error::invalid(message));
         }
-        let mut operands = self.grammar_operands(instruction, Some(ExtInstSet::OpenClStd))?;
+        let mut operands = match function.takes_just_ids(words.len()) {
+            true => self.value_list(words)?,
+            false => self.grammar_operands(instruction, Some(ExtInstSet::OpenClStd))?,
+        };
         if self.source.environment.has_untyped_pointers {
             let pointee = self.opencl_pointee(function, ty, &operands);
             self.type_pointers(&mut operands, pointee);

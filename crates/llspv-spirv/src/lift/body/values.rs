@@ -81,12 +81,13 @@ impl BodyLifter<'_, '_> {
         }
         let pointer = self.address(operand)?;
         // A pointer to a function may yet move to a space of its own.
-        let space = |ty| match types[ty] {
-            TypeKind::Pointer { space, pointee } if pointee.is_storable() => Some(space),
-            _ => None,
-        };
-        let is_skipped = space(ty).is_some_and(|own| space(self.b.type_of(pointer)) == Some(own))
-            && pointer.as_inst().is_some_and(|inst| !matches!(self.b.body[inst].op, Op::Freeze));
+        let is_skipped =
+            match (&types[ty], &types[self.b.type_of(pointer)]) {
+                (TypeKind::Pointer { space, pointee }, TypeKind::Pointer { space: other, pointee: old }) => {
+                    space == other && pointee.is_storable() && old.is_storable()
+                }
+                _ => false,
+            } && pointer.as_inst().is_some_and(|inst| !matches!(self.b.body[inst].op, Op::Freeze));
         self.scratch.locals[slot + 1] = is_skipped.then_some(pointer);
         Ok(is_skipped)
     }
