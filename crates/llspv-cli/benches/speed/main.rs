@@ -1,6 +1,6 @@
-//! Times the whole program and its stages. `cargo bench --bench speed` runs every part, and `cargo bench -- PART` one:
+//! Times the whole program and its stages. `cargo bench --bench speed` runs every part, and `cargo bench --bench speed -- PART` one:
 //!
-//! - `peer`: beside the installed `llvm-spirv`, in both directions. It also draws a chart.
+//! - `peer`: beside `llvm-spirv`, on real programs, in both directions. It also draws a chart.
 //! - `stages`: where the time goes, on one thread.
 //! - `growth`: what ten times as much of each thing costs.
 
@@ -18,7 +18,16 @@ use llspv_testing::tools;
 
 use measure::Cost;
 
-const PEER: &str = "llvm-spirv-15";
+const PEER: &str = "llvm-spirv-22";
+
+/// It comes from a later Debian, with its own loader and libraries.
+fn peer() -> Command {
+    let root = tools::home().join("peer/usr");
+    let libraries = root.join(format!("lib/{}-linux-gnu", env::consts::ARCH));
+    let mut command = Command::new(root.join("bin/ld.so"));
+    command.arg("--library-path").arg(libraries).arg(root.join("bin").join(PEER));
+    command
+}
 
 fn llspv() -> Command {
     Command::new(env!("CARGO_BIN_EXE_llspv"))
@@ -37,7 +46,7 @@ fn main() -> Result<()> {
     }
     if is_wanted("stages") {
         inputs::make()?;
-        for arguments in [&["libclc.bc"][..], &["-r", "libclc.spv"]] {
+        for arguments in [&["hashcat.bc"][..], &["-r", "hashcat.spv"]] {
             println!("llspv {}", arguments.join(" "));
             llspv().args(arguments).args(["-o", "out", "--jobs=1", "--time-passes"]).status()?;
         }
@@ -47,37 +56,34 @@ fn main() -> Result<()> {
 
 /// Prints a table, and gives back how many times faster llspv is on each input.
 fn beside_peer() -> Result<Vec<(String, f64)>> {
-    let rows: [(&str, &[&str], usize); 8] = [
-        ("one kernel", &["small.bc"], 51),
-        ("libclc", &["libclc.bc"], 7),
-        ("libclc as text", &["libclc.ll"], 5),
-        ("libclc ten times", &["libclc10.bc"], 3),
-        ("kernels at -O2 -g", &["debug.bc"], 5),
-        ("one kernel, reverse", &["-r", "small.spv"], 51),
-        ("libclc, reverse", &["-r", "libclc.spv"], 7),
-        ("libclc ten times, reverse", &["-r", "libclc10.spv"], 3),
+    let inputs = [
+        ("one kernel", "small", 51),
+        ("libclc", "libclc", 7),
+        ("libclc ten times", "libclc10", 3),
+        ("darktable at -O2", "darktable", 15),
+        ("darktable at -O0 -g", "darktable-debug", 15),
+        ("hashcat", "hashcat", 3),
     ];
     println!("| Input | llspv | on one thread | {PEER} | Times faster |\n|---|--:|--:|--:|--:|");
-    let mut ratios = Vec::new();
-    for (label, arguments, runs) in rows {
-        let with_arguments = |mut command: Command, more: &[&str]| {
-            command.args(arguments).args(more).args(["-o", "out"]);
-            vec![command]
-        };
-        let mut peer = with_arguments(tools::command(PEER)?, &[]);
-        if arguments[0].ends_with(".ll") {
-            // The peer reads only bitcode.
-            peer = vec![tools::command("llvm-as-15")?, tools::command(PEER)?];
-            peer[0].args(arguments).args(["-o", "assembled.bc"]);
-            peer[1].args(["assembled.bc", "-o", "out"]);
+    let (mut ratios, mut of_programs) = (Vec::new(), Vec::new());
+    for (direction, flags, suffix) in [("", &[][..], "bc"), (", reverse", &["-r"], "spv")] {
+        for (name, stem, runs) in inputs {
+            let on_input = |mut command: Command, more: &[&str]| {
+                command.args(flags).arg(format!("{stem}.{suffix}")).args(more).args(["-o", "out"]);
+                vec![command]
+            };
+            let commands = [on_input(llspv(), &[]), on_input(llspv(), &["--jobs=1"]), on_input(peer(), &[])];
+            let [ours, alone, theirs] = measure::interleaved(commands, runs)?;
+            let ratio = theirs.time.div_duration_f64(ours.time);
+            println!(
+                "| {name}{direction} | {ours} | {} | {theirs} | {ratio:.0} |",
+                Cost::milliseconds(alone)
+            );
+            ratios.push((format!("{name}{direction}"), ratio));
+            of_programs.extend((stem != "small").then_some(ratio));
         }
-        let [ours, alone, theirs] = measure::interleaved(
-            [with_arguments(llspv(), &[]), with_arguments(llspv(), &["--jobs=1"]), peer],
-            runs,
-        )?;
-        let ratio = theirs.time.div_duration_f64(ours.time);
-        println!("| {label} | {ours} | {} | {theirs} | {ratio:.0} |", Cost::milliseconds(alone));
-        ratios.push((label.to_owned(), ratio));
     }
+    let mean = (of_programs.iter().map(|ratio| ratio.ln()).sum::<f64>() / of_programs.len() as f64).exp();
+    println!("\nBut for the one kernel, the geometric mean is {mean:.0}.");
     Ok(ratios)
 }

@@ -23,6 +23,7 @@ pub mod memory;
 pub(crate) mod named_intrinsics;
 mod selects;
 pub(crate) mod structure;
+mod survey;
 pub(crate) mod type_facts;
 pub(crate) mod types;
 pub(crate) mod used_constants;

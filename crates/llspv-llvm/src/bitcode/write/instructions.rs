@@ -53,8 +53,12 @@ impl BodyWriter<'_> {
         let Instruction { op, ty, flags, .. } = body[written];
         let flags = written_flags(self.writer.prepared.release, op, ty, flags);
         let operands = body.operands(written);
-        if self.plain(op, ty, flags, operands).is_some() {
-            return;
+        // A record of known length is quicker to write.
+        if let Some((code, numbers)) = self.of_four_numbers(op, ty, flags, operands) {
+            return self.writer.out.record_of(code, numbers);
+        }
+        if let Some((code, numbers)) = self.of_three_numbers(op, ty, flags, operands) {
+            return self.writer.out.record_of(code, numbers);
         }
         self.numbers.clear();
         let code = match op {
@@ -85,18 +89,16 @@ impl BodyWriter<'_> {
         self.writer.out.record(code, &self.numbers);
     }
 
-    /// Writes the commonest instructions, if they have no forward reference. A record of known length is quicker to write.
+    /// The record of one of the commonest instructions, unless it has a forward reference.
     #[inline(always)]
-    fn plain(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Option<()> {
-        let back = |value| self.distance_back(value);
-        let access =
-            |access: Access| (alignment_number(access.align), flags.contains(Flags::VOLATILE).into());
-        let (code, numbers) = match (op, operands) {
-            (Op::Load(how), &[pointer]) if !how.is_atomic() => {
-                (inst::LOAD, [back(pointer)?, self.writer.ty(ty), access(how).0, access(how).1])
+    fn of_four_numbers(&self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Option<(u64, [u64; 4])> {
+        let (back, volatile) = (|value| self.distance_back(value), flags.contains(Flags::VOLATILE).into());
+        Some(match (op, operands) {
+            (Op::Load(access), &[pointer]) if !access.is_atomic() => {
+                (inst::LOAD, [back(pointer)?, self.writer.ty(ty), alignment_number(access.align), volatile])
             }
-            (Op::Store(how), &[pointer, value]) if !how.is_atomic() => {
-                (inst::STORE, [back(pointer)?, back(value)?, access(how).0, access(how).1])
+            (Op::Store(access), &[pointer, value]) if !access.is_atomic() => {
+                (inst::STORE, [back(pointer)?, back(value)?, alignment_number(access.align), volatile])
             }
             (Op::Gep { source }, &[base, index]) => {
                 (inst::GEP, [flag_bits(flags), self.writer.ty(source), back(base)?, back(index)?])
@@ -104,23 +106,31 @@ impl BodyWriter<'_> {
             (Op::Binary(op), &[left, right]) if !flags.is_empty() => {
                 (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op), flag_bits(flags)])
             }
-            _ => {
-                let (code, numbers) = match (op, operands) {
-                    (Op::Binary(op), &[left, right]) => {
-                        (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op)])
-                    }
-                    (Op::Cast(op), &[value]) if flags.is_empty() => {
-                        (inst::CAST, [back(value)?, self.writer.ty(ty), op as u64])
-                    }
-                    (Op::InsertElement, &[vector, lane, index]) => {
-                        (inst::INSERT_ELEMENT, [back(vector)?, back(lane)?, back(index)?])
-                    }
-                    _ => return None,
-                };
-                return Some(self.writer.out.record_of(code, numbers));
+            _ => return None,
+        })
+    }
+
+    /// As [`of_four_numbers`](Self::of_four_numbers).
+    #[inline(always)]
+    fn of_three_numbers(
+        &self,
+        op: Op,
+        ty: Type,
+        flags: Flags,
+        operands: &[Value],
+    ) -> Option<(u64, [u64; 3])> {
+        let back = |value| self.distance_back(value);
+        Some(match (op, operands) {
+            _ if !flags.is_empty() => return None,
+            (Op::Binary(op), &[left, right]) => {
+                (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op)])
             }
-        };
-        Some(self.writer.out.record_of(code, numbers))
+            (Op::Cast(op), &[value]) => (inst::CAST, [back(value)?, self.writer.ty(ty), op as u64]),
+            (Op::InsertElement, &[vector, lane, index]) => {
+                (inst::INSERT_ELEMENT, [back(vector)?, back(lane)?, back(index)?])
+            }
+            _ => return None,
+        })
     }
 
     /// The instructions whose record may end in flags.

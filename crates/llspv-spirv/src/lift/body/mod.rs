@@ -8,6 +8,7 @@ mod conversions;
 mod matrices;
 mod memory;
 mod results;
+mod skipped_casts;
 mod values;
 
 use llspv_grammar::{Class, Instruction, Instructions, Opcode};
@@ -199,7 +200,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             let slots = locals.get((offset as usize).wrapping_sub(start) / 2..)?;
             slots
                 .first()?
-                .or_else(|| values::skipped_operand(slots, source.words[offset as usize]))
+                .or_else(|| skipped_casts::skipped_operand(slots, source.words[offset as usize]))
                 .filter(|value| value.as_inst().is_some())
         };
         tracker.before(instruction, self.is_in_block, &mut self.b, local);

@@ -1,7 +1,7 @@
 //! Turns ids into operands, whether they are defined earlier, later or outside the function.
 
 use llspv_grammar::{Instruction, Opcode};
-use llspv_ir::{Block, Builder, Const, ConstKind, Error, Op, Operands, Result, Type, TypeKind, Value};
+use llspv_ir::{Block, Builder, Const, ConstKind, Error, Op, Operands, Result, Type, Value};
 
 use super::BodyLifter;
 use crate::lift::ids::Def;
@@ -43,63 +43,6 @@ impl BodyLifter<'_, '_> {
         }
     }
 
-    /// As [`value`](Self::value), for a user to which a pointer's pointee means nothing.
-    #[inline(always)]
-    pub(super) fn address(&mut self, id: u32) -> Result<Value> {
-        if let Def::Local(offset) = self.source.ids.get(id)
-            && let Some(&mut Some(value)) = self.local(offset)
-            && value.as_block().is_none()
-        {
-            return Ok(value);
-        }
-        self.skipped_cast(id).map_or_else(|| self.value(id), Ok)
-    }
-
-    /// An [`address`](Self::address), and the type that the module gives it.
-    #[inline(always)]
-    pub(super) fn typed_address(&mut self, id: u32) -> Result<(Value, Type)> {
-        match (self.skipped_cast(id), self.source.ids.get(id)) {
-            (Some(pointer), Def::Local(offset)) => {
-                Ok((pointer, self.type_at(self.source.words[offset as usize + 1])?))
-            }
-            _ => self.value(id).map(|value| (value, self.b.type_of(value))),
-        }
-    }
-
-    /// Where the output has opaque pointers, an `OpBitcast` that only changes a pointee becomes an instruction only for a
-    /// user that needs the pointee. Such a cast has four words and so two slots, of which the second holds its operand.
-    #[inline(always)]
-    pub(super) fn skip_cast(&mut self, cast: &Instruction) -> Result<bool> {
-        let (&[operand], slot) = (cast.operands, (cast.offset - self.start) / 2) else { return Ok(false) };
-        let (ty, types) = (self.type_at(cast.result_type)?, &self.b.module.types);
-        if !types.is_pointer(ty)
-            || self.scratch.locals[slot].is_some()
-            || self.source.ids.latest_decoration(cast.result).is_some()
-            || self.source.ids.name(cast.result).is_some()
-        {
-            return Ok(false);
-        }
-        let pointer = self.address(operand)?;
-        // A pointer to a function may yet move to a space of its own.
-        let is_skipped =
-            match (&types[ty], &types[self.b.type_of(pointer)]) {
-                (TypeKind::Pointer { space, pointee }, TypeKind::Pointer { space: other, pointee: old }) => {
-                    space == other && pointee.is_storable() && old.is_storable()
-                }
-                _ => false,
-            } && pointer.as_inst().is_some_and(|inst| !matches!(self.b.body[inst].op, Op::Freeze));
-        self.scratch.locals[slot + 1] = is_skipped.then_some(pointer);
-        Ok(is_skipped)
-    }
-
-    /// The operand of a cast that was [skipped](Self::skip_cast).
-    #[inline(always)]
-    pub(super) fn skipped_cast(&self, id: u32) -> Option<Value> {
-        let Def::Local(offset) = self.source.ids.get(id) else { return None };
-        let slots = self.scratch.locals.get((offset as usize).wrapping_sub(self.start) / 2..)?;
-        skipped_operand(slots, self.source.words[offset as usize])
-    }
-
     /// All of an instruction's operands, of which there must be `N`.
     #[inline(always)]
     pub(super) fn values<const N: usize>(&mut self, instruction: &Instruction) -> Result<[Value; N]> {
@@ -121,7 +64,7 @@ impl BodyLifter<'_, '_> {
 
     /// Where the result of the instruction at `offset` is kept, if it is in this function.
     #[inline]
-    fn local(&mut self, offset: u32) -> Option<&mut Option<Value>> {
+    pub(super) fn local(&mut self, offset: u32) -> Option<&mut Option<Value>> {
         self.scratch.locals.get_mut((offset as usize).wrapping_sub(self.start) / 2)
     }
 
@@ -213,15 +156,6 @@ impl BodyLifter<'_, '_> {
             *operand = operand.as_inst().and_then(|inst| real[inst.index()]).unwrap_or(*operand);
         }
         Ok(())
-    }
-}
-
-/// `slots` start at those of an instruction whose first word is `first`.
-#[inline(always)]
-pub(super) fn skipped_operand(slots: &[Option<Value>], first: u32) -> Option<Value> {
-    match *slots {
-        [None, operand, ..] if first as u16 == Opcode::Bitcast as u16 => operand,
-        _ => None,
     }
 }
 
