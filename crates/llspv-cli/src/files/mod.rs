@@ -120,6 +120,7 @@ fn overwrite(path: &Path, output: &Output) -> io::Result<()> {
 }
 
 fn write_all(output: &Output, sink: impl Write) -> io::Result<()> {
-    let mut sink = BufWriter::new(sink);
+    // The output comes a function at a time, and most functions are too small to be worth a system call.
+    let mut sink = BufWriter::with_capacity(1 << 17, sink);
     output.write_to(&mut sink).and_then(|()| sink.flush())
 }
