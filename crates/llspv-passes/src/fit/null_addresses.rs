@@ -9,7 +9,7 @@
 
 use llspv_grammar::Workarounds;
 use llspv_ir::analysis::PointerTracer;
-use llspv_ir::{Body, CastOp, Const, ConstKind, Edit, Inst, Kinds, Module, Op, Result, Value};
+use llspv_ir::{Body, CastOp, Const, ConstKind, Inst, Kinds, Module, Op, Result, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{Changed, Invariants, Pass, Session};
@@ -32,9 +32,24 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         module.with_body(id, |module, body| {
             body.compute_constants(module, |constant| is_cast(module, constant));
             let known = distances(module, body);
-            body.rewrite(module, |b, inst| {
-                Ok(known.get(&inst).map_or(Edit::Keep, |&it| Edit::Replace(b.int(b.body[inst].ty, it))))
-            })
+            let is_address = |body: &Body, it: &Value| {
+                it.as_inst().is_some_and(|it| body[it].op == PTR_TO_INT && !known.contains_key(&it))
+            };
+            for user in body.insts().collect::<Vec<_>>() {
+                // In a test of another pointer for null, it must stay what the driver makes of it.
+                let tests_pointer = matches!(body[user].op, Op::ICmp(_))
+                    && body.operands(user).iter().any(|operand| is_address(body, operand));
+                for place in 0..body.operands(user).len() {
+                    if let Some(cast) = body.operands(user)[place].as_inst()
+                        && let Some(&distance) = known.get(&cast)
+                        && !(tests_pointer && distance == 0)
+                    {
+                        body.operands_mut(user)[place] = module.int(body[cast].ty, distance).into();
+                    }
+                }
+            }
+            body.remove_unused(|_, inst| known.contains_key(&inst));
+            Ok(())
         })?;
     }
     Ok(Changed::from(!concerned.is_empty()))
