@@ -4,5 +4,6 @@
 //! shows as ignored, unless `LLSPV_REQUIRE_TOOLS` is set, as it is in CI: then it fails.
 
 pub mod device;
+pub mod seeds;
 pub mod tools;
 pub mod validator;

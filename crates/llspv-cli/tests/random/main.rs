@@ -28,7 +28,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail};
 use libtest_mimic::Arguments;
 use llspv_testing::device::{self, Driver, Launch};
-use llspv_testing::tools;
+use llspv_testing::{seeds, tools};
 
 use features::Target;
 use program::{Batch, Side};
@@ -53,14 +53,13 @@ const ROUTES: [(&str, Route); 3] =
 
 fn main() -> Result<()> {
     device::serve_if_asked();
-    let seeds = env::var("LLSPV_SEEDS").map_or(Ok(DEFAULT_SEEDS), |text| parse_seeds(&text))?;
+    let seeds = seeds::chosen(DEFAULT_SEEDS)?;
     let mut trials = Vec::new();
     for (name, route) in ROUTES {
         for target in Driver::ALL.map(Target::Driver).into_iter().chain([Target::IntelGpu]) {
             let driver = (target != Target::IntelGpu).then(|| target.name());
             let needs = ["clang-22", "opt-22", "spirv-val"].into_iter().chain(driver);
-            for first in seeds.clone().step_by(PROGRAMS_IN_A_BATCH) {
-                let batch = first..seeds.end.min(first + PROGRAMS_IN_A_BATCH as u64);
+            for batch in seeds::batches(&seeds, PROGRAMS_IN_A_BATCH) {
                 let title = format!("{name} on {} {batch:?}", target.name());
                 let test = move |scratch: &Path| match target {
                     Target::Driver(driver) => compare(batch, route, driver, scratch),
@@ -71,11 +70,6 @@ fn main() -> Result<()> {
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
-}
-
-fn parse_seeds(text: &str) -> Result<Range<u64>> {
-    let (first, end) = text.split_once("..").context("LLSPV_SEEDS is a range, such as 0..5000")?;
-    Ok(first.parse()?..end.parse()?)
 }
 
 fn write_for_gpu(seeds: Range<u64>, (name, route): (&str, Route), scratch: &Path) -> Result<()> {
