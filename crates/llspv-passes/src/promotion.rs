@@ -31,7 +31,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
 }
 
 /// The variables that can go, each with the type that it holds.
-fn promotable(module: &Module, body: &Body) -> FxHashMap<Inst, Type> {
+pub(crate) fn promotable(module: &Module, body: &Body) -> FxHashMap<Inst, Type> {
     let held = |inst: Inst| match body[inst].op {
         Op::Alloca { ty, .. } if body.operands(inst).is_empty() && body.decorations(inst).is_empty() => {
             (!ty.is_handle()).then_some((inst, ty))

@@ -11,15 +11,16 @@
 
 use llspv_grammar::Features;
 use llspv_ir::{
-    AddressSpace, Align, Body, Builder, Const, Error, GlobalId, IdMap, Inst, Module, Op, Result, TiVec, Type,
+    AddressSpace, Align, Body, Builder, Const, Error, Global, GlobalId, IdMap, Inst, Module, Op, Result,
+    TiVec, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hidden::{self, Hidden};
 use super::layout::INBOX_ALIGN;
 use super::record::{Parameter, Role};
-use crate::fit::initializer_addresses::{Relocation, in_constant_memory, take_addresses};
-use crate::fit::program_scope_variables;
+use crate::fit::initializer_addresses::{Relocation, take_addresses};
+use crate::fit::{address_tables, program_scope_variables};
 use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -36,8 +37,11 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if program_scope_variables::are_all_movable(module) {
         return Ok(Changed::Yes);
     }
+    // The address of the buffer is known only at run time, when nothing can write constant memory.
+    let has_address = holding(module, |id| is_moved(&module.globals[id]));
+    let why = "that moves to the layer's buffer";
+    address_tables::move_to_global_memory(module, |_, value| has_address[value], why)?;
     let (offsets, size) = lay_out(module)?;
-    refuse_constant_holders(module, &offsets)?;
     session.kernels.record.variable_bytes = size;
     define_first_values(module, session, &offsets)?;
 
@@ -58,6 +62,10 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     Ok(Changed::Yes)
 }
 
+fn is_moved(global: &Global) -> bool {
+    global.space() == AddressSpace::GLOBAL && global.initializer.is_some()
+}
+
 fn align_of(module: &Module, id: GlobalId) -> Align {
     module.globals[id].align.unwrap_or(Align::ONE).max(module.align_of(module.globals[id].ty()))
 }
@@ -65,10 +73,7 @@ fn align_of(module: &Module, id: GlobalId) -> Align {
 /// Gives the offset of each variable that the module defines, and the size of them all.
 fn lay_out(module: &Module) -> Result<(IdMap<GlobalId, u64>, u64)> {
     let (mut offsets, mut end) = (IdMap::default(), 0_u64);
-    for (id, global) in module.live_globals() {
-        if global.space() != AddressSpace::GLOBAL || global.initializer.is_none() {
-            continue;
-        }
+    for (id, global) in module.live_globals().filter(|(_, global)| is_moved(global)) {
         let align = align_of(module, id);
         if align.bytes() > INBOX_ALIGN.into() {
             return Err(
@@ -84,16 +89,6 @@ fn lay_out(module: &Module) -> Result<(IdMap<GlobalId, u64>, u64)> {
         }
     }
     Ok((offsets, end))
-}
-
-/// The address of the buffer is known only at run time, when nothing can write constant memory.
-fn refuse_constant_holders(module: &Module, offsets: &IdMap<GlobalId, u64>) -> Result<()> {
-    let has_address = holding(module, |id| offsets.get(id).is_some());
-    let mut others = module.live_globals().filter(|&(id, _)| offsets.get(id).is_none());
-    match others.find(|(_, global)| global.initializer.is_some_and(|value| has_address[value])) {
-        Some((id, _)) => Err(in_constant_memory(module, id, "that moves to the layer's buffer")),
-        None => Ok(()),
-    }
 }
 
 /// Adds the kernel that fills the buffer. It copies plain data from constant memory, and then stores the addresses.

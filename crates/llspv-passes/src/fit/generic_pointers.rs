@@ -74,9 +74,10 @@ pub fn is_replaceable(module: &Module) -> bool {
         let is_for_runtime = matches!(opcode.class(), Class::Pipe | Class::DeviceSideEnqueue);
         types.any(|ty| is_generic(module, ty) && (is_for_runtime || ty.is_vector()))
     };
-    // Only instructions can compute a tag.
+    // Only instructions can compute a tag. Null has none.
     let needs_tag = |constant: Const| {
-        let from = cast_operand(module, constant).and_then(|it| module.types.space(module.constant(it).ty));
+        let pointer = cast_operand(module, constant).filter(|&it| !module.is_null(it));
+        let from = pointer.and_then(|it| module.types.space(module.constant(it).ty));
         !matches!(from, None | Some(AddressSpace::GLOBAL | AddressSpace::GENERIC))
     };
     module.types.ids().any(|ty| is_generic(module, ty))
@@ -114,7 +115,7 @@ pub fn replace(module: &mut Module, workarounds: Workarounds) -> Result<()> {
     spaces::resolve(module, &Uncertain { values, anywhere, from_other_modules: anywhere, tags, workarounds })
 }
 
-/// Makes a bitcast of each constant cast between what was generic and global memory.
+/// Makes a bitcast of each constant cast between what was generic and global memory, and null of each cast of null.
 fn remove_idle_casts(module: &mut Module) {
     let mut new: TiVec<Const, Const> = TiVec::new();
     // A constant's parts come before it.
@@ -124,6 +125,7 @@ fn remove_idle_casts(module: &mut Module) {
         let is_idle =
             cast_operand(module, old).is_some_and(|it| module.types.agree(module.constant(it).ty, ty));
         new.push(match &module.constant(old).kind {
+            _ if cast_operand(module, old).is_some_and(|it| module.is_null(new[it])) => module.null(ty),
             _ if is_idle => module.cast_like(parts[0], old),
             _ if parts == old_parts => old,
             ConstKind::Expr(expr) => module.expr(expr.op, expr.flags, ty, &parts),

@@ -12,10 +12,11 @@
 use llspv_grammar::Workarounds;
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{
-    Access, AddressSpace, Align, Attrs, Body, Builder, Const, ConstKind, Error, FuncId, FunctionFlags,
-    GlobalId, GlobalKind, IntPredicate, Linkage, Module, Op, Ordering, Result, SyncScope, TiVec, Type, Value,
+    Access, AddressSpace, Align, Attrs, Body, Builder, Const, ConstKind, FuncId, FunctionFlags, GlobalId,
+    GlobalKind, IntPredicate, Linkage, Module, Op, Ordering, Result, SyncScope, TiVec, Type, Value,
 };
 
+use super::address_tables;
 use super::spaces::entries;
 use crate::control::{at_start, if_then, repeat};
 use crate::legalise::used_constants::holding;
@@ -45,35 +46,20 @@ impl Relocation {
     }
 }
 
-/// For an address that would have to be stored at run time. `which` says more of the variable that has it.
-pub(crate) fn in_constant_memory(module: &Module, holder: GlobalId, which: &str) -> Error {
-    let name = module.global_name(holder);
-    Error::unsupported(format_args!(
-        "`{name}` is in constant memory, and holds the address of a variable {which}"
-    ))
-    .with_hint("put it in global memory, or assign its addresses in a kernel")
-    .at(module.globals[holder].pos)
-}
-
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_POINTERS_IN_INITIALIZERS) {
         return Ok(Changed::No);
     }
+    let is_aggregate =
+        |module: &Module, value| matches!(module.constant(value).kind, ConstKind::Aggregate(_));
     let has_address = holding(module, |id| module.globals[id].space() == AddressSpace::GLOBAL);
+    let is_concerned = |module: &Module, value: Const| has_address[value] && is_aggregate(module, value);
+    let why = "in global memory, on which the driver crashes";
+    address_tables::move_to_global_memory(module, is_concerned, why)?;
     let mut relocations = Vec::new();
     for variable in module.globals.ids() {
         let global = &module.globals[variable];
-        let is_concerned = |&value: &Const| {
-            has_address[value] && matches!(module.constant(value).kind, ConstKind::Aggregate(_))
-        };
-        let Some(value) = global.initializer.filter(is_concerned) else { continue };
-        if !global.removed && global.space() == AddressSpace::CONSTANT {
-            return Err(in_constant_memory(
-                module,
-                variable,
-                "in global memory, on which the driver crashes",
-            ));
-        }
+        let Some(value) = global.initializer.filter(|&value| is_concerned(module, value)) else { continue };
         if !global.removed && global.space() == AddressSpace::GLOBAL {
             let rest = take_addresses(
                 module,

@@ -3,6 +3,7 @@
 //! They take a legal module, and may build anything that the passes on bodies can make legal again. [`synchronisation`]
 //! and [`unmet`] come after that, so that they see every atomic, with the address space that was inferred for it.
 
+pub(crate) mod address_tables;
 pub mod aggregate_signatures;
 pub mod barrier_calls;
 pub mod conditional_barriers;
@@ -19,6 +20,7 @@ pub mod private_memory;
 pub mod program_scope_variables;
 pub mod punned_vectors;
 mod spaces;
+pub mod stored_nulls;
 pub mod synchronisation;
 pub mod unaligned_access;
 pub mod unmet;

@@ -42,6 +42,7 @@ pub const PASSES: &[&Pass] = &[
     &functions::function_addresses::PASS,
     &handles::nulls::PASS,
     &memory::placement::PASS,
+    &fit::stored_nulls::PASS,
     &functions::many_parameters::PASS,
     &functions::signatures::PASS,
     &memory::globals::PASS,

@@ -11,7 +11,7 @@
 //! Reads of constant data go straight to constant memory. Any other misplaced global moves to global memory. If
 //! private pointers then still hold addresses in other memory, they all become generic (see `flatten.rs`).
 
-mod flatten;
+pub(crate) mod flatten;
 mod trace;
 
 use llspv_grammar::{Extension, OpenClStd};
@@ -21,7 +21,7 @@ use llspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use self::trace::redirect;
+pub(crate) use self::trace::redirect;
 use crate::legalise::context::{Rules, Shared};
 use crate::legalise::used_constants::used_constants;
 use crate::legalise::{constant_expressions, structure};
@@ -170,10 +170,10 @@ fn is_suspect(module: &Module, body: &Body, inst: Inst) -> bool {
 
 /// The copies made of constant globals, by original and address space.
 #[derive(Default)]
-struct Copies(FxHashMap<(GlobalId, AddressSpace), GlobalId>);
+pub(crate) struct Copies(FxHashMap<(GlobalId, AddressSpace), GlobalId>);
 
 impl Copies {
-    fn of(&mut self, module: &Module, id: GlobalId, space: AddressSpace) -> GlobalId {
+    pub(crate) fn of(&mut self, module: &Module, id: GlobalId, space: AddressSpace) -> GlobalId {
         *self.0.entry((id, space)).or_insert_with(|| {
             let global = &module.globals[id];
             let value = global.initializer.unwrap_or_else(|| module.undef(global.ty()));
@@ -196,11 +196,8 @@ fn read_from_constant_memory(
     use AddressSpace as Space;
     let is_fixed = |id| module.globals[id].fixed_value().is_some();
     let is_table = |id| is_fixed(id) && module.globals[id].space() == Space::PRIVATE;
-    let is_read = |body: &Body, inst: Inst, operand: usize| match body[inst].op {
-        Op::Load(_) | Op::ICmp(_) | PRINTF => true,
-        op => operand == 1 && matches!(op, Op::MemCopy { .. } | Op::MemMove { .. }),
-    };
-    redirect(module, body, Space::CONSTANT, is_read, is_table, |id| copies.of(module, id, Space::CONSTANT))?;
+    let reads = |body: &Body, inst: Inst, operand| body[inst].op == PRINTF || is_read(body, inst, operand);
+    redirect(module, body, Space::CONSTANT, reads, is_table, |id| copies.of(module, id, Space::CONSTANT))?;
     let is_relaxed = rules.allows(Extension::ExtRelaxedPrintfStringAddressSpace);
     let must_be_constant = |body: &Body, inst: Inst, _| match body[inst].op {
         PRINTF => !is_relaxed,
@@ -237,6 +234,14 @@ fn check_formats(module: &mut Module, rules: &Rules, body: &Body) -> Result<()> 
         }
     }
     Ok(())
+}
+
+/// The operands for which a copy of constant data will do.
+pub(crate) fn is_read(body: &Body, inst: Inst, operand: usize) -> bool {
+    match body[inst].op {
+        Op::Load(_) | Op::ICmp(_) => true,
+        op => operand == 1 && matches!(op, Op::MemCopy { .. } | Op::MemMove { .. }),
+    }
 }
 
 /// The operands that work the same on a pointer in any address space.
