@@ -90,9 +90,7 @@ impl Module {
     }
 
     /// The functions whose bodies pass `test`, in order.
-    pub fn functions_where(&self, test: impl Fn(&Body) -> bool + Sync) -> Vec<FuncId> {
-        let work = |(): &mut (), (id, body)| Ok(test(body).then_some(id));
-        let found = parallel::map(self.bodies().collect(), || (), work).expect("the test cannot fail");
-        found.into_iter().flatten().collect()
+    pub fn functions_where(&self, test: impl Fn(&Body) -> bool) -> Vec<FuncId> {
+        self.bodies().filter(|(_, body)| test(body)).map(|(id, _)| id).collect()
     }
 }

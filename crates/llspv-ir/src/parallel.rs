@@ -1,105 +1,138 @@
 //! Spreads work on functions over threads, so that the result never depends on how many there are.
 //!
-//! [`with_threads`] runs a whole translation on a pool of its own. Outside one, [`map`] and [`stream`] are plain loops.
+//! [`with_threads`] gives a whole translation some helpers. Outside one, [`map`] and [`stream`] are plain loops.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::num::NonZeroUsize;
+use std::rc::{Rc, Weak};
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::{Mutex, PoisonError};
 
-use rayon::ThreadPoolBuilder;
-use rayon::iter::{Either, IntoParallelIterator, ParallelIterator};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Result;
 
 /// Each thread gets about this many runs of items, so that one slow run leaves the others little to wait for.
-const RUNS_PER_THREAD: usize = 16;
-
-/// [`stream`] hands over its results in this many waves. Those of one wave wait in memory together.
-const WAVES: usize = 4;
+const RUNS_PER_THREAD: usize = 32;
 
 /// As much as a main thread has, since passes recurse as deep as [`NESTING`](crate::limits::NESTING).
 const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
-    /// Whether this thread is one of ours. A caller's own pool is not ours to use.
-    static IS_IN_POOL: Cell<bool> = const { Cell::new(false) };
+    /// The helpers of the translation that this thread leads.
+    static HELPERS: RefCell<Weak<ThreadPool>> = const { RefCell::new(Weak::new()) };
 }
 
-/// Runs `work` with `count` threads, which have all ended when this returns. Where they cannot be had, the calling
-/// thread does it alone.
-pub fn with_threads<T: Send>(count: NonZeroUsize, work: impl FnOnce() -> T + Send) -> T {
+/// Runs `work` on this thread, with helpers to make up `count`. They have all ended when this returns. Where they
+/// cannot be had, this thread does it alone.
+pub fn with_threads<T>(count: NonZeroUsize, work: impl FnOnce() -> T) -> T {
     if count == NonZeroUsize::MIN {
         return work();
     }
-    let mut helpers = Vec::new();
+    let mut threads = Vec::new();
     let spawn = |thread: rayon::ThreadBuilder| {
-        helpers.push(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| {
-            IS_IN_POOL.set(true);
-            thread.run();
-        })?);
+        threads.push(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| thread.run())?);
         Ok(())
     };
-    let result = match ThreadPoolBuilder::new().num_threads(count.get()).spawn_handler(spawn).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
-    };
+    let pool =
+        ThreadPoolBuilder::new().num_threads(count.get() - 1).spawn_handler(spawn).build().map(Rc::new);
+    HELPERS.set(pool.as_ref().map(Rc::downgrade).unwrap_or_default());
+    let result = work();
+    drop((pool, HELPERS.take()));
     // A host may unload the library next. A scope would not do, since it does not wait for thread-local destructors.
-    for helper in helpers {
-        // A panic in the work has already reached the caller, through `install`.
-        let _ = helper.join();
+    for thread in threads {
+        // A panic in the work has already reached the caller, through the scope in `stream`.
+        let _ = thread.join();
     }
     result
 }
 
 /// Runs `work` on each item, and gives the results in order. The error is that of the first item that has one.
 ///
-/// A `scratch` sees an arbitrary run of the items, in order. It may save work, but must not change a result.
+/// A `scratch` sees some of the items, in order. It may save work, but must not change a result.
 pub fn map<Item: Send, Scratch, Out: Send>(
     items: Vec<Item>,
     scratch: impl Fn() -> Scratch + Sync,
     work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
 ) -> Result<Vec<Out>> {
-    stream(items, scratch, work).collect()
+    stream(items, scratch, work, |results| results.collect())
 }
 
-/// As [`map`], but the work is done as the results are asked for. The caller must stop at the first error.
-pub fn stream<Item: Send, Scratch, Out: Send>(
+/// As [`map`], but `take` runs while the helpers work, and must stop at the first error. When it asks for a result that
+/// is not ready, its thread works too.
+pub fn stream<Item: Send, Scratch, Out: Send, T>(
     items: Vec<Item>,
     scratch: impl Fn() -> Scratch + Sync,
     work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
-) -> impl Iterator<Item = Result<Out>> {
-    if !IS_IN_POOL.get() || items.len() < 2 {
+    take: impl FnOnce(&mut dyn Iterator<Item = Result<Out>>) -> Result<T>,
+) -> Result<T> {
+    let Some(pool) = HELPERS.with_borrow(Weak::upgrade).filter(|_| items.len() > 1) else {
         let mut scratch = scratch();
-        return Either::Left(items.into_iter().map(move |item| work(&mut scratch, item)));
-    }
-    let run_count = RUNS_PER_THREAD * rayon::current_num_threads();
-    let run_length = items.len().div_ceil(run_count);
-    let waves = in_groups_of(run_count / WAVES, in_groups_of(run_length, items.into_iter()));
-    Either::Right(waves.flat_map(move |runs| {
-        let results: Vec<_> =
-            runs.into_par_iter().map(|run| up_to_failure(run, &mut scratch(), &work)).collect();
-        results.into_iter().flatten()
-    }))
+        return take(&mut items.into_iter().map(|item| work(&mut scratch, item)));
+    };
+    let helpers = pool.current_num_threads();
+    let with_channel = |items| {
+        let (done, results) = sync_channel(1);
+        (Run { items, done }, results)
+    };
+    let run_length = items.len().div_ceil(RUNS_PER_THREAD * (helpers + 1));
+    let (runs, results): (Vec<_>, Vec<_>) = in_groups_of(run_length, items).map(with_channel).unzip();
+    let runs = Mutex::new(runs.into_iter());
+    let next_run = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let do_next_run = |own: &mut Option<Scratch>| next_run().map(|run| run.perform(own, &scratch, &work));
+    pool.in_place_scope(|scope| {
+        for _ in 0..helpers {
+            scope.spawn(|_| {
+                let mut own = None;
+                while do_next_run(&mut own).is_some() {}
+            });
+        }
+        let mut own = None;
+        // A run has no results only if a helper panicked, which the scope passes on.
+        let mut in_order = results.into_iter().map_while(|results| {
+            loop {
+                match results.try_recv() {
+                    Err(_) if do_next_run(&mut own).is_some() => {}
+                    ready => return ready.or_else(|_| results.recv()).ok(),
+                }
+            }
+        });
+        let outcome = take(&mut in_order.by_ref().flatten());
+        while next_run().is_some() {}
+        outcome
+    })
 }
 
-fn in_groups_of<T>(length: usize, mut items: impl Iterator<Item = T>) -> impl Iterator<Item = Vec<T>> {
+fn in_groups_of<T>(length: usize, items: Vec<T>) -> impl Iterator<Item = Vec<T>> {
+    let mut items = items.into_iter();
     std::iter::repeat_with(move || items.by_ref().take(length).collect::<Vec<T>>())
         .take_while(|group| !group.is_empty())
 }
 
-/// A failure may leave the scratch half changed, so it ends the run.
-fn up_to_failure<Item, Scratch, Out>(
+/// Neighbouring items, which one thread takes together.
+struct Run<Item, Out> {
     items: Vec<Item>,
-    scratch: &mut Scratch,
-    work: impl Fn(&mut Scratch, Item) -> Result<Out>,
-) -> Vec<Result<Out>> {
-    let mut results = Vec::with_capacity(items.len());
-    for item in items {
-        results.push(work(scratch, item));
-        if results.last().is_some_and(Result::is_err) {
-            break;
+    done: SyncSender<Vec<Result<Out>>>,
+}
+
+impl<Item, Out> Run<Item, Out> {
+    /// A failure ends the run, and the scratch too, which it may have left half changed.
+    fn perform<Scratch>(
+        self,
+        scratch: &mut Option<Scratch>,
+        new_scratch: impl Fn() -> Scratch,
+        work: impl Fn(&mut Scratch, Item) -> Result<Out>,
+    ) {
+        let mut results = Vec::with_capacity(self.items.len());
+        for item in self.items {
+            if results.push_mut(work(scratch.get_or_insert_with(&new_scratch), item)).is_err() {
+                *scratch = None;
+                break;
+            }
         }
+        // Nobody waits for what comes after an error.
+        let _ = self.done.send(results);
     }
-    results
 }
 
 #[cfg(test)]
@@ -109,7 +142,7 @@ mod tests {
     use super::*;
     use crate::Error;
 
-    fn on<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    fn on<T>(threads: usize, work: impl FnOnce() -> T) -> T {
         with_threads(NonZeroUsize::new(threads).unwrap(), work)
     }
 
@@ -144,6 +177,15 @@ mod tests {
     }
 
     #[test]
+    fn a_panic_on_any_thread_reaches_the_caller() {
+        for victim in [0, 1, 77, 999] {
+            let work = |(): &mut (), item: u32| if item == victim { panic!("the victim") } else { Ok(()) };
+            let panic = std::panic::catch_unwind(|| on(3, || map((0..1000).collect(), || (), work)).is_ok());
+            assert_eq!(panic.unwrap_err().downcast_ref(), Some(&"the victim"));
+        }
+    }
+
+    #[test]
     fn the_threads_have_ended_when_the_call_returns() {
         static RUNNING: AtomicUsize = AtomicUsize::new(0);
         struct Running;
@@ -157,8 +199,9 @@ mod tests {
             Running
         });
         for _ in 0..50 {
-            let marked = on(4, || rayon::broadcast(|_| MARK.with(|_| ())).len());
-            assert_eq!((marked, RUNNING.load(Ordering::SeqCst)), (4, 0));
+            let mark = |pool: Rc<ThreadPool>| pool.broadcast(|_| MARK.with(|_| ())).len();
+            let marked = on(4, || HELPERS.with_borrow(Weak::upgrade).map(mark));
+            assert_eq!((marked, RUNNING.load(Ordering::SeqCst)), (Some(3), 0));
         }
     }
 }

@@ -35,7 +35,7 @@ impl Kind {
 /// The threads to spend on an input.
 pub fn threads_for(bytes: usize, jobs: Option<NonZeroUsize>, inspection: &Inspection) -> NonZeroUsize {
     /// Less than this is done in about the time that threads take to start and finish.
-    const BYTES_PER_THREAD: usize = 256 << 10;
+    const BYTES_PER_THREAD: usize = 64 << 10;
     const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
     let worthwhile = NonZeroUsize::new(bytes / BYTES_PER_THREAD).filter(|count| count.get() > 1);
     let by_default = || Some(worthwhile?.min(std::thread::available_parallelism().ok()?));

@@ -79,14 +79,16 @@ pub(crate) struct Inventory {
 impl Inventory {
     pub(super) fn new(module: &Module, release: Release) -> Result<Self> {
         let mut walk = Walk { module, release, found: Self::default(), structs: Numbering::default() };
-        walk.module_level()?;
         let find = |finder: &mut Finder, (id, body)| Ok((id, finder.find(body)));
-        for found in
-            llspv_ir::parallel::stream(module.bodies().collect(), || Finder::new(module, release), find)
-        {
-            let (id, mentions) = found?;
-            walk.body(id, mentions)?;
-        }
+        let new_finder = || Finder::new(module, release);
+        llspv_ir::parallel::stream(module.bodies().collect(), new_finder, find, |found| {
+            walk.module_level()?;
+            for of_body in found {
+                let (id, mentions) = of_body?;
+                walk.body(id, mentions)?;
+            }
+            Ok(())
+        })?;
         let mut next = 0;
         while let Some(&ty) = walk.structs.items.get(next) {
             module.types.parts(ty).try_for_each(|member| walk.ty(member))?;

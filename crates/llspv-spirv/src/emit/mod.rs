@@ -64,13 +64,15 @@ pub fn emit(mut module: Module, pointees: &Assignment, options: &EmitOptions) ->
         *body = Body::default();
         Ok((id, code))
     };
+    let new_scratch = || (pointees.for_bodies(), Default::default());
     linker.name_entry_points()?;
     linker.declare_globals()?;
-    linker.begin_debug_info()?;
-    for function in llspv_ir::parallel::stream(bodies, || (pointees.for_bodies(), Default::default()), write)
-    {
-        let (id, code) = function?;
-        linker.link(id, code).map_err(|error| module.blame(id, error))?;
-    }
-    linker.finish()
+    llspv_ir::parallel::stream(bodies, new_scratch, write, |functions| {
+        linker.begin_debug_info()?;
+        for function in functions {
+            let (id, code) = function?;
+            linker.link(id, code).map_err(|error| module.blame(id, error))?;
+        }
+        linker.finish()
+    })
 }

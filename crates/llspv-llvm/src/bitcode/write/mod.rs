@@ -72,14 +72,16 @@ impl Writer<'_> {
         let write = |writer: &mut BodyWriter, (id, body): (FuncId, &mut Body)| {
             Ok(writer.write(&module.functions[id], &std::mem::take(body)))
         };
-        let blocks = llspv_ir::parallel::stream(bodies, || BodyWriter::new(prepared), write);
-        self.out.begin_block(block::MODULE);
-        let names = self.all_but_bodies();
-        for block in blocks {
-            self.out.add_blocks(&block?);
-        }
-        self.out.end_block();
-        Ok(names)
+        let new_writer = || BodyWriter::new(prepared);
+        llspv_ir::parallel::stream(bodies, new_writer, write, |blocks| {
+            self.out.begin_block(block::MODULE);
+            let names = self.all_but_bodies();
+            for block in blocks {
+                self.out.add_blocks(&block?);
+            }
+            self.out.end_block();
+            Ok(names)
+        })
     }
 
     /// Returns the string table.
