@@ -6,6 +6,7 @@
 mod check;
 mod debug_info;
 mod emit;
+mod fast_math;
 mod lift;
 
 pub use check::{Findings, OperandForm, check};

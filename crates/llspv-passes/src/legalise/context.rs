@@ -164,21 +164,27 @@ impl Context<'_> {
                 return Ok(Edit::Keep);
             }
             let first_built = b.body.inst_count();
-            let mut edit = lower(self, b, inst)?;
-            let is_built = |value: Value| value.as_inst().is_some_and(|made| made.index() >= first_built);
-            if !is_in_place
-                || !matches!(edit, Edit::Remove) && !matches!(edit, Edit::Replace(it) if is_built(it))
-            {
-                touched = Touched::Any;
-            } else {
-                edit = b.in_place(inst, edit, first_built);
+            let edit = lower(self, b, inst)?;
+            self.afford(b.body.inst_count())?;
+            if is_in_place && leaves_only_new(edit, first_built) {
+                return Ok(b.in_place(inst, edit, first_built));
             }
-            self.afford(b.body.inst_count()).map(|()| edit)
+            touched = Touched::Any;
+            Ok(edit)
         })?;
         if forwarded {
             remove_unused_since(body, first_new);
         }
         Ok(touched)
+    }
+}
+
+/// Whether all that stands for an instruction after `edit` was built at `first_built` or later.
+fn leaves_only_new(edit: Edit, first_built: usize) -> bool {
+    match edit {
+        Edit::Keep => false,
+        Edit::Replace(value) => value.as_inst().is_some_and(|made| made.index() >= first_built),
+        Edit::Remove => true,
     }
 }
 

@@ -46,7 +46,7 @@ impl Context<'_> {
     fn is_plain_operation(self, body: &Body, inst: Inst) -> bool {
         use CastOp::{AddrSpaceCast, Bitcast};
         let (module, instruction, operands) = (self.module, &body[inst], || body.operands(inst));
-        let is_ordinary = |ty: Type| self.rules.shared.ordinary.get(ty.index()) == Some(&true);
+        let is_ordinary = |ty| self.is_known_ordinary(ty);
         match instruction.op {
             Op::Binary(BinaryOp::FRem) | Op::FCmp(FloatPredicate::True | FloatPredicate::False) => false,
             Op::Binary(_) | Op::FNeg | Op::ShuffleVector => is_ordinary(instruction.ty),
@@ -89,6 +89,11 @@ impl Context<'_> {
 
     #[inline(always)]
     fn is_ordinary_value(self, body: &Body, value: Value) -> bool {
-        self.rules.shared.ordinary.get(body.type_of(self.module, value).index()) == Some(&true)
+        self.is_known_ordinary(body.type_of(self.module, value))
+    }
+
+    #[inline(always)]
+    fn is_known_ordinary(self, ty: Type) -> bool {
+        self.rules.shared.ordinary.get(ty.index()) == Some(&true)
     }
 }

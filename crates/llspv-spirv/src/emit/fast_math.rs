@@ -5,6 +5,7 @@ use llspv_ir::{Flags, Inst, Op};
 
 use super::function::FunctionWriter;
 use super::word::Word;
+use crate::fast_math::{CORE, EXTENDED};
 
 impl FunctionWriter<'_> {
     pub fn fast_math_mode(&mut self, inst: Inst) {
@@ -42,21 +43,17 @@ enum Reach {
 }
 
 fn mode_of(flags: Flags, profile: &Profile) -> FpFastMathMode {
-    let modes = [
-        (Flags::NO_NANS, FpFastMathMode::NOT_NAN),
-        (Flags::NO_INFINITIES, FpFastMathMode::NOT_INF),
-        (Flags::NO_SIGNED_ZEROS, FpFastMathMode::NSZ),
-        (Flags::ALLOW_RECIPROCAL, FpFastMathMode::ALLOW_RECIP),
-        (Flags::ALLOW_CONTRACTION, FpFastMathMode::ALLOW_CONTRACT),
-        (Flags::ALLOW_REASSOCIATION, FpFastMathMode::ALLOW_REASSOC),
-        (Flags::FAST, FpFastMathMode::ALLOW_TRANSFORM),
-    ];
-    let usable = match flags.contains(Flags::FAST) {
-        // That extension has its own bits in place of `Fast`.
-        _ if profile.allows(Extension::KhrFloatControls2) => &modes[..],
-        true => return FpFastMathMode::FAST,
-        false if profile.allows(Extension::IntelFpFastMathMode) => &modes[..6],
-        false => &modes[..4],
+    let of = |meanings: &[(Flags, FpFastMathMode)]| -> FpFastMathMode {
+        meanings.iter().filter(|&&(flag, _)| flags.contains(flag)).map(|&(_, mode)| mode).collect()
     };
-    usable.iter().filter(|&&(flag, _)| flags.contains(flag)).map(|&(_, mode)| mode).collect()
+    if profile.allows(Extension::KhrFloatControls2) {
+        // That extension has its own bits in place of `Fast`.
+        of(&CORE) | of(&EXTENDED) | of(&[(Flags::FAST, FpFastMathMode::ALLOW_TRANSFORM)])
+    } else if flags.contains(Flags::FAST) {
+        FpFastMathMode::FAST
+    } else if profile.allows(Extension::IntelFpFastMathMode) {
+        of(&CORE) | of(&EXTENDED)
+    } else {
+        of(&CORE)
+    }
 }

@@ -146,20 +146,6 @@ impl<'m> Linker<'m> {
         self.bound - 1
     }
 
-    /// As [`write`](Self::write), for a few words that are final.
-    #[inline]
-    pub fn write_final<const N: usize>(
-        &mut self,
-        section: Section,
-        opcode: Opcode,
-        words: [u32; N],
-    ) -> Result<()> {
-        self.requirements.opcode(opcode)?;
-        self.sections.push(section, &[first_word(opcode, N + 1).expect("the words are few")]);
-        self.sections.push(section, &words);
-        Ok(())
-    }
-
     #[inline]
     pub fn write(&mut self, section: Section, opcode: Opcode, words: &[Word]) -> Result<()> {
         self.write_after(section, opcode, [], words)

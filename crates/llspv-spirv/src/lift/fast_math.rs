@@ -4,18 +4,12 @@ use llspv_grammar::FpFastMathMode;
 use llspv_ir::{Flags, FuncId, Instruction, Module, Op, Type};
 use rustc_hash::FxHashMap;
 
+use crate::fast_math::{CORE, EXTENDED};
+
 pub fn flags(mode: u32) -> Flags {
-    let meanings = [
-        (FpFastMathMode::NOT_NAN, Flags::NO_NANS),
-        (FpFastMathMode::NOT_INF, Flags::NO_INFINITIES),
-        (FpFastMathMode::NSZ, Flags::NO_SIGNED_ZEROS),
-        (FpFastMathMode::ALLOW_RECIP, Flags::ALLOW_RECIPROCAL),
-        (FpFastMathMode::ALLOW_CONTRACT, Flags::ALLOW_CONTRACTION),
-        (FpFastMathMode::ALLOW_REASSOC, Flags::ALLOW_REASSOCIATION),
-        (FpFastMathMode::FAST, Flags::FAST),
-    ];
     let mode = FpFastMathMode::from_bits_retain(mode);
-    meanings.into_iter().filter(|&(bit, _)| mode.contains(bit)).map(|(_, flags)| flags).collect()
+    let meanings = CORE.iter().chain(&EXTENDED).chain(&[(Flags::FAST, FpFastMathMode::FAST)]);
+    meanings.filter(|&&(_, bit)| mode.contains(bit)).map(|&(flags, _)| flags).collect()
 }
 
 /// Whether LLVM lets the instruction have fast-math flags.

@@ -166,7 +166,7 @@ impl Linker<'_> {
     fn set_line(&mut self, line: Option<[u32; 3]>) -> Result<()> {
         match line {
             _ if std::mem::replace(&mut self.debug.cursor.line, line) == line => Ok(()),
-            Some(line) => self.write_final(Section::Functions, Opcode::Line, line),
+            Some(line) => self.write_after(Section::Functions, Opcode::Line, line, &[]),
             None => self.write(Section::Functions, Opcode::NoLine, &[]),
         }
     }

@@ -20,7 +20,6 @@ use rustc_hash::FxHashMap;
 use super::debug::Tracker;
 use super::environment::Environment;
 use super::fast_math::Defaults;
-use super::ids::Def;
 use super::scan::FunctionOutline;
 use super::{Source, continues};
 pub use results::fits;
@@ -195,14 +194,8 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
 
     fn track(&mut self, tracker: &mut Tracker<'_, 'w>, instruction: &Instruction<'w>) {
         let (source, locals, start) = (self.source, &self.scratch.locals, self.start);
-        let local = |id| {
-            let Def::Local(offset) = source.ids.get(id) else { return None };
-            let slots = locals.get((offset as usize).wrapping_sub(start) / 2..)?;
-            slots
-                .first()?
-                .or_else(|| skipped_casts::skipped_operand(slots, source.words[offset as usize]))
-                .filter(|value| value.as_inst().is_some())
-        };
+        let local =
+            |id| skipped_casts::known_address(source, locals, start, id).filter(|it| it.as_inst().is_some());
         tracker.before(instruction, self.is_in_block, &mut self.b, local);
     }
 

@@ -5,19 +5,17 @@ use llspv_grammar::{Instruction, Opcode};
 use llspv_ir::{Op, Result, Type, TypeKind, Value};
 
 use super::BodyLifter;
+use crate::lift::Source;
 use crate::lift::ids::Def;
 
 impl BodyLifter<'_, '_> {
     /// As [`value`](Self::value), for a user to which a pointer's pointee means nothing.
     #[inline(always)]
     pub(super) fn address(&mut self, id: u32) -> Result<Value> {
-        if let Def::Local(offset) = self.source.ids.get(id)
-            && let Some(&mut Some(value)) = self.local(offset)
-            && value.as_block().is_none()
-        {
-            return Ok(value);
+        match known_address(self.source, &self.scratch.locals, self.start, id) {
+            Some(value) if value.as_block().is_none() => Ok(value),
+            _ => self.value(id),
         }
-        self.skipped_cast(id).map_or_else(|| self.value(id), Ok)
     }
 
     /// An [`address`](Self::address), and the type that the module gives it.
@@ -59,17 +57,33 @@ impl BodyLifter<'_, '_> {
     /// The operand of a cast that was [skipped](Self::skip_cast).
     #[inline(always)]
     pub(super) fn skipped_cast(&self, id: u32) -> Option<Value> {
-        let Def::Local(offset) = self.source.ids.get(id) else { return None };
-        let slots = self.scratch.locals.get((offset as usize).wrapping_sub(self.start) / 2..)?;
-        skipped_operand(slots, self.source.words[offset as usize])
+        let (own, skipped) = slots_of(self.source, &self.scratch.locals, self.start, id)?;
+        own.is_none().then(skipped)?
     }
 }
 
-/// `slots` start at those of an instruction whose first word is `first`.
+/// What a result of the function at `start` has been lifted to or, if it is a skipped cast, its operand.
 #[inline(always)]
-pub(super) fn skipped_operand(slots: &[Option<Value>], first: u32) -> Option<Value> {
-    match *slots {
-        [None, operand, ..] if first as u16 == Opcode::Bitcast as u16 => operand,
-        _ => None,
-    }
+pub(super) fn known_address(
+    source: &Source,
+    locals: &[Option<Value>],
+    start: usize,
+    id: u32,
+) -> Option<Value> {
+    let (own, skipped) = slots_of(source, locals, start, id)?;
+    own.or_else(skipped)
+}
+
+/// A result's own value, and a way to find the operand that a cast keeps in its second slot.
+#[inline(always)]
+fn slots_of(
+    source: &Source,
+    locals: &[Option<Value>],
+    start: usize,
+    id: u32,
+) -> Option<(Option<Value>, impl FnOnce() -> Option<Value>)> {
+    let Def::Local(offset) = source.ids.get(id) else { return None };
+    let slot = (offset as usize).wrapping_sub(start) / 2;
+    let is_cast = move || source.words[offset as usize] as u16 == Opcode::Bitcast as u16;
+    Some((*locals.get(slot)?, move || locals.get(slot + 1).copied().filter(|_| is_cast())?))
 }
