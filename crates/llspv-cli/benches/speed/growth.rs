@@ -202,7 +202,7 @@ fn table(dimensions: &[Dimension], steps: &[Step]) -> Result<f64> {
                 let mut command = llspv();
                 command.arg("--jobs=1").args(*flags);
                 command.args([&format!("{stem}.{from}"), "-o", &format!("{stem}.{to}")]);
-                vec![command]
+                command
             };
             let [few, many] = measure::interleaved([command("few"), command("many")], 11)?;
             let (time, memory) =

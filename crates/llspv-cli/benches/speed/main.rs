@@ -70,7 +70,7 @@ fn beside_peer() -> Result<Vec<(String, f64)>> {
         for (name, stem, runs) in inputs {
             let on_input = |mut command: Command, more: &[&str]| {
                 command.args(flags).arg(format!("{stem}.{suffix}")).args(more).args(["-o", "out"]);
-                vec![command]
+                command
             };
             let commands = [on_input(llspv(), &[]), on_input(llspv(), &["--jobs=1"]), on_input(peer(), &[])];
             let [ours, alone, theirs] = measure::interleaved(commands, runs)?;

@@ -26,25 +26,20 @@ impl Display for Cost {
     }
 }
 
-/// The median cost of each sequence of commands. They take turns, so that a busy machine slows all alike.
-pub fn interleaved<const N: usize>(mut sequences: [Vec<Command>; N], runs: usize) -> Result<[Cost; N]> {
+/// The median cost of each command. They take turns, so that a busy machine slows all alike.
+pub fn interleaved<const N: usize>(mut commands: [Command; N], runs: usize) -> Result<[Cost; N]> {
     let mut times = [(); N].map(|()| Vec::new());
     for _ in 0..runs {
-        for (sequence, times) in sequences.iter_mut().zip(&mut times) {
+        for (command, times) in commands.iter_mut().zip(&mut times) {
             let start = Instant::now();
-            for command in sequence {
-                ensure!(command.status()?.success(), "{command:?} failed");
-            }
+            ensure!(command.status()?.success(), "{command:?} failed");
             times.push(start.elapsed());
         }
     }
     let mut costs = [Cost { time: Duration::ZERO, kibibytes: 0 }; N];
-    for ((cost, sequence), mut times) in costs.iter_mut().zip(&sequences).zip(times) {
+    for ((cost, command), mut times) in costs.iter_mut().zip(&commands).zip(times) {
         times.sort();
-        cost.time = times[runs / 2];
-        for command in sequence {
-            cost.kibibytes = cost.kibibytes.max(peak_memory(command)?);
-        }
+        *cost = Cost { time: times[runs / 2], kibibytes: peak_memory(command)? };
     }
     Ok(costs)
 }
