@@ -40,7 +40,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     // The address of the buffer is known only at run time, when nothing can write constant memory.
     let has_address = holding(module, |id| is_moved(&module.globals[id]));
     let why = "that moves to the layer's buffer";
-    address_tables::move_to_global_memory(module, |_, value| has_address[value], why)?;
+    address_tables::move_to_global_memory(module, &has_address, why)?;
     let (offsets, size) = lay_out(module)?;
     session.kernels.record.variable_bytes = size;
     define_first_values(module, session, &offsets)?;

@@ -1,7 +1,8 @@
 //! Takes the addresses of variables in global memory out of the arrays and structs that initialise others.
 //!
 //! PoCL moves all such variables into one buffer. It updates an initialiser that is one address, but not an aggregate
-//! that holds one, and then crashes. So the first work-item that needs them stores those addresses.
+//! that holds one, nor that of a constant, and then crashes. So no variable that holds an address stays constant, and the
+//! first work-item that needs them stores the addresses in aggregates.
 //!
 //! ```text
 //! @table = global [2 x ptr] [@a, @b]        @table = global [2 x ptr] zeroinitializer
@@ -50,30 +51,32 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_POINTERS_IN_INITIALIZERS) {
         return Ok(Changed::No);
     }
-    let is_aggregate =
-        |module: &Module, value| matches!(module.constant(value).kind, ConstKind::Aggregate(_));
     let has_address = holding(module, |id| module.globals[id].space() == AddressSpace::GLOBAL);
-    let is_concerned = |module: &Module, value: Const| has_address[value] && is_aggregate(module, value);
-    let why = "in global memory, on which the driver crashes";
-    address_tables::move_to_global_memory(module, is_concerned, why)?;
+    if !module.live_globals().any(|(_, global)| global.initializer.is_some_and(|value| has_address[value])) {
+        return Ok(Changed::No);
+    }
+    address_tables::move_to_global_memory(
+        module,
+        &has_address,
+        "in global memory, on which the driver crashes",
+    )?;
     let mut relocations = Vec::new();
     for variable in module.globals.ids() {
         let global = &module.globals[variable];
-        let Some(value) = global.initializer.filter(|&value| is_concerned(module, value)) else { continue };
-        if !global.removed && global.space() == AddressSpace::GLOBAL {
-            let rest = take_addresses(
-                module,
-                &has_address,
-                Relocation { variable, offset: 0, value },
-                &mut relocations,
-            )
-            .map_err(|error| error.at(global.pos))?;
-            let global = &mut module.globals[variable];
-            (global.kind, global.initializer) = (GlobalKind::Variable, Some(rest));
+        let is_concerned = !global.removed && global.space() == AddressSpace::GLOBAL;
+        let Some(mut value) = global.initializer.filter(|&value| is_concerned && has_address[value]) else {
+            continue;
+        };
+        if matches!(module.constant(value).kind, ConstKind::Aggregate(_)) {
+            let whole = Relocation { variable, offset: 0, value };
+            value = take_addresses(module, &has_address, whole, &mut relocations)
+                .map_err(|error| error.at(global.pos))?;
         }
+        let global = &mut module.globals[variable];
+        (global.kind, global.initializer) = (GlobalKind::Variable, Some(value));
     }
     if relocations.is_empty() {
-        return Ok(Changed::No);
+        return Ok(Changed::Yes);
     }
     let users = entries_that_use_variables(module);
     let store_addresses = define_store_addresses(module, &relocations);
