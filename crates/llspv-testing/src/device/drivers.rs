@@ -130,9 +130,17 @@ pub struct Session {
 impl Session {
     /// A command for a program that is to find this driver and no other.
     pub fn command(&self, program: &Path) -> Command {
+        self.command_within(MOST_SECONDS, program)
+    }
+
+    pub(super) fn command_without_limit(&self, program: &Path) -> Command {
+        self.command_within("0", program)
+    }
+
+    fn command_within(&self, seconds: &str, program: &Path) -> Command {
         let (folder, scratch) = (self.driver.folder(), self.scratch.path());
         let mut command = Command::new("timeout");
-        command.arg(MOST_SECONDS).env("OCL_ICD_VENDORS", self.driver.vendors());
+        command.arg(seconds).env("OCL_ICD_VENDORS", self.driver.vendors());
         command.env_remove("OPENCL_LAYERS").envs(self.layer.iter().map(|layer| ("OPENCL_LAYERS", layer)));
         match self.driver {
             Driver::IntelCpu => command.env("LD_LIBRARY_PATH", folder.join("lib")),

@@ -78,8 +78,7 @@ impl Host {
 }
 
 /// Gives back the output buffer.
-pub fn run(launch: &Launch) -> Result<Vec<u32>> {
-    let host = Host::open()?;
+pub fn run(host: &Host, launch: &Launch) -> Result<Vec<u32>> {
     let can_enqueue = host.device.max_on_device_queues()? > 0;
     let _device_queue = can_enqueue.then(|| host.default_device_queue(DEVICE_QUEUE_BYTES)).transpose()?;
     let options = if can_enqueue { "-cl-std=CL2.0" } else { "-cl-std=CL3.0" };

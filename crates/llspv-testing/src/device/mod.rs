@@ -5,6 +5,7 @@
 
 mod drivers;
 mod host;
+mod worker;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result};
 use crate::tools;
 pub use drivers::{Driver, Place};
 pub use host::Host;
+pub use worker::Worker;
 
 const CHILD_FLAG: &str = "--run-kernel";
 const WORDS_LABEL: &str = "out: ";
@@ -59,10 +61,7 @@ impl Launch {
         // The C library may hold back what the kernel printed until the process exits.
         let at = printed.iter().position(|line| line.starts_with(WORDS_LABEL));
         let line = printed.remove(at.context("the kernel's process printed no result")?);
-        Ok(Outcome {
-            words: line[WORDS_LABEL.len()..].split(' ').map(str::parse).collect::<Result<_, _>>()?,
-            printed,
-        })
+        Ok(Outcome { words: parse_words(&line)?, printed })
     }
 }
 
@@ -78,26 +77,35 @@ pub fn compile(source: &Path, llspv: impl AsRef<Path>, folder: &Path) -> Result<
     Ok(module)
 }
 
-/// If this process is the child that [`Launch::run`] starts, runs the kernel and exits.
+/// If this process is the child that [`Launch::run`] or [`Worker::start`] starts, runs its kernels and exits.
 pub fn serve_if_asked() {
     let arguments: Vec<String> = env::args().collect();
-    let [_, flag, words, work_items, modules @ ..] = &arguments[..] else { return };
-    if flag != CHILD_FLAG {
-        return;
-    }
-    let modules = modules.iter().map(PathBuf::from).collect();
-    let run = || {
-        let work_items = work_items.split(' ').map(str::parse).collect::<Result<_, _>>()?;
-        host::run(&Launch { modules, words: words.parse()?, work_items })
+    let result = match &arguments[..] {
+        [_, flag, words, work_items, modules @ ..] if flag == CHILD_FLAG => serve(words, work_items, modules),
+        [_, flag, words] if flag == worker::FLAG => words.parse().map_err(Into::into).and_then(worker::serve),
+        _ => return,
     };
-    match run() {
-        Ok(words) => {
-            println!("{WORDS_LABEL}{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" "));
-            process::exit(0)
-        }
-        Err(error) => {
-            eprintln!("{error:#}");
-            process::exit(1)
-        }
+    if let Err(error) = &result {
+        eprintln!("{error:#}");
     }
+    process::exit(result.is_err().into())
+}
+
+fn serve(words: &str, work_items: &str, modules: &[String]) -> Result<()> {
+    let launch = Launch {
+        modules: modules.iter().map(PathBuf::from).collect(),
+        words: words.parse()?,
+        work_items: work_items.split(' ').map(str::parse).collect::<Result<_, _>>()?,
+    };
+    let words = host::run(&Host::open()?, &launch)?;
+    print_words(&words);
+    Ok(())
+}
+
+fn print_words(words: &[u32]) {
+    println!("{WORDS_LABEL}{}", words.iter().map(u32::to_string).collect::<Vec<_>>().join(" "));
+}
+
+fn parse_words(line: &str) -> Result<Vec<u32>> {
+    Ok(line[WORDS_LABEL.len()..].split(' ').map(str::parse).collect::<Result<_, _>>()?)
 }
