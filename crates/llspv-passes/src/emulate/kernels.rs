@@ -39,6 +39,11 @@ impl Kernels {
         &mut self.record.kernels[place]
     }
 
+    /// Whether it is a child, or a kernel whose enqueues were lowered.
+    pub fn enqueues(&self, id: FuncId) -> bool {
+        self.places.get(id).is_some_and(|place| self.record.kernels[place].enqueues)
+    }
+
     pub fn with_role(&self, test: impl Fn(Role) -> bool) -> Vec<FuncId> {
         let chosen = self.places.iter().filter(|&(_, &place)| test(self.record.kernels[place].role));
         chosen.map(|(id, _)| id).collect()

@@ -10,6 +10,10 @@
 //!                                   while hidden(false) { barrier; if hidden(false) break }
 //!   …                               …
 //! ```
+//!
+//! PoCL also puts barriers of its own around a loop. If a kernel's first branch may skip one, it crashes on a variable that
+//! is set on some paths only. Lowering enqueue for the layer adds such branches and variables, so a kernel that has it starts
+//! with a barrier, which keeps its variables apart from that branch.
 
 use llspv_grammar::{MemorySemantics, Opcode, Scope, Workarounds};
 use llspv_ir::analysis::CallGraph;
@@ -43,12 +47,19 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     };
     let concerned = module.bodies().filter(|&(id, body)| waits[id] && may_skip_one(body));
     let reaches = calls.reaching(concerned.map(|(id, _)| id));
-    let kernels: Vec<_> =
-        module.functions.ids().filter(|&id| reaches[id] && module.functions[id].is_kernel()).collect();
+    let needs_start =
+        |&id: &_| module.functions[id].is_kernel() && (reaches[id] || session.kernels.enqueues(id));
+    let kernels: Vec<_> = module.functions.ids().filter(needs_start).collect();
     for &id in &kernels {
-        module.with_body(id, |module, body| at_start(module, body, add_idle_loop))?;
+        let start = if reaches[id] { add_idle_loop } else { add_barrier };
+        module.with_body(id, |module, body| at_start(module, body, start))?;
     }
     Ok(Changed::from(!kernels.is_empty()))
+}
+
+fn add_barrier(b: &mut Builder) {
+    let (scope, semantics) = (b.i32(Scope::Workgroup as u32), b.i32(MemorySemantics::empty().bits()));
+    b.spirv(Opcode::ControlBarrier, Type::VOID, &[scope, scope, semantics]);
 }
 
 fn add_idle_loop(b: &mut Builder) {
@@ -62,8 +73,7 @@ fn add_idle_loop(b: &mut Builder) {
     b.start_block(head);
     leave_or_go_to(b, wait);
     b.start_block(wait);
-    let (scope, semantics) = (b.i32(Scope::Workgroup as u32), b.i32(MemorySemantics::empty().bits()));
-    b.spirv(Opcode::ControlBarrier, Type::VOID, &[scope, scope, semantics]);
+    add_barrier(b);
     leave_or_go_to(b, head);
     b.start_block(after);
 }
