@@ -39,8 +39,8 @@ use plan::Plan;
 use routes::Route;
 use tally::Tally;
 
-const DEFAULT_SEEDS: Range<u64> = 0..12;
-const NEEDS: [&str; 4] = ["clang-22", "csmith", "opt-22", "spirv-val"];
+const DEFAULT_SEEDS: Range<u64> = 0..16;
+const NEEDS: [&str; 6] = ["clang-22", "csmith", "llc-22", "opt-22", "spirv-opt", "spirv-val"];
 
 /// What all seeds share.
 struct Campaign {

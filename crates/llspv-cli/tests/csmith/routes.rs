@@ -12,6 +12,10 @@ use crate::build::Build;
 use crate::drivers::{self, Drivers};
 use crate::plan::{Storage, pick};
 
+/// It refuses most builds without these options.
+const LLVM_SPIRV: &str = "llvm-spirv-22 --spirv-max-version=1.4 --spirv-allow-extra-diexpressions \
+                          --spirv-ext=+SPV_INTEL_arbitrary_precision_integers,+SPV_INTEL_masked_gather_scatter";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
     /// Our SPIR-V, through `llspv -r` and `opt -O2`.
@@ -91,7 +95,7 @@ impl Run<'_> {
     fn on_host_from(&mut self, producer: Producer) -> Result<(), Verdict> {
         let Self { build, name, .. } = *self;
         let (module, release) = (format!("{name}.spv"), build.plan.release);
-        // Intel's runtime must be able to give a second opinion, so these use no extension and no later version.
+        // Intel's runtime must be able to give a second opinion, so these use only what it takes.
         let line = match producer {
             Producer::SpirvOpt => {
                 let ours = self.translate("--spirv-max-version=1.4", Build::BITCODE, "first.spv")?;
@@ -100,16 +104,14 @@ impl Run<'_> {
             Producer::Llc => {
                 format!("llc-{release} -O0 -mtriple=spirv64v1.4 -filetype=obj {}", Build::BITCODE)
             }
-            Producer::LlvmSpirv if tools::find("llvm-spirv-22").is_none() => return Err(Verdict::NotRun),
-            Producer::LlvmSpirv if release == 22 => {
-                format!("llvm-spirv-22 --spirv-max-version=1.4 {}", Build::BITCODE)
-            }
+            Producer::LlvmSpirv if release == 22 => format!("{LLVM_SPIRV} {}", Build::BITCODE),
             Producer::LlvmSpirv => {
                 build.compile(22, "program-22.bc").map_err(|_| Verdict::NoInput)?;
-                "llvm-spirv-22 --spirv-max-version=1.4 program-22.bc".to_owned()
+                format!("{LLVM_SPIRV} program-22.bc")
             }
         };
-        needs([line.split(' ').next().unwrap_or_default(), Driver::IntelCpu.name()])?;
+        line.split(' ').next().and_then(tools::find).ok_or(Verdict::NotRun)?;
+        needs(Driver::IntelCpu)?;
         build.folder.run(&format!("{line} -o {module}")).map_err(|_| Verdict::NoInput)?;
         // Drivers take much that `spirv-val` does not, so it is not asked.
         let Err(verdict) = self.read_back(&module) else { return Ok(()) };
@@ -124,7 +126,7 @@ impl Run<'_> {
     }
 
     fn on_driver(&mut self, driver: Driver) -> Result<(), Verdict> {
-        needs([driver.name()])?;
+        needs(driver)?;
         let plan = self.build.plan;
         // Rusticl has no variables that a kernel may write. The layer makes up for that, and fits the module itself.
         if driver == Driver::Rusticl && plan.storage == Storage::ProgramScope {
@@ -179,8 +181,8 @@ impl Run<'_> {
     }
 }
 
-fn needs<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<(), Verdict> {
-    tools::reason_to_skip(names).map_or(Ok(()), |_| Err(Verdict::NotRun))
+fn needs(driver: Driver) -> Result<(), Verdict> {
+    tools::reason_to_skip([driver.name()]).map_or(Ok(()), |_| Err(Verdict::NotRun))
 }
 
 impl FromStr for Route {
