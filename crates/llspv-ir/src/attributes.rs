@@ -127,6 +127,11 @@ impl Module {
         self.intern_attributes(attributes)
     }
 
+    /// The attributes of a function or a call that may now read and write any memory.
+    pub fn without_purity(&self, attrs: Attrs) -> Attrs {
+        self.edit_attributes(attrs, |it| it.function -= FunctionFlags::READ_NONE | FunctionFlags::READ_ONLY)
+    }
+
     /// The value of the attribute `"key"`; empty if it has none.
     pub fn string_attribute(&self, attrs: Attrs, key: &str) -> Option<&bstr::BStr> {
         let found = self.attributes(attrs).strings.iter().find(|entry| self.strings[entry.0] == key)?;

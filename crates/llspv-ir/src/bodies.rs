@@ -1,6 +1,6 @@
 //! A module's bodies. They are apart from its functions, so that a pass can change them while it reads the rest.
 
-use crate::{Body, FuncId, IdMap, Module, Result, parallel};
+use crate::{Attrs, Body, Builder, FuncId, IdMap, Linkage, Module, Result, Symbol, Type, Value, parallel};
 
 /// The bodies that were taken out of a module.
 #[derive(Default)]
@@ -31,6 +31,26 @@ impl Module {
     pub fn set_body(&mut self, id: FuncId, body: Body) {
         self.functions[id].is_defined = true;
         self.bodies.0.insert(id, body);
+    }
+
+    /// Adds an internal function. `build` is given its parameters, leaves the last block open, and gives what it returns.
+    pub fn define_function(
+        &mut self,
+        name: Symbol,
+        params: &[Type],
+        build: impl FnOnce(&mut Builder, &[Value]) -> Option<Value>,
+    ) -> FuncId {
+        let mut body = Body::new(params);
+        let values: Vec<Value> = body.params().map(Value::from).collect();
+        let mut b = Builder::new(self, &mut body);
+        let result = build(&mut b, &values);
+        let ty = self.types.function(result.map_or(Type::VOID, |it| b.type_of(it)), params, false);
+        b.ret(result);
+        drop(b);
+        let id = self.add_function(name, ty, Attrs::NONE);
+        self.functions[id].linkage = Linkage::Internal;
+        self.set_body(id, body);
+        id
     }
 
     /// Gives back its body, if it has one.

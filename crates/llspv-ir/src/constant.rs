@@ -1,7 +1,7 @@
 //! Constants, interned so that equal constants have one id.
 
 use crate::tables::define_id;
-use crate::{CastOp, Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind};
+use crate::{CastOp, Flags, FloatKind, FuncId, GlobalId, Md, Module, Op, Symbol, Type, TypeKind, Value};
 
 define_id! {
     /// A constant. The address of a function or global is one too.
@@ -204,6 +204,20 @@ impl Module {
     /// How many constants there are, for tables indexed by constant.
     pub fn constant_count(&self) -> usize {
         self.constants.table.len()
+    }
+
+    /// An aggregate or an expression like `constant`, with other parts.
+    pub fn with_parts(&self, constant: Const, parts: Vec<Const>) -> Const {
+        match self.constant(constant) {
+            _ if parts == self.constant_parts(constant) => constant,
+            Constant { ty, kind: ConstKind::Expr(expr) } => self.expr(expr.op, expr.flags, *ty, &parts),
+            Constant { ty, .. } => self.aggregate(*ty, parts),
+        }
+    }
+
+    /// The value of an operand that is an integer constant and fits a word of SPIR-V.
+    pub fn as_word(&self, value: Value) -> Option<u32> {
+        u32::try_from(self.as_int(value.as_const()?)?).ok()
     }
 
     /// An integer of up to 64 bits, zero-extended.

@@ -1,7 +1,7 @@
 //! Operations, and the record that holds one instruction.
 
 use bitflags::bitflags;
-use llspv_grammar::{BuiltIn, Opcode, OpenClStd};
+use llspv_grammar::{BuiltIn, Class, Opcode, OpenClStd};
 
 use crate::{Align, Attrs, Intrinsic, Md, Pos, Type};
 
@@ -155,6 +155,11 @@ impl Op {
 
     pub fn is_terminator(self) -> bool {
         matches!(self, Self::Jump | Self::Branch | Self::Switch | Self::Return | Self::Unreachable)
+    }
+
+    /// Whether it is one of SPIR-V's instructions for device-side enqueue.
+    pub fn is_of_enqueue(self) -> bool {
+        matches!(self, Self::Spirv(opcode) if opcode.class() == Class::DeviceSideEnqueue)
     }
 
     pub fn is_debug(self) -> bool {

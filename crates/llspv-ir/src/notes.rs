@@ -112,6 +112,12 @@ impl Body {
         }
     }
 
+    /// As [`pass_annotations`](Self::pass_annotations), for one of several that replace it.
+    pub fn copy_annotations(&mut self, from: Inst, to: Inst) {
+        self.attachments(from).to_vec().into_iter().for_each(|attachment| self.attach(to, attachment));
+        self.decorations(from).to_vec().into_iter().for_each(|decoration| self.decorate(to, decoration));
+    }
+
     #[inline(always)]
     fn notes_on(&self, inst: Inst) -> Option<&Notes> {
         self.notes.as_deref().filter(|notes| notes.is_noted.get(inst.index()) == Some(&true))

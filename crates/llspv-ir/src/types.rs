@@ -21,7 +21,6 @@ impl AddressSpace {
     pub const GLOBAL_DEVICE: Self = Self(5);
     pub const GLOBAL_HOST: Self = Self(6);
     pub const INPUT: Self = Self(7);
-    pub const OUTPUT: Self = Self(8);
     pub const CODE: Self = Self(9);
 
     /// Whether a generic pointer cannot reach it.

@@ -3,6 +3,7 @@
 //! A [`Pass`] has a name, and says which [`Invariants`] it needs and leaves. A pipeline is a list of them, which a
 //! [`Session`] runs. The lists themselves are in the `llspv` crate.
 
+mod concerned;
 mod control;
 pub mod emulate;
 pub mod fit;

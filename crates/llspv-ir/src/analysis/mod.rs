@@ -3,6 +3,7 @@
 mod call_graph;
 mod derivations;
 mod effects;
+mod holders;
 mod loops;
 mod pointers;
 mod reachable;
@@ -10,6 +11,7 @@ mod reachable;
 pub use call_graph::CallGraph;
 pub use derivations::{Derivations, pointer_operands};
 pub use effects::{PointerUse, pointer_use};
+pub use holders::Holders;
 pub use loops::{Cycles, IrreducibleCycle, Loops};
 pub use pointers::{Place, PointerTracer};
 pub use reachable::{Reachable, Roots};

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::constants::TypedConstants;
 use super::needs::Needs;
 use super::repoint;
+use crate::analysis::Holders;
 use crate::{
-    Body, CastOp, Const, ConstKind, Edit, Flags, FuncId, Inst, Instruction, Module, Op, Pos, Result, TiVec,
-    Type, Value, ValueKind,
+    Body, CastOp, ConstKind, Edit, Flags, FuncId, Inst, Instruction, Module, Op, Pos, Result, TiVec, Type,
+    Value, ValueKind,
 };
 
 const BITCAST: Op = Op::Cast(CastOp::Bitcast);
@@ -17,7 +18,7 @@ pub(super) fn insert(
     id: FuncId,
     body: &mut Body,
     declared: &[Type],
-    with_pointers: &TiVec<Const, bool>,
+    with_pointers: &Holders,
     constants: &mut TypedConstants,
 ) -> Result<()> {
     let needs = Needs { module, declared, returned: module.signature(id).result };
@@ -44,7 +45,9 @@ pub(super) fn insert(
             for (index, &operand) in operands.iter().enumerate() {
                 let (ty, is_untyped_inside) = match operand.kind() {
                     ValueKind::Inst(source) => (body[source].ty, false),
-                    ValueKind::Const(constant) => (module.constant(constant).ty, with_pointers[constant]),
+                    ValueKind::Const(constant) => {
+                        (module.constant(constant).ty, with_pointers.contains(constant))
+                    }
                     ValueKind::Block(_) => continue,
                 };
                 let need = ty.has_pointers().then(|| needs.of(body, inst, index)).flatten().unwrap_or(ty);
@@ -88,10 +91,10 @@ fn plain_access(
     body: &Body,
     instruction: &Instruction,
     operands: &[Value],
-    with_pointers: &TiVec<Const, bool>,
+    with_pointers: &Holders,
 ) -> Option<(Type, Type)> {
     let type_of = |value: Value| value.as_inst().map(|source| body[source].ty);
-    let is_number = |index: &Value| index.as_const().is_none_or(|index| !with_pointers[index]);
+    let is_number = |index: &Value| index.as_const().is_none_or(|index| !with_pointers.contains(index));
     match (instruction.op, operands) {
         (Op::Load(_), &[pointer]) => Some((type_of(pointer)?, instruction.ty)),
         (Op::Gep { source }, &[base, ..])

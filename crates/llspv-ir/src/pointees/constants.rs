@@ -3,17 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::{pointee_of, repoint};
-use crate::{CastOp, Const, ConstKind, Constant, Flags, Module, Op, TiVec, Type};
+use crate::analysis::Holders;
+use crate::{CastOp, Const, ConstKind, Constant, Flags, Module, Op, Type};
 
-/// For each constant, whether some part of it, at any depth, is a pointer.
-pub(super) fn with_pointers_inside(module: &Module) -> TiVec<Const, bool> {
-    let mut found: TiVec<Const, bool> = TiVec::with_capacity(module.constant_count());
-    // A constant's parts come before it.
-    for constant in module.constants.table.ids() {
-        let is_or_has = |&part: &Const| found[part] || module.constant(part).ty.has_pointers();
-        found.push(module.constant_parts(constant).iter().any(is_or_has));
-    }
-    found
+/// The constants of which some part, at any depth, is a pointer.
+pub(super) fn with_pointers_inside(module: &Module) -> Holders {
+    let is_pointer = |&part: &Const| module.constant(part).ty.has_pointers();
+    Holders::new(module, |constant| module.constant_parts(constant).iter().any(is_pointer))
 }
 
 #[derive(Default)]

@@ -14,8 +14,8 @@ mod needs;
 use constants::TypedConstants;
 use infer::Inference;
 
-use crate::analysis::CallGraph;
-use crate::{Body, Const, FuncId, GlobalKind, Module, Result, TiVec, Type, TypeKind};
+use crate::analysis::{CallGraph, Holders};
+use crate::{Body, FuncId, GlobalKind, Module, Result, Type, TypeKind};
 
 pub fn assign(module: &mut Module) -> Result<()> {
     let assignment = Assignment::begin(module);
@@ -24,7 +24,7 @@ pub fn assign(module: &mut Module) -> Result<()> {
 
 /// The pass, for a caller that goes through the bodies anyway.
 pub struct Assignment {
-    with_pointers: TiVec<Const, bool>,
+    with_pointers: Holders,
 }
 
 impl Assignment {
@@ -70,7 +70,7 @@ fn assign_outside_bodies(module: &mut Module) {
 
 /// Works on one body at a time and keeps scratch space between them.
 pub struct BodyAssigner<'a> {
-    with_pointers: &'a TiVec<Const, bool>,
+    with_pointers: &'a Holders,
     inference: Inference,
     constants: TypedConstants,
     /// Each instruction's type as it came, if any user needs that.

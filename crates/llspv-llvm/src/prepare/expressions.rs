@@ -1,6 +1,7 @@
 //! Constant expressions. LLVM has dropped most of them, release by release.
 
-use llspv_ir::{BinaryOp, Body, CastOp, Const, ConstKind, Error, Module, Op, Remedy, Result, TiVec, Type};
+use llspv_ir::analysis::Holders;
+use llspv_ir::{BinaryOp, CastOp, Const, ConstKind, Error, Module, Op, Remedy, Result, Type};
 
 use crate::Release;
 
@@ -43,35 +44,18 @@ pub(super) fn is_removed(op: Op, release: Release) -> bool {
     removed_in(op).is_some_and(|since| release.0 >= since)
 }
 
-/// Says for each constant whether the release lacks an operation in it; empty if it lacks none.
-pub(super) struct Removed(TiVec<Const, bool>);
-
-impl Removed {
-    /// Finds the constant expressions that the release lacks. One in an initialiser is an error, since only a body
-    /// can compute it with instructions.
-    pub(super) fn find(module: &Module, release: Release) -> Result<Self> {
-        let mut removed: TiVec<Const, bool> = TiVec::with_capacity(module.constant_count());
-        for constant in (0..module.constant_count()).map(Const::new) {
-            let own = matches!(&module.constant(constant).kind,
-                ConstKind::Expr(expr) if is_removed(expr.op, release));
-            removed.push(own || module.constant_parts(constant).iter().any(|&part| removed[part]));
-        }
-        if let Some((id, global)) =
-            module.live_globals().find(|(_, global)| global.initializer.is_some_and(|value| removed[value]))
-        {
-            let (name, release) = (module.global_name(id), release.0);
-            let message = format_args!(
-                "the value of `@{name}` needs an operation that is no constant in LLVM {release}"
-            );
-            return Err(Error::unsupported(message).with_remedy(Remedy::EarlierLlvm).at(global.pos));
-        }
-        Ok(Self(if removed.contains(&true) { removed } else { TiVec::new() }))
+/// The constants that have an operation which the release lacks. One in an initialiser is an error, since only a body can
+/// compute it with instructions.
+pub(super) fn removed(module: &Module, release: Release) -> Result<Holders> {
+    let removed = Holders::new(
+        module,
+        |constant| matches!(&module.constant(constant).kind, ConstKind::Expr(expr) if is_removed(expr.op, release)),
+    );
+    if let Some((id, global)) = removed.variables(module).next() {
+        let (name, release) = (module.global_name(id), release.0);
+        let message =
+            format_args!("the value of `@{name}` needs an operation that is no constant in LLVM {release}");
+        return Err(Error::unsupported(message).with_remedy(Remedy::EarlierLlvm).at(global.pos));
     }
-
-    /// Computes each such constant that a body uses at its start.
-    pub(super) fn expand(&self, module: &Module, body: &mut Body) {
-        if !self.0.is_empty() {
-            body.compute_constants(module, |constant| self.0.get(constant) == Some(&true));
-        }
-    }
+    Ok(removed)
 }

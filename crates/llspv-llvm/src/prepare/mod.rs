@@ -32,7 +32,7 @@ impl Prepared {
     pub(crate) fn new(mut module: Module, release: Release) -> Result<Self> {
         module.typed_pointers = release.has_typed_pointers();
         names::link_globals(&mut module);
-        let removed = expressions::Removed::find(&module, release)?;
+        let removed = expressions::removed(&module, release)?;
         let mut speller = Speller::new(&module, release);
         let mut debug_functions = DebugFunctions::default();
         // Declaring a function changes the module, so that is done first, on one thread. The rest runs in parallel.
@@ -44,7 +44,7 @@ impl Prepared {
         module.for_each_body_in_parallel(
             || (),
             |(), module, _, body| {
-                removed.expand(module, body);
+                removed.compute_in(module, body);
                 instructions::adapt(module, body, release)
             },
         )?;

@@ -346,7 +346,7 @@ impl Form {
                 Slot::UnitStride => call.b.int(module.size_type(), 1),
                 Slot::Named => call.b.i32(*words.next()?),
                 Slot::Bool | Slot::Predicate => call.b.to_bool(argument?),
-                Slot::ClusterSize => call.b.i32(u32::try_from(call.b.as_int(argument?)?).ok()?),
+                Slot::ClusterSize => call.b.i32(call.b.module.as_word(argument?)?),
                 Slot::CopySource | Slot::CopyTarget | Slot::Prefetched => {
                     let pointee = call.pointee(0).filter(|&pointee| module.types.has_numbers(pointee))?;
                     call.b.point_to(argument?, pointee)
@@ -375,7 +375,7 @@ impl Form {
         let class = row.class(operation, t)?;
         let mut words = Words::new();
         for (slot, operand) in pairs.filter(|(slot, _)| !slot.is_argument()) {
-            let word = u32::try_from(operation.b.as_int(operand)?).ok()?;
+            let word = operation.b.module.as_word(operand)?;
             match slot {
                 Slot::Named => words.push(word),
                 Slot::Given(given) if given == word => {}

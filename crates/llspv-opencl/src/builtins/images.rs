@@ -123,7 +123,7 @@ fn image_operands_fit(b: &Builder, opcode: Opcode, image: Image, operands: &[Val
 /// The mask of image operands, which is empty where it is left out, and their values.
 pub(crate) fn split_mask<'a>(b: &Builder, operands: &'a [Value]) -> Option<(ImageOperands, &'a [Value])> {
     let Some((&mask, values)) = operands.split_first() else { return Some((ImageOperands::empty(), &[])) };
-    Some((ImageOperands::from_bits(u32::try_from(b.as_int(mask)?).ok()?)?, values))
+    Some((ImageOperands::from_bits(b.module.as_word(mask)?)?, values))
 }
 
 /// Adds the mask of image operands and their values. An unsigned texel is marked `ZeroExtend`.

@@ -80,7 +80,7 @@ pub(super) fn spell_store(operation: &mut Operation, row: &Row) -> Option<Value>
     let &[data, offset, pointer, ref rounding @ ..] = operation.operands else { return None };
     let module = operation.b.module;
     let rounding = match *rounding {
-        [mode] => Some(FpRoundingMode::from_word(u32::try_from(operation.b.as_int(mode)?).ok()?)?),
+        [mode] => Some(FpRoundingMode::from_word(operation.b.module.as_word(mode)?)?),
         _ => None,
     };
     if !operation.b.is_int(offset) {

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use bstr::{ByteSlice, Finder};
 use llspv_ir::limits::BLOCK_BYTES;
 use llspv_ir::{
-    AddressSpace, Align, Attrs, Body, Builder, CallingConvention, Error, FuncId, IntPredicate, Linkage,
-    Module, Op, Result, Type, Value,
+    AddressSpace, Align, Body, Builder, CallingConvention, Error, FuncId, IntPredicate, Linkage, Module, Op,
+    Result, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -204,18 +204,12 @@ pub fn add_wrapper(
     callee: FuncId,
     adapt: impl FnOnce(&mut Builder, Value) -> Value,
 ) -> FuncId {
-    let wrapper = module.add_function(name, module.types.function(Type::VOID, params, false), Attrs::NONE);
-    let mut body = Body::new(params);
-    let mut arguments: Vec<Value> = body.params().map(Value::from).collect();
-    let mut builder = Builder::new(module, &mut body);
-    builder.pos = module.functions[callee].pos;
-    let first = adapt(&mut builder, arguments[0]);
-    arguments[0] = builder
-        .move_to_space(first, module.types.space(module.signature(callee).params[0]).unwrap_or_default());
-    builder.call(callee, &arguments);
-    builder.ret(None);
-    drop(builder);
-    module.set_body(wrapper, body);
-    module.functions[wrapper].linkage = Linkage::Internal;
-    wrapper
+    module.define_function(name, params, |b, values| {
+        b.pos = b.module.functions[callee].pos;
+        let space = b.module.types.space(b.module.signature(callee).params[0]).unwrap_or_default();
+        let first = adapt(b, values[0]);
+        let first = b.move_to_space(first, space);
+        b.call(callee, &[&[first], &values[1..]].concat());
+        None
+    })
 }

@@ -70,9 +70,7 @@ fn library_call(call: &mut Call, instruction: OpenClStd) -> Option<Value> {
     };
     let (args, literals) = call.args.split_at_checked(address_end)?;
     let rounding = match literals {
-        &[mode] if address_end == 3 => {
-            Some(FpRoundingMode::from_word(u32::try_from(call.b.as_int(mode)?).ok()?)?)
-        }
+        &[mode] if address_end == 3 => Some(FpRoundingMode::from_word(call.b.module.as_word(mode)?)?),
         _ => None,
     };
     let lanes = types.lanes(data).map_or(String::new(), |lanes| lanes.to_string());

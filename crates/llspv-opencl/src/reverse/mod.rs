@@ -6,9 +6,10 @@ mod expand;
 use std::sync::Arc;
 
 use llspv_grammar::Opcode;
+use llspv_ir::analysis::Holders;
 use llspv_ir::{
-    Attrs, Body, Builder, CastOp, Const, ConstKind, Edit, Error, FunctionFlags, Inst, Kinds, Module, Op,
-    Result, TiVec, Type, Value,
+    Attrs, Body, Builder, CastOp, ConstKind, Edit, Error, FunctionFlags, Inst, Kinds, Module, Op, Result,
+    TiVec, Type, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -30,7 +31,6 @@ struct Speller<'a> {
 
 pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<()> {
     let constants = spirv_only_constants(module, options.environment)?;
-    let has_constants = constants.contains(&true);
     let declarations = Arc::new(Declarations::new(module));
     let has_handles = module.types.ids().any(Type::is_handle);
     let new_speller = || {
@@ -38,9 +38,7 @@ pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<
         Speller { options, has_handles, library, builtins: FxHashMap::default(), fates: TiVec::new() }
     };
     let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
-        if has_constants {
-            body.compute_constants(module, |constant| constants.get(constant) == Some(&true));
-        }
+        constants.compute_in(module, body);
         if speller.is_opencl() {
             expand::run(module, body)?;
         }
@@ -64,32 +62,27 @@ fn is_handle_cast(op: Op, types: [Type; 2]) -> bool {
     matches!(op, Op::Cast(_)) && types.iter().any(|&ty| ty.is_handle())
 }
 
-/// Whether each constant is one that only an instruction can make in LLVM.
-fn spirv_only_constants(module: &Module, environment: Environment) -> Result<TiVec<Const, bool>> {
-    let mut found = TiVec::<Const, bool>::with_capacity(module.constant_count());
-    for constant in (0..module.constant_count()).map(Const::new) {
-        let (parts, whole) = (module.constant_parts(constant), module.constant(constant));
-        let is_special = match (&whole.kind, parts.first()) {
-            (ConstKind::Expr(expr), Some(&first)) => match expr.op {
-                // These two stay constants, once handles are pointers or integers.
-                Op::Spirv(Opcode::ConstantPipeStorage) => false,
-                Op::Spirv(opcode) => opcode != Opcode::ConstantSampler || environment != Environment::Spir20,
-                op => is_handle_cast(op, [whole.ty, module.constant(first).ty]),
-            },
-            _ => false,
+/// The constants that only an instruction can make in LLVM.
+fn spirv_only_constants(module: &Module, environment: Environment) -> Result<Holders> {
+    let found = Holders::new(module, |constant| {
+        let whole = module.constant(constant);
+        let (ConstKind::Expr(expr), Some(&first)) = (&whole.kind, module.constant_parts(constant).first())
+        else {
+            return false;
         };
-        found.push(is_special || parts.iter().any(|&part| found[part]));
-    }
-    match module.live_globals().find(|(_, global)| global.initializer.is_some_and(|value| found[value])) {
-        Some((id, global)) => {
-            let name = module.global_name(id);
-            Err(Error::unsupported(format_args!(
-                "LLVM has no constant for the handle that `@{name}` starts with"
-            ))
-            .at(global.pos))
+        match expr.op {
+            // These two stay constants, once handles are pointers or integers.
+            Op::Spirv(Opcode::ConstantPipeStorage) => false,
+            Op::Spirv(opcode) => opcode != Opcode::ConstantSampler || environment != Environment::Spir20,
+            op => is_handle_cast(op, [whole.ty, module.constant(first).ty]),
         }
-        None => Ok(found),
+    });
+    if let Some((id, global)) = found.variables(module).next() {
+        let name = module.global_name(id);
+        let message = format_args!("LLVM has no constant for the handle that `@{name}` starts with");
+        return Err(Error::unsupported(message).at(global.pos));
     }
+    Ok(found)
 }
 
 impl Speller<'_> {

@@ -7,10 +7,7 @@
 
 use bstr::{BString, ByteSlice};
 use llspv_ir::analysis::CallGraph;
-use llspv_ir::{
-    AddressSpace, Attrs, Body, Error, FuncId, FunctionFlags, Inst, Linkage, Module, Op, Result, TiVec, Type,
-    Value,
-};
+use llspv_ir::{AddressSpace, Body, Error, FuncId, Inst, Linkage, Module, Op, Result, TiVec, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::Kernels;
@@ -82,17 +79,11 @@ pub fn add(
     Ok(takers)
 }
 
-/// Whoever has the parameters may read and write memory through them.
-fn without_purity(module: &Module, attributes: Attrs) -> Attrs {
-    module
-        .edit_attributes(attributes, |it| it.function -= FunctionFlags::READ_NONE | FunctionFlags::READ_ONLY)
-}
-
 fn extend_signature(module: &mut Module, id: FuncId, added: &[Hidden]) {
     let (signature, types) = (module.signature(id), Vec::from_iter(added.iter().map(|it| it.ty(module))));
     let ty = module.types.function(signature.result, &[&signature.params[..], &types].concat(), false);
     module.retype_function(id, ty, module.function_space(id));
-    module.functions[id].attributes = without_purity(module, module.functions[id].attributes);
+    module.functions[id].attributes = module.without_purity(module.functions[id].attributes);
     module.functions[id].linkage = Linkage::Internal;
     let body = module.body_mut(id).expect("a taker is defined");
     for (hidden, ty) in added.iter().zip(types) {
@@ -108,7 +99,7 @@ fn pass_on(module: &Module, body: &mut Body, is_taker: &TiVec<FuncId, bool>, cou
     for call in calls {
         body.set_operands(call, &[body.operands(call), &own].concat());
         if let Op::Call { attributes, .. } = &mut body[call].op {
-            *attributes = without_purity(module, *attributes);
+            *attributes = module.without_purity(*attributes);
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    AddressSpace, Attrs, Body, Builder, CallingConvention, Error, FuncId, IdMap, Linkage, Module, Result,
-    Type, TypeKind, Value,
+    AddressSpace, Builder, CallingConvention, Error, FuncId, IdMap, Module, Result, Type, TypeKind, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -57,17 +56,12 @@ impl Kernels {
         params: &[Type],
         build: impl FnOnce(&mut Builder, &[Value]),
     ) -> FuncId {
-        let mut body = Body::new(params);
-        let values: Vec<Value> = body.params().map(Value::from).collect();
-        let mut b = Builder::new(module, &mut body);
-        build(&mut b, &values);
-        b.ret(None);
-        drop(b);
         let name = module.strings.intern(self.fresh_name(module, role));
-        let id = module.add_function(name, module.types.function(Type::VOID, params, false), Attrs::NONE);
-        let function = &mut module.functions[id];
-        (function.convention, function.linkage) = (CallingConvention::Kernel, Linkage::Internal);
-        module.set_body(id, body);
+        let id = module.define_function(name, params, |b, values| {
+            build(b, values);
+            None
+        });
+        module.functions[id].convention = CallingConvention::Kernel;
         self.entry(module, id).role = role;
         id
     }

@@ -10,9 +10,9 @@
 //! no help. Otherwise all come here, since one that is only read may hold the address of one that is written.
 
 use llspv_grammar::Features;
+use llspv_ir::analysis::Holders;
 use llspv_ir::{
-    AddressSpace, Align, Body, Builder, Const, Error, Global, GlobalId, IdMap, Inst, Module, Op, Result,
-    TiVec, Type,
+    AddressSpace, Align, Body, Builder, Const, Error, Global, GlobalId, IdMap, Inst, Module, Op, Result, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +21,6 @@ use super::layout::INBOX_ALIGN;
 use super::record::{Parameter, Role};
 use crate::fit::initializer_addresses::{Relocation, take_addresses};
 use crate::fit::{address_tables, program_scope_variables};
-use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -38,22 +37,22 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         return Ok(Changed::Yes);
     }
     // The address of the buffer is known only at run time, when nothing can write constant memory.
-    let has_address = holding(module, |id| is_moved(&module.globals[id]));
+    let holders = Holders::of_variables(module, |id| is_moved(&module.globals[id]));
     let why = "that moves to the layer's buffer";
-    address_tables::move_to_global_memory(module, &has_address, why)?;
+    address_tables::move_to_global_memory(module, &holders, why)?;
     let (offsets, size) = lay_out(module)?;
     session.kernels.record.variable_bytes = size;
     define_first_values(module, session, &offsets)?;
 
-    let is_computed = holding(module, |id| offsets.get(id).is_some());
-    let uses_one = |body: &Body| body.any(|inst| is_user(body, inst, &is_computed));
+    let computed = Holders::of_variables(module, |id| offsets.get(id).is_some());
+    let uses_one = |body: &Body| body.any(|inst| is_user(body, inst, &computed));
     // A child that uses no variable by name may have captured a pointer to one.
     let children = session.kernels.with_role(|role| matches!(role, Role::Child | Role::Delivery));
     let users = [module.functions_where(uses_one), children].concat();
     let purpose = "uses a program-scope variable";
     for id in hidden::add(module, &mut session.kernels, users, &[VARIABLES], purpose)? {
         module.with_body(id, |module, body| {
-            redirect(module, body, &offsets, &is_computed);
+            redirect(module, body, &offsets, &computed);
             Ok(())
         })?;
     }
@@ -97,13 +96,13 @@ fn define_first_values(
     session: &mut Session,
     offsets: &IdMap<GlobalId, u64>,
 ) -> Result<()> {
-    let has_address = holding(module, |_| true);
+    let holders = Holders::of_variables(module, |_| true);
     let (mut copies, mut relocations) = (Vec::new(), Vec::new());
     for (variable, _) in offsets.iter() {
         let global = &module.globals[variable];
         let whole = Relocation { variable, offset: 0, value: global.initializer.expect("it is defined") };
         let data =
-            take_addresses(module, &has_address, whole, &mut relocations).map_err(|it| it.at(global.pos))?;
+            take_addresses(module, &holders, whole, &mut relocations).map_err(|it| it.at(global.pos))?;
         if !module.is_null(data) && !module.is_undefined(data) {
             let name = module.strings.intern([module.global_name(variable), &b".first"[..]].concat());
             let align = align_of(module, variable);
@@ -130,13 +129,13 @@ fn constants(body: &Body, inst: Inst) -> impl Iterator<Item = Const> {
     body.operands(inst).iter().filter_map(|operand| operand.as_const())
 }
 
-fn is_user(body: &Body, inst: Inst, is_computed: &TiVec<Const, bool>) -> bool {
-    !body[inst].op.is_debug() && constants(body, inst).any(|it| is_computed.get(it) == Some(&true))
+fn is_user(body: &Body, inst: Inst, computed: &Holders) -> bool {
+    !body[inst].op.is_debug() && constants(body, inst).any(|it| computed.contains(it))
 }
 
 /// Computes in the entry block each constant that holds the address of a variable.
-fn redirect(module: &Module, body: &mut Body, offsets: &IdMap<GlobalId, u64>, computed: &TiVec<Const, bool>) {
-    let is_computed = |constant| computed.get(constant) == Some(&true);
+fn redirect(module: &Module, body: &mut Body, offsets: &IdMap<GlobalId, u64>, computed: &Holders) {
+    let is_computed = |constant| computed.contains(constant);
     let users: Vec<Inst> = body.insts().filter(|&inst| is_user(body, inst, computed)).collect();
     let mut pending: Vec<Const> = users.iter().flat_map(|&inst| constants(body, inst)).collect();
     let [variables] = hidden::last(body);

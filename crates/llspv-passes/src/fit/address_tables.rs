@@ -7,22 +7,20 @@
 //!   memcpy %array, ptr constant @table                             memcpy %array, ptr global @table
 //! ```
 
-use llspv_ir::{AddressSpace, Body, Const, Error, GlobalId, Inst, Module, Result, TiVec};
+use llspv_ir::analysis::Holders;
+use llspv_ir::{AddressSpace, Body, Error, GlobalId, Inst, Module, Result};
 
 use super::program_scope_variables::forget_removed;
 use crate::legalise::memory::placement::{Copies, is_read, redirect};
 use crate::legalise::used_constants::used_constants;
 
-/// Leaves no variable in constant memory whose value `has_address`. `why` says more of the variable that this is
+/// Leaves no variable in constant memory whose value is among `holders`. `why` says more of the variable that this is
 /// the address of, for the error if the table cannot move.
-pub(crate) fn move_to_global_memory(
-    module: &mut Module,
-    has_address: &TiVec<Const, bool>,
-    why: &str,
-) -> Result<()> {
+pub(crate) fn move_to_global_memory(module: &mut Module, holders: &Holders, why: &str) -> Result<()> {
     let is_table = |module: &Module, id: GlobalId| {
         let global = &module.globals[id];
-        global.space() == AddressSpace::CONSTANT && global.initializer.is_some_and(|value| has_address[value])
+        global.space() == AddressSpace::CONSTANT
+            && global.initializer.is_some_and(|value| holders.contains(value))
     };
     let tables: Vec<GlobalId> =
         module.live_globals().map(|(id, _)| id).filter(|&id| is_table(module, id)).collect();

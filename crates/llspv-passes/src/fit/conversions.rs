@@ -16,9 +16,11 @@ use llspv_grammar::OpenClStd::{
 };
 use llspv_grammar::{Decoration, FpRoundingMode, Opcode, Profile, Workarounds};
 use llspv_ir::{
-    BinaryOp, Body, Builder, CastOp, Edit, FloatPredicate, Inst, Literal, Module, Op, Result, Type, Value,
+    BinaryOp, Body, Builder, CastOp, Edit, FloatPredicate, Inst, Kinds, Literal, Module, Op, Result, Type,
+    Value,
 };
 
+use crate::concerned::rewrite_instructions;
 use crate::legalise::named_intrinsics::rounding;
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -39,14 +41,9 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     {
         return Ok(Changed::No);
     }
-    let concerned =
-        module.functions_where(|body| body.any(|inst| fault(module, profile, body, inst).is_some()));
-    for &id in &concerned {
-        module.with_body(id, |module, body| {
-            body.rewrite(module, |b, inst| Ok(avoid_fault(profile, b, inst)))
-        })?;
-    }
-    Ok(Changed::from(!concerned.is_empty()))
+    let is_concerned = |module: &Module, body: &Body, inst| fault(module, profile, body, inst).is_some();
+    let kinds = Kinds::SPIRV | Kinds::OPENCL | Kinds::CAST;
+    rewrite_instructions(module, kinds, is_concerned, |b, inst| Ok(avoid_fault(profile, b, inst)))
 }
 
 fn fault(module: &Module, profile: &Profile, body: &Body, inst: Inst) -> Option<Fault> {

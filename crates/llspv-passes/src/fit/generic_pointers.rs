@@ -120,16 +120,13 @@ fn remove_idle_casts(module: &mut Module) {
     let mut new: TiVec<Const, Const> = TiVec::new();
     // A constant's parts come before it.
     for old in (0..module.constant_count()).map(Const::new) {
-        let (ty, old_parts) = (module.constant(old).ty, module.constant_parts(old));
-        let parts: Vec<Const> = old_parts.iter().map(|&part| new[part]).collect();
-        let is_idle =
-            cast_operand(module, old).is_some_and(|it| module.types.agree(module.constant(it).ty, ty));
-        new.push(match &module.constant(old).kind {
-            _ if cast_operand(module, old).is_some_and(|it| module.is_null(new[it])) => module.null(ty),
-            _ if is_idle => module.cast_like(parts[0], old),
-            _ if parts == old_parts => old,
-            ConstKind::Expr(expr) => module.expr(expr.op, expr.flags, ty, &parts),
-            _ => module.aggregate(ty, parts),
+        let (ty, pointer) = (module.constant(old).ty, cast_operand(module, old));
+        new.push(match pointer {
+            Some(pointer) if module.is_null(new[pointer]) => module.null(ty),
+            Some(pointer) if module.types.agree(module.constant(pointer).ty, ty) => {
+                module.cast_like(new[pointer], old)
+            }
+            _ => module.with_parts(old, module.constant_parts(old).iter().map(|&part| new[part]).collect()),
         });
     }
     module.map_constants(|_, old| new.get(old).copied());
@@ -197,7 +194,7 @@ fn is_query(op: Op) -> bool {
 }
 
 fn has_query(module: &Module) -> bool {
-    module.bodies().any(|(_, body)| body.any(|inst| is_query(body[inst].op)))
+    module.bodies().any(|(_, body)| body.insts_of(Kinds::SPIRV).any(|inst| is_query(body[inst].op)))
 }
 
 /// For a driver that would let each succeed. Its answer to `get_fence` orders all memory, so that may stay.

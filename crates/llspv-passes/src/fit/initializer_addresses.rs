@@ -11,16 +11,15 @@
 //! ```
 
 use llspv_grammar::Workarounds;
-use llspv_ir::analysis::CallGraph;
+use llspv_ir::analysis::{CallGraph, Holders};
 use llspv_ir::{
-    Access, AddressSpace, Align, Attrs, Body, Builder, Const, ConstKind, FuncId, FunctionFlags, GlobalId,
-    GlobalKind, IntPredicate, Linkage, Module, Op, Ordering, Result, SyncScope, TiVec, Type, Value,
+    Access, AddressSpace, Align, Builder, Const, ConstKind, FuncId, GlobalId, GlobalKind, IntPredicate,
+    Linkage, Module, Op, Ordering, Result, SyncScope, Type, Value,
 };
 
 use super::address_tables;
 use super::spaces::entries;
 use crate::control::{at_start, if_then, repeat};
-use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -51,25 +50,22 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_POINTERS_IN_INITIALIZERS) {
         return Ok(Changed::No);
     }
-    let has_address = holding(module, |id| module.globals[id].space() == AddressSpace::GLOBAL);
-    if !module.live_globals().any(|(_, global)| global.initializer.is_some_and(|value| has_address[value])) {
+    let holders = Holders::of_variables(module, |id| module.globals[id].space() == AddressSpace::GLOBAL);
+    if holders.variables(module).next().is_none() {
         return Ok(Changed::No);
     }
-    address_tables::move_to_global_memory(
-        module,
-        &has_address,
-        "in global memory, on which the driver crashes",
-    )?;
+    address_tables::move_to_global_memory(module, &holders, "in global memory, on which the driver crashes")?;
     let mut relocations = Vec::new();
     for variable in module.globals.ids() {
         let global = &module.globals[variable];
         let is_concerned = !global.removed && global.space() == AddressSpace::GLOBAL;
-        let Some(mut value) = global.initializer.filter(|&value| is_concerned && has_address[value]) else {
+        let Some(mut value) = global.initializer.filter(|&value| is_concerned && holders.contains(value))
+        else {
             continue;
         };
         if matches!(module.constant(value).kind, ConstKind::Aggregate(_)) {
             let whole = Relocation { variable, offset: 0, value };
-            value = take_addresses(module, &has_address, whole, &mut relocations)
+            value = take_addresses(module, &holders, whole, &mut relocations)
                 .map_err(|error| error.at(global.pos))?;
         }
         let global = &mut module.globals[variable];
@@ -81,10 +77,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let users = entries_that_use_variables(module);
     let store_addresses = define_store_addresses(module, &relocations);
     for id in users {
-        module.functions[id].attributes =
-            module.edit_attributes(module.functions[id].attributes, |attributes| {
-                attributes.function.remove(FunctionFlags::READ_NONE | FunctionFlags::READ_ONLY);
-            });
+        module.functions[id].attributes = module.without_purity(module.functions[id].attributes);
         module.with_body(id, |module, body| at_start(module, body, |b| _ = b.call(store_addresses, &[])))?;
     }
     Ok(Changed::Yes)
@@ -93,12 +86,12 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
 /// Gives the value with zeros in place of its addresses, which join `taken`.
 pub(crate) fn take_addresses(
     module: &Module,
-    has_address: &TiVec<Const, bool>,
+    holders: &Holders,
     whole: Relocation,
     taken: &mut Vec<Relocation>,
 ) -> Result<Const> {
     let (ty, parts) = (module.constant(whole.value).ty, module.constant_parts(whole.value));
-    if !has_address[whole.value] {
+    if !holders.contains(whole.value) {
         return Ok(whole.value);
     }
     if !module.types.is_aggregate(ty) || !matches!(module.constant(whole.value).kind, ConstKind::Aggregate(_))
@@ -111,7 +104,7 @@ pub(crate) fn take_addresses(
         let stride = module.size_of(module.constant(value).ty);
         let offset =
             whole.offset + module.member_offsets(ty).get(index).copied().unwrap_or(index as u64 * stride);
-        rest.push(take_addresses(module, has_address, Relocation { offset, value, ..whole }, taken)?);
+        rest.push(take_addresses(module, holders, Relocation { offset, value, ..whole }, taken)?);
     }
     module.check_expansion()?;
     Ok(module.aggregate(ty, rest))
@@ -119,9 +112,10 @@ pub(crate) fn take_addresses(
 
 /// The kernels and exported functions from which a variable that may hold an address can be reached.
 fn entries_that_use_variables(module: &Module) -> Vec<FuncId> {
-    let is_variable = holding(module, |id| module.globals[id].space() != AddressSpace::LOCAL);
+    let variables = Holders::of_variables(module, |id| module.globals[id].space() != AddressSpace::LOCAL);
     let (entries, calls) = (entries(module), CallGraph::new(module));
-    let reaches = calls.reaching(module.functions_where(|body| body.may_have_constant(|it| is_variable[it])));
+    let reaches =
+        calls.reaching(module.functions_where(|body| body.may_have_constant(|it| variables.contains(it))));
     module.bodies().map(|(id, _)| id).filter(|&id| entries.contains(&id) && reaches[id]).collect()
 }
 
@@ -131,18 +125,11 @@ fn define_store_addresses(module: &mut Module, relocations: &[Relocation]) -> Fu
         (global.linkage, global.initializer) = (Linkage::Internal, Some(module.i32(NOT_BEGUN)));
         global.align = Some(module.align_of(Type::I32));
     });
-    let mut body = Body::new(&[]);
-    let mut b = Builder::new(module, &mut body);
-    once(&mut b, module.globals[state].address().into(), |b| {
-        relocations.iter().for_each(|relocation| relocation.store(b));
-    });
-    b.ret(None);
-    drop(b);
-    let ty = module.types.function(Type::VOID, &[], false);
-    let id = module.add_function(module.strings.intern("store_addresses"), ty, Attrs::NONE);
-    module.functions[id].linkage = Linkage::Internal;
-    module.set_body(id, body);
-    id
+    let state = module.globals[state].address().into();
+    module.define_function(module.strings.intern("store_addresses"), &[], |b, _| {
+        once(b, state, |b| relocations.iter().for_each(|relocation| relocation.store(b)));
+        None
+    })
 }
 
 /// Lets one work-item do `work`, and the others wait for it. It does so inside the loop in which they wait, so those

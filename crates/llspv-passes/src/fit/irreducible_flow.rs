@@ -22,6 +22,7 @@ use llspv_ir::analysis::{IrreducibleCycle, Loops};
 use llspv_ir::{Block, Body, Builder, Inst, Module, Op, Pos, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
+use crate::concerned::change_bodies;
 use crate::legalise::structure;
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -32,14 +33,11 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if session.profile.has(Features::IRREDUCIBLE_CONTROL_FLOW) {
         return Ok(Changed::No);
     }
-    let concerned = module.functions_where(|body| !Loops::new(body).is_reducible());
-    for &id in &concerned {
-        module.with_body(id, |module, body| {
-            make_reducible(module, body);
-            Ok(())
-        })?;
-    }
-    Ok(Changed::from(!concerned.is_empty()))
+    let is_irreducible = |_: &Module, body: &Body| !Loops::new(body).is_reducible();
+    change_bodies(module, is_irreducible, |module, body| {
+        make_reducible(module, body);
+        Ok(())
+    })
 }
 
 /// The new blocks on the way of the edges that are moved: from a block to its departure, the header, an arrival, and the

@@ -14,11 +14,11 @@
 //! expression of a phi. So they are all marked for it.
 
 use llspv_grammar::Workarounds;
-use llspv_ir::{AddressSpace, Body, CastOp, Const, Edit, Module, Op, Result, TiVec, Value};
+use llspv_ir::analysis::Holders;
+use llspv_ir::{AddressSpace, Body, CastOp, Edit, Module, Op, Result, Value};
 use rustc_hash::FxHashSet;
 
 use super::barrier_calls::inline_into_kernels;
-use crate::legalise::used_constants::holding;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -28,17 +28,17 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_LOCAL_ADDRESSES_IN_CONSTANTS) {
         return Ok(Changed::No);
     }
-    let has_address = holding(module, |id| module.globals[id].space() == AddressSpace::LOCAL);
-    let users = module.functions_where(|body| body.may_have_constant(|it| has_address[it]));
+    let holders = Holders::of_variables(module, |id| module.globals[id].space() == AddressSpace::LOCAL);
+    let users = module.functions_where(|body| body.may_have_constant(|it| holders.contains(it)));
     for &id in &users {
-        module.with_body(id, |module, body| hide_addresses(module, body, &has_address))?;
+        module.with_body(id, |module, body| hide_addresses(module, body, &holders))?;
     }
     inline_into_kernels(module, &users);
     Ok(Changed::from(!users.is_empty()))
 }
 
-fn hide_addresses(module: &Module, body: &mut Body, has_address: &TiVec<Const, bool>) -> Result<()> {
-    let holds_address = |constant| has_address.get(constant) == Some(&true);
+fn hide_addresses(module: &Module, body: &mut Body, holders: &Holders) -> Result<()> {
+    let holds_address = |constant| holders.contains(constant);
     body.compute_constants(module, |it| holds_address(it) && !module.constant_parts(it).is_empty());
     let mut foldable = FxHashSet::default();
     body.rewrite(module, |b, inst| {

@@ -10,8 +10,9 @@
 //! ```
 
 use llspv_grammar::Workarounds;
-use llspv_ir::{Access, AddressSpace, Body, Builder, CastOp, Flags, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{Access, AddressSpace, Body, Builder, CastOp, Flags, Module, Op, Result, Type, Value};
 
+use crate::concerned::change_bodies;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -21,18 +22,16 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_PRIVATE_POINTERS_WITHOUT_VARIABLES) {
         return Ok(Changed::No);
     }
-    let makes_pointer = |body: &Body, inst: Inst| {
-        body[inst].op == Op::Cast(CastOp::IntToPtr)
-            && module.types.space(body[inst].ty) == Some(AddressSpace::PRIVATE)
+    let makes_pointer = |module: &Module, body: &Body| {
+        body.any(|inst| {
+            body[inst].op == Op::Cast(CastOp::IntToPtr)
+                && module.types.space(body[inst].ty) == Some(AddressSpace::PRIVATE)
+        })
     };
-    let concerned = module.functions_where(|body| body.any(|inst| makes_pointer(body, inst)));
-    for &id in &concerned {
-        module.with_body(id, |module, body| {
-            body.at_entry(module, add_anchor);
-            Ok(())
-        })?;
-    }
-    Ok(Changed::from(!concerned.is_empty()))
+    change_bodies(module, makes_pointer, |module, body| {
+        body.at_entry(module, add_anchor);
+        Ok(())
+    })
 }
 
 /// A variable that holds its own address. Rusticl keeps even a volatile one in a register, unless its address is taken.

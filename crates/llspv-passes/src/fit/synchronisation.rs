@@ -15,8 +15,9 @@
 use llspv_grammar::{
     Capability, Class, MemorySemantics, Opcode, Orders, Profile, Scope, Scopes, Synchronisation,
 };
-use llspv_ir::{AddressSpace, Body, Builder, Edit, Inst, Kinds, Module, Op, Result, Type, Value};
+use llspv_ir::{AddressSpace, Body, Builder, Edit, Inst, Kinds, Module, Op, Result, Type};
 
+use crate::concerned::rewrite_instructions;
 use crate::legalise::context::in_place_of;
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -75,19 +76,15 @@ fn kind_of(op: Op) -> Option<(Kind, usize)> {
     }
 }
 
-fn word(module: &Module, value: Value) -> Option<u32> {
-    u32::try_from(module.as_int(value.as_const()?)?).ok()
-}
-
 impl Request {
     fn of(module: &Module, profile: &Profile, body: &Body, inst: Inst) -> Option<Self> {
         let (kind, scope_at) = kind_of(body[inst].op)?;
         let operands = body.operands(inst);
         let &[scope, semantics] = operands.get(scope_at..)?.first_chunk()?;
-        let scope = word(module, scope).and_then(|number| SCOPES.get(number as usize).copied());
+        let scope = module.as_word(scope).and_then(|number| SCOPES.get(number as usize).copied());
         let mut strongest = SEQUENTIAL | GLOBAL | LOCAL;
         strongest.set(IMAGES, kind != Kind::Atomic && !profile.forbidden.contains(Capability::ImageBasic));
-        let semantics = word(module, semantics).map_or(strongest, MemorySemantics::from_bits_retain);
+        let semantics = module.as_word(semantics).map_or(strongest, MemorySemantics::from_bits_retain);
         let accessed = match module.types.space(body.type_of(module, operands[0])) {
             None => MemorySemantics::empty(),
             Some(AddressSpace::LOCAL) => LOCAL,
@@ -197,11 +194,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !profile.is_for_device {
         return Ok(Changed::No);
     }
-    let functions = module.functions_where(|body| body.may_have(Kinds::SPIRV, |op| kind_of(op).is_some()));
-    for &id in &functions {
-        module.with_body(id, |module, body| body.rewrite(module, |b, inst| Ok(fit(b, profile, inst))))?;
-    }
-    Ok(Changed::from(!functions.is_empty()))
+    let is_concerned = |_: &Module, body: &Body, inst: Inst| kind_of(body[inst].op).is_some();
+    rewrite_instructions(module, Kinds::SPIRV, is_concerned, |b, inst| Ok(fit(b, profile, inst)))
 }
 
 fn fit(b: &mut Builder, profile: &Profile, inst: Inst) -> Edit {
@@ -223,7 +217,8 @@ fn fit(b: &mut Builder, profile: &Profile, inst: Inst) -> Edit {
     let replacement = if on_integers { access_as_integer(b, inst) } else { None };
     let Some(fence) = form.after else { return replacement.unwrap_or(Edit::Keep) };
     let (op, ty, operands) = (b.body[inst].op, b.body[inst].ty, b.operands(inst));
-    let edit = replacement.unwrap_or_else(|| outcome(in_place_of(b, inst, op, ty, &operands), ty));
+    let edit =
+        replacement.unwrap_or_else(|| Edit::replace_or_remove(ty, in_place_of(b, inst, op, ty, &operands)));
     build_fence(b, fence);
     edit
 }
@@ -236,13 +231,9 @@ fn restate(b: &mut Builder, inst: Inst, request: Request, form: &Form, orders: O
     if let Op::Spirv(Opcode::AtomicCompareExchange | Opcode::AtomicCompareExchangeWeak) = b.body[inst].op
         && let Some(unequal) = operands.get_mut(request.scope_at + 2)
     {
-        *unequal = b.i32(on_failure(word(b.module, *unequal), form.semantics, orders).bits());
+        *unequal = b.i32(on_failure(b.module.as_word(*unequal), form.semantics, orders).bits());
     }
     b.body.set_operands(inst, &operands);
-}
-
-fn outcome(result: Value, ty: Type) -> Edit {
-    if ty == Type::VOID { Edit::Remove } else { Edit::Replace(result) }
 }
 
 fn build_fence(b: &mut Builder, (scope, semantics): Fence) {
@@ -277,5 +268,5 @@ fn access_as_integer(b: &mut Builder, inst: Inst) -> Option<Edit> {
         *value = b.bitcast(*value, integer);
     }
     let bits = b.spirv(opcode, if result == Type::VOID { result } else { integer }, &operands);
-    Some(outcome(b.bitcast(bits, result), result))
+    Some(Edit::replace_or_remove(result, b.bitcast(bits, result)))
 }

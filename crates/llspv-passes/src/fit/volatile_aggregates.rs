@@ -7,9 +7,10 @@
 //! ```
 
 use llspv_grammar::Workarounds;
-use llspv_ir::{Body, Edit, Flags, Inst, Module, Op, Result};
+use llspv_ir::{Body, Flags, Inst, Kinds, Module, Op, Result};
 
 use super::pieces::take_apart;
+use crate::concerned::rewrite_instructions;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -19,16 +20,10 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.needs(Workarounds::NO_VOLATILE_AGGREGATE_LOADS) {
         return Ok(Changed::No);
     }
-    let concerned = module.functions_where(|body| body.any(|inst| is_concerned(module, body, inst)));
-    for &id in &concerned {
-        module.with_body(id, |module, body| {
-            body.rewrite(module, |b, inst| match is_concerned(module, b.body, inst) {
-                true => take_apart(b, inst, |ty, _| !module.types.is_aggregate(ty)),
-                false => Ok(Edit::Keep),
-            })
-        })?;
-    }
-    Ok(Changed::from(!concerned.is_empty()))
+    rewrite_instructions(module, Kinds::MEMORY, is_concerned, |b, inst| {
+        let types = &b.module.types;
+        take_apart(b, inst, |ty, _| !types.is_aggregate(ty))
+    })
 }
 
 fn is_concerned(module: &Module, body: &Body, inst: Inst) -> bool {

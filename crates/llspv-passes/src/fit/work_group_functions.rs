@@ -57,9 +57,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     }
     let writes_memory = CallGraph::new(module).reaching(concerned);
     for id in module.functions.ids().filter(|&id| writes_memory[id]) {
-        module.functions[id].attributes = module.edit_attributes(module.functions[id].attributes, |it| {
-            it.function -= FunctionFlags::READ_NONE | FunctionFlags::READ_ONLY;
-        });
+        module.functions[id].attributes = module.without_purity(module.functions[id].attributes);
     }
     Ok(Changed::Yes)
 }
@@ -67,9 +65,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
 /// What `inst` computes, and from which value, if it is a work-group function that the device lacks.
 fn lacking(module: &Module, profile: &Profile, body: &Body, inst: Inst) -> Option<(Collective, Value)> {
     let (Op::Spirv(opcode), ty) = (body[inst].op, body[inst].ty) else { return None };
-    let word = |value: Value| u32::try_from(module.as_int(value.as_const()?)?).ok();
     let (&scope, operands) = body.operands(inst).split_first()?;
-    if word(scope)? != Scope::Workgroup as u32 || !(ty.has_ints() || ty.has_floats()) {
+    if module.as_word(scope)? != Scope::Workgroup as u32 || !(ty.has_ints() || ty.has_floats()) {
         return None;
     }
     let (collective, value) = match (opcode, operands) {
@@ -79,7 +76,7 @@ fn lacking(module: &Module, profile: &Profile, body: &Body, inst: Inst) -> Optio
         }
         (_, &[operation, value]) if identity(module, opcode, module.types.scalar(ty)).is_some() => {
             use GroupOperation::{ExclusiveScan, InclusiveScan, Reduce};
-            let operation = GroupOperation::from_word(word(operation)?)?;
+            let operation = GroupOperation::from_word(module.as_word(operation)?)?;
             if !matches!(operation, Reduce | InclusiveScan | ExclusiveScan) {
                 return None;
             }
@@ -177,21 +174,17 @@ impl Library {
                 (format!("work_group.{}.{operation:?}", opcode.name().trim_start_matches("Op")), vec![ty])
             }
         };
-        let mut body = Body::new(&params);
-        let arguments: Vec<Value> = body.params().map(Value::from).collect();
-        let (exchange, mut b) = (self.exchange(module, ty), Builder::new(module, &mut body));
-        let result = match collective {
-            Collective::Broadcast => exchange.broadcast(&mut b, arguments[0], arguments[1]),
-            Collective::Combine(opcode, operation) => exchange.scan(&mut b, opcode, operation, arguments[0]),
-        };
-        b.ret(Some(result));
-        drop(b);
-        let flags = FunctionFlags::CONVERGENT | FunctionFlags::NO_UNWIND;
-        let attributes = module.intern_attributes(Attributes { function: flags, ..Attributes::default() });
         let name = module.strings.intern(format!("{name}.{}", self.functions.len()));
-        let id = module.add_function(name, module.types.function(ty, &params, false), attributes);
-        module.functions[id].linkage = Linkage::Internal;
-        module.set_body(id, body);
+        let exchange = self.exchange(module, ty);
+        let id = module.define_function(name, &params, |b, arguments| {
+            Some(match collective {
+                Collective::Broadcast => exchange.broadcast(b, arguments[0], arguments[1]),
+                Collective::Combine(opcode, operation) => exchange.scan(b, opcode, operation, arguments[0]),
+            })
+        });
+        let flags = FunctionFlags::CONVERGENT | FunctionFlags::NO_UNWIND;
+        module.functions[id].attributes =
+            module.intern_attributes(Attributes { function: flags, ..Attributes::default() });
         self.functions.insert((collective, ty), id);
     }
 

@@ -79,8 +79,7 @@ fn define(b: &mut Builder, inst: Inst) -> Edit {
     }
     // The instruction becomes the `freeze` of its copy, so that its users need no change.
     let copy = b.add(op, flags, ty, &b.operands(inst));
-    b.body.take_attachments(inst).into_iter().for_each(|attachment| b.body.attach(copy, attachment));
-    b.body.take_decorations(inst).into_iter().for_each(|decoration| b.body.decorate(copy, decoration));
+    b.body.pass_annotations(inst, copy);
     b.body.set_op(inst, Op::Freeze);
     b.body[inst].flags = Flags::empty();
     b.body.set_operands(inst, &[copy.into()]);

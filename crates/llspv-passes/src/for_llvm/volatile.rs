@@ -12,9 +12,10 @@
 //! that is volatile without need is only slower, so all memory but the plainest variables counts as one place.
 
 use llspv_grammar::{Decoration, Opcode, OpenClStd};
+use llspv_ir::analysis::Holders;
 use llspv_ir::{
-    Body, Builder, Const, ConstKind, Decorated, Edit, Flags, FuncId, Inst, Module, Op, Operands, Result,
-    TiVec, Type, Value, ValueKind,
+    Body, Builder, ConstKind, Decorated, Edit, Flags, FuncId, Inst, Module, Op, Operands, Result, Type,
+    Value, ValueKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -162,28 +163,26 @@ impl Members {
 /// Where addresses go.
 struct Flow {
     members: Members,
-    /// Whether each constant is, or holds, a volatile address.
-    constants: TiVec<Const, bool>,
+    /// Those that hold a volatile address.
+    constants: Holders,
     edges: FxHashMap<Holder, SmallVec<[Holder; 2]>>,
 }
 
 impl Flow {
     fn new(module: &Module) -> Self {
-        let mut flow =
-            Self { members: Members::new(module), constants: TiVec::new(), edges: FxHashMap::default() };
-        // A constant's parts come before it.
-        for id in (0..module.constant_count()).map(Const::new) {
+        let members = Members::new(module);
+        let constants = Holders::new(module, |id| {
             let (constant, parts) = (module.constant(id), module.constant_parts(id));
-            let is_source = match (&constant.kind, parts.first()) {
+            match (&constant.kind, parts.first()) {
                 (&ConstKind::Global(global), _) => module.globals[global].decorations.iter().any(is_volatile),
                 (ConstKind::Expr(expr), Some(&first)) => {
-                    flow.members.are_entered(module, expr.op, [module.constant(first).ty, constant.ty], parts)
+                    members.are_entered(module, expr.op, [module.constant(first).ty, constant.ty], parts)
                 }
                 _ => false,
-            };
-            flow.constants.push(is_source || parts.iter().any(|&part| flow.constants[part]));
-        }
-        if module.live_globals().any(|(_, global)| global.initializer.is_some_and(|it| flow.constants[it])) {
+            }
+        });
+        let mut flow = Self { members, constants, edges: FxHashMap::default() };
+        if flow.constants.variables(module).next().is_some() {
             flow.add(Some(Holder::Decoration), Holder::Memory);
         }
         flow
@@ -192,9 +191,7 @@ impl Flow {
     fn holder(&self, function: FuncId, value: Value) -> Option<Holder> {
         match value.kind() {
             ValueKind::Inst(inst) => Some(Holder::Value(function, inst)),
-            ValueKind::Const(constant) if self.constants.get(constant) == Some(&true) => {
-                Some(Holder::Decoration)
-            }
+            ValueKind::Const(constant) if self.constants.contains(constant) => Some(Holder::Decoration),
             _ => None,
         }
     }

@@ -212,12 +212,7 @@ pub fn remove_unused_since(body: &mut Body, first_new: usize) {
 /// Builds an instruction that stands for `inst`, with its flags, metadata and decorations.
 pub fn in_place_of(b: &mut Builder, inst: Inst, op: Op, ty: Type, operands: &[Value]) -> Value {
     let new = b.add(op, b.body[inst].flags, ty, operands);
-    if b.body.has_attachments() {
-        b.body.attachments(inst).to_vec().into_iter().for_each(|attachment| b.body.attach(new, attachment));
-    }
-    if b.body.has_decorations() {
-        b.body.decorations(inst).to_vec().into_iter().for_each(|decoration| b.body.decorate(new, decoration));
-    }
+    b.body.copy_annotations(inst, new);
     new.into()
 }
 

@@ -1,6 +1,6 @@
 //! Finds the constants that are in use, which tells whose address is taken.
 
-use llspv_ir::{Const, GlobalId, Module, TiVec};
+use llspv_ir::{Const, Module};
 use rustc_hash::FxHashSet;
 
 /// Every constant that a body or an initialiser uses, at any depth. Debug instructions use nothing, and a
@@ -21,15 +21,4 @@ pub fn used_constants(module: &Module) -> FxHashSet<Const> {
         }
     }
     used
-}
-
-/// For each constant, whether it is or holds the address of a variable that passes `test`.
-pub fn holding(module: &Module, test: impl Fn(GlobalId) -> bool) -> TiVec<Const, bool> {
-    let mut holds: TiVec<Const, bool> = TiVec::new();
-    // A constant's parts come before it.
-    for constant in (0..module.constant_count()).map(Const::new) {
-        let has_part = module.constant_parts(constant).iter().any(|&part| holds[part]);
-        holds.push(has_part || module.as_global(constant).is_some_and(&test));
-    }
-    holds
 }

@@ -48,7 +48,7 @@ fn fit_call(b: &mut Builder, call: Inst, callee: FuncId) -> Edit {
     if let Some(new) = result.as_inst() {
         b.body.pass_annotations(call, new);
     }
-    if ty == Type::VOID { Edit::Remove } else { Edit::Replace(convert(b, result, ty)) }
+    Edit::replace_or_remove(ty, convert(b, result, ty))
 }
 
 fn convert(b: &mut Builder, value: Value, ty: Type) -> Value {

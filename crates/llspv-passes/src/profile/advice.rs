@@ -10,6 +10,7 @@
 use llspv_grammar::{Decoration, ExecutionMode, Extension, FunctionParameterAttribute, OperandKind, Profile};
 use llspv_ir::{Body, Builder, Decorated, Edit, Inst, Literal, Module, Op, Result, Value};
 
+use crate::concerned::change_bodies;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass = Pass {
@@ -31,12 +32,8 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         function.param_decorations.retain(|(_, it)| keeps_decoration(profile, it));
     }
     module.spirv.member_decorations.retain(|(_, _, it)| keeps_decoration(profile, it));
-    let decorated: Vec<_> =
-        module.functions_where(|body| body.all_decorations().any(|it| !keeps_decoration(profile, it)));
-    for &id in &decorated {
-        module.with_body(id, |module, body| drop_in_body(module, body, profile))?;
-    }
-    Ok(Changed::from(!decorated.is_empty()))
+    let has_one = |_: &Module, body: &Body| body.all_decorations().any(|it| !keeps_decoration(profile, it));
+    change_bodies(module, has_one, |module, body| drop_in_body(module, body, profile))
 }
 
 fn keeps_mode(profile: &Profile, kind: ExecutionMode) -> bool {

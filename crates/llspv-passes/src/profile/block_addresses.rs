@@ -9,9 +9,9 @@
 //! chooses between blocks and then asks which it chose, a number that differs for each function takes the place of its
 //! address. With `SPV_INTEL_function_pointers`, a function that is not a kernel keeps its address.
 
-use llspv_grammar::{Class, Extension};
+use llspv_grammar::Extension;
 use llspv_ir::analysis::{CallGraph, PointerTracer};
-use llspv_ir::{Body, CastOp, Const, ConstKind, Flags, FuncId, Inst, Kinds, Module, Op, Result, Type, Value};
+use llspv_ir::{Body, CastOp, Const, Flags, FuncId, Inst, Kinds, Module, Op, Result, Type, Value};
 use llspv_opencl::is_block_function;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,10 +46,6 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     Ok(Changed::Yes)
 }
 
-fn is_enqueue(op: Op) -> bool {
-    matches!(op, Op::Spirv(opcode) if opcode.class() == Class::DeviceSideEnqueue)
-}
-
 fn function_of(module: &Module, value: Value) -> Option<FuncId> {
     module.as_function(module.strip_casts(value.as_const()?))
 }
@@ -59,10 +55,10 @@ fn block_functions(module: &Module) -> FxHashSet<FuncId> {
     let mut functions: FxHashSet<FuncId> =
         module.bodies().map(|(id, _)| id).filter(|&id| is_block_function(module, id)).collect();
     let mut kernels = FxHashSet::default();
-    for id in module.functions_where(|body| body.may_have(Kinds::SPIRV, is_enqueue)) {
+    for id in module.functions_where(|body| body.may_have(Kinds::SPIRV, Op::is_of_enqueue)) {
         let Some(body) = module.body(id) else { continue };
         let pointers = PointerTracer::new(module, body);
-        for inst in body.insts().filter(|&inst| is_enqueue(body[inst].op)) {
+        for inst in body.insts().filter(|&inst| body[inst].op.is_of_enqueue()) {
             // Invoke is followed by Param, which points to the literal.
             for pair in body.operands(inst).windows(2) {
                 let Some(kernel) = function_of(module, pair[0]) else { continue };
@@ -108,7 +104,7 @@ impl Eraser {
     }
 
     fn erase_in_body(&mut self, module: &Module, body: &mut Body) {
-        for inst in body.insts().filter(|&inst| !is_enqueue(body[inst].op)).collect::<Vec<_>>() {
+        for inst in body.insts().filter(|&inst| !body[inst].op.is_of_enqueue()).collect::<Vec<_>>() {
             let (op, ty) = (body[inst].op, body[inst].ty);
             let after_callee = usize::from(matches!(op, Op::Call { .. }));
             for operand in &mut body.operands_mut(inst)[after_callee..] {
@@ -133,11 +129,8 @@ impl Eraser {
         if let Some(&known) = self.erased.get(&constant).or(parts.is_empty().then_some(&constant)) {
             return known;
         }
-        let parts: Vec<Const> = parts.iter().map(|&part| self.erase(module, part)).collect();
-        let erased = match &module.constant(constant).kind {
-            ConstKind::Expr(expr) => module.expr(expr.op, expr.flags, ty, &parts),
-            _ => module.aggregate(ty, parts),
-        };
+        let erased =
+            module.with_parts(constant, parts.iter().map(|&part| self.erase(module, part)).collect());
         self.erased.insert(constant, erased);
         erased
     }

@@ -20,19 +20,19 @@ pub mod texel_signs;
 use llspv_ir::{Builder, Edit, Inst, Kinds, Module, Op, Result};
 
 use crate::Changed;
+use crate::concerned::rewrite_instructions;
 
 /// Shows `rewrite` each instruction whose operation `is_wanted`, and leaves the bodies that have none alone.
 fn rewrite_operations(
     module: &mut Module,
     kinds: Kinds,
-    is_wanted: impl Fn(Op) -> bool + Sync,
+    is_wanted: impl Fn(Op) -> bool,
     rewrite: impl Fn(&mut Builder, Inst) -> Edit,
 ) -> Result<Changed> {
-    let functions = module.functions_where(|body| body.may_have(kinds, &is_wanted));
-    for &id in &functions {
-        module.with_body(id, |module, body| {
-            body.rewrite_where(module, |body, inst| is_wanted(body[inst].op), |b, inst| Ok(rewrite(b, inst)))
-        })?;
-    }
-    Ok(Changed::from(!functions.is_empty()))
+    rewrite_instructions(
+        module,
+        kinds,
+        |_, body, inst| is_wanted(body[inst].op),
+        |b, inst| Ok(rewrite(b, inst)),
+    )
 }

@@ -71,7 +71,7 @@ fn without_aliases(
         }
         ConstKind::Expr(expr) => {
             let operands = expr.operands.iter().map(|&operand| inner(operand)).collect::<Result<Vec<_>>>()?;
-            module.expr(expr.op, expr.flags, module.constant(constant).ty, &operands)
+            module.with_parts(constant, operands)
         }
         _ => return Ok(Resolved { target: constant, steps }),
     };

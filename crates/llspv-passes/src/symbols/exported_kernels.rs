@@ -8,7 +8,6 @@
 //!                                          define spir_kernel void @k(…) { call void @k(…) }
 //! ```
 
-use llspv_grammar::Class;
 use llspv_ir::wrappers::forwarding_body;
 use llspv_ir::{CallingConvention, FuncId, Kinds, Linkage, Module, Op, Result, Symbol};
 use rustc_hash::FxHashSet;
@@ -50,11 +49,10 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
 
 /// The kernels that run blocks for `enqueue_kernel`. No other module can call them.
 fn enqueued_kernels(module: &Module) -> FxHashSet<FuncId> {
-    let takes_kernel = |op| matches!(op, Op::Spirv(opcode) if opcode.class() == Class::DeviceSideEnqueue);
     let mut kernels = FxHashSet::default();
-    for (_, body) in module.bodies().filter(|(_, body)| body.may_have(Kinds::SPIRV, takes_kernel)) {
+    for (_, body) in module.bodies().filter(|(_, body)| body.may_have(Kinds::SPIRV, Op::is_of_enqueue)) {
         let operands =
-            body.insts().filter(|&inst| takes_kernel(body[inst].op)).flat_map(|inst| body.operands(inst));
+            body.insts().filter(|&inst| body[inst].op.is_of_enqueue()).flat_map(|inst| body.operands(inst));
         kernels.extend(operands.filter_map(|operand| module.as_function(operand.as_const()?)));
     }
     kernels

@@ -39,7 +39,7 @@ pub fn operand_words(
                 _ => return Err(fault("must be a constant string")),
             }
         } else {
-            let number = value.as_const().and_then(|number| u32::try_from(module.as_int(number)?).ok());
+            let number = module.as_word(value);
             let number = number.ok_or_else(|| fault("must be a constant 32-bit integer"))?;
             let is_alignment = matches!(words.last(), Some(&Word::Enumerant(OperandKind::MemoryAccess, mask))
                 if mask & MemoryAccess::ALIGNED.bits() != 0);

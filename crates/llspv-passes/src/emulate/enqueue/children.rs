@@ -9,12 +9,12 @@ use std::mem::offset_of;
 use llspv_grammar::{BuiltIn, Opcode};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{
-    AddressSpace, Attrs, BinaryOp, Body, Builder, CallingConvention, CastOp, Edit, Error, FuncId, IdMap,
-    Inst, IntPredicate, Linkage, Module, Op, Result, RmwOp, Type, Value,
+    AddressSpace, BinaryOp, Body, Builder, CallingConvention, CastOp, Edit, Error, FuncId, IdMap, Inst,
+    IntPredicate, Linkage, Module, Op, Result, RmwOp, Type, Value,
 };
 
+use super::events;
 use super::queue::{Queue, load, store, update};
-use super::{events, is_of_family};
 use crate::control::{at_start, if_then};
 use crate::emulate::Kernels;
 use crate::emulate::kernels::kind_of;
@@ -25,7 +25,7 @@ use crate::emulate::record::{Parameter, Role};
 fn invoke_index(body: &Body, inst: Inst) -> Option<usize> {
     match body[inst].op {
         Op::Spirv(Opcode::EnqueueKernel) => Some(6),
-        Op::Spirv(opcode) if is_of_family(body[inst].op) && opcode.name().contains("GetKernel") => {
+        Op::Spirv(opcode) if body[inst].op.is_of_enqueue() && opcode.name().contains("GetKernel") => {
             body.operands(inst).len().checked_sub(4)
         }
         _ => None,
@@ -152,18 +152,12 @@ pub fn define(
 /// The block whose literal is a [`Delivery`].
 fn define_delivery(module: &mut Module) -> FuncId {
     let params = [module.types.pointer(AddressSpace::GLOBAL)];
-    let mut body = Body::new(&params);
-    let (delivery, mut b) = (Inst::new(0).into(), Builder::new(module, &mut body));
-    let address = load(&mut b, Type::I64, delivery, offset_of!(Delivery, address));
-    let place = b.cast(CastOp::IntToPtr, address, params[0]);
-    events::copy_times(&mut b, place, delivery, offset_of!(Delivery, times));
-    b.ret(None);
-    drop(b);
-    let ty = module.types.function(Type::VOID, &params, false);
-    let id = module.add_function(module.strings.intern("deliver_times"), ty, Attrs::NONE);
-    module.functions[id].linkage = Linkage::Internal;
-    module.set_body(id, body);
-    id
+    module.define_function(module.strings.intern("deliver_times"), &params, |b, delivery| {
+        let address = load(b, Type::I64, delivery[0], offset_of!(Delivery, address));
+        let place = b.cast(CastOp::IntToPtr, address, params[0]);
+        events::copy_times(b, place, delivery[0], offset_of!(Delivery, times));
+        None
+    })
 }
 
 impl Children {

@@ -19,7 +19,7 @@ mod queries;
 mod queue;
 mod ranges;
 
-use llspv_grammar::{Capability, Class, Opcode};
+use llspv_grammar::{Capability, Opcode};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{Builder, Edit, Error, FuncId, Inst, Module, Op, Result, Type, TypeKind};
 
@@ -37,10 +37,6 @@ const HIDDEN: [Hidden; 3] = [
     Hidden { kind: Parameter::WholeRange, name: "whole_range" },
 ];
 
-fn is_of_family(op: Op) -> bool {
-    matches!(op, Op::Spirv(opcode) if opcode.class() == Class::DeviceSideEnqueue)
-}
-
 fn is_handle(module: &Module, ty: Type) -> bool {
     let TypeKind::Target(handle) = &module.types[ty] else { return false };
     ["spirv.Queue", "spirv.DeviceEvent"].iter().any(|&name| module.strings[handle.name] == name)
@@ -51,7 +47,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         return Ok(Changed::No);
     }
     module.spirv.capabilities.retain(|&capability| capability != Capability::DeviceEnqueue);
-    let enqueuers = module.functions_where(|body| body.any(|inst| is_of_family(body[inst].op)));
+    let enqueuers = module.functions_where(|body| body.any(|inst| body[inst].op.is_of_enqueue()));
     let takes_queue = |id| module.signature(id).params.iter().any(|&ty| is_handle(module, ty));
     let has_handles = module.types.ids().any(|ty| is_handle(module, ty));
     if enqueuers.is_empty() && !has_handles {
@@ -100,7 +96,7 @@ fn lower_instruction(b: &mut Builder, queue: Queue, inst: Inst) -> Result<Edit> 
         Op::BuiltIn(variable) if ranges::differs_in_a_piece(op) => {
             return Ok(Edit::Replace(ranges::of_whole_range(b, queue, variable, ty)));
         }
-        Op::Spirv(opcode) if is_of_family(op) => opcode,
+        Op::Spirv(opcode) if op.is_of_enqueue() => opcode,
         _ => return Ok(Edit::Keep),
     };
     let malformed = || Error::invalid(format_args!("`{}` has operands that it does not take", opcode.name()));

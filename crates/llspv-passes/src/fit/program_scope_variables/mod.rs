@@ -16,6 +16,7 @@
 mod flow;
 
 use llspv_grammar::{Capability, Features};
+use llspv_ir::analysis::Holders;
 use llspv_ir::{
     AddressSpace, Align, CastOp, Const, ConstKind, Error, Flags, FuncId, Global, GlobalId, GlobalKind, IdMap,
     Inst, Linkage, Module, Op, Result, TiVec, Type, Value,
@@ -297,15 +298,12 @@ fn redirect(module: &mut Module, apart: &[GlobalId], pool: Option<GlobalId>, lay
         module.globals[id].removed = true;
     }
     module.map_constants(|_, constant| casts.get(&constant).copied());
-    let mut has_expression: TiVec<Const, bool> = TiVec::new();
-    // A constant's parts come before it.
-    for constant in (0..module.constant_count()).map(Const::new) {
-        let is_one = matches!(&module.constant(constant).kind, ConstKind::Expr(expr) if !matches!(expr.op, Op::Spirv(_)));
-        has_expression
-            .push(is_one || module.constant_parts(constant).iter().any(|&part| has_expression[part]));
-    }
+    let expressions = Holders::new(
+        module,
+        |constant| matches!(&module.constant(constant).kind, ConstKind::Expr(expr) if !matches!(expr.op, Op::Spirv(_))),
+    );
     module.for_each_body(|module, _, body| {
-        body.compute_constants(module, |constant| has_expression.get(constant) == Some(&true));
+        expressions.compute_in(module, body);
         Ok(())
     })
 }

@@ -283,7 +283,6 @@ fn copy(b: &mut Builder, inst: Inst, operands: &[Value]) -> Option<Value> {
         }
         op => b.add(op, old.flags, old.ty, operands),
     };
-    b.body.attachments(inst).to_vec().into_iter().for_each(|attachment| b.body.attach(new, attachment));
-    b.body.decorations(inst).to_vec().into_iter().for_each(|decoration| b.body.decorate(new, decoration));
+    b.body.copy_annotations(inst, new);
     (old.ty != Type::VOID).then_some(new.into())
 }

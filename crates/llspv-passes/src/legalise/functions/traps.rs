@@ -256,7 +256,7 @@ impl Unwinding {
             b.start_block(trapped);
             leave(b);
             b.start_block(rest);
-            Ok(if b.body[inst].ty == Type::VOID { Edit::Remove } else { Edit::Replace(returned) })
+            Ok(Edit::replace_or_remove(b.body[inst].ty, returned))
         })
     }
 

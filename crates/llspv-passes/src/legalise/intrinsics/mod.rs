@@ -108,7 +108,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         // They have a pass of their own.
         LifetimeStart | LifetimeEnd => return Ok(Edit::Keep),
     };
-    Ok(if ty == Type::VOID { Edit::Remove } else { Edit::Replace(value) })
+    Ok(Edit::replace_or_remove(ty, value))
 }
 
 /// `op` on two values, where `op` is a binary operation or an intrinsic of the min, max or saturating kind.
