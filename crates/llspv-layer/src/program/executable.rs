@@ -183,8 +183,9 @@ fn block(program: driver::Program, device: Device, entry: &record::Kernel) -> Re
 
 /// Variables may hold each other's addresses, so the buffer is kept in place where the driver can do that.
 fn variable_buffer(context: Context, device: Device, size: usize) -> Result<Owned<Memory>> {
-    let devices: Vec<Device> = context.info(CL_CONTEXT_DEVICES)?.list();
-    let can_pin = devices.into_iter().all(|it| device::has_extension(it, "cl_ext_buffer_device_address"));
+    let can_pin = super::devices_of(context)?
+        .into_iter()
+        .all(|it| device::has_extension(it, "cl_ext_buffer_device_address"));
     let buffer = if can_pin { context.pinned_buffer(size) } else { context.buffer(size) }?;
     let queue = context.queue(device, 0)?;
     queue.zero(*buffer, size, &[])?;

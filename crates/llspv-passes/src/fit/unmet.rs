@@ -20,6 +20,7 @@ use llspv_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::synchronisation;
+use crate::symbols::only_kernels::is_block_kernel;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -414,8 +415,7 @@ fn types_that_lack(module: &Module, profile: &Profile) -> IdMap<Type, &'static s
 fn odd_argument(module: &Module, kernel: FuncId) -> Option<Type> {
     let attributes = module.attributes(module.functions[kernel].attributes);
     // The kernel of a block gets its literal from the kernel that enqueues it.
-    let from_host =
-        usize::from(bstr::ByteSlice::contains_str(&**module.function_name(kernel), "_block_invoke"));
+    let from_host = usize::from(is_block_kernel(module.function_name(kernel)));
     let is_odd = |&(index, &ty): &(usize, &Type)| match &module.types[ty] {
         TypeKind::Pointer {
             space: AddressSpace::GLOBAL | AddressSpace::LOCAL | AddressSpace::CONSTANT,
