@@ -48,7 +48,7 @@ typedef struct llspv_spec_constant {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0". The string is never freed.
+// The library's version, such as "0.2.0". The string is never freed.
 const char *llspv_version(void);
 
 // Translates LLVM text or bitcode to SPIR-V. With the option `device`, `only-kernels` or `strip-debug`, the input may be

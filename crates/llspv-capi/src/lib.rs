@@ -13,7 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use options::Options;
 use outcome::{Outcome, Status};
 
-/// The library's version, such as "0.1.0". The string is never freed.
+/// The library's version, such as "0.2.0". The string is never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn llspv_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -6,7 +6,7 @@ find_package(llspv 99 QUIET)
 if(llspv_FOUND)
   message(FATAL_ERROR "llspv ${llspv_VERSION} was taken for release 99")
 endif()
-find_package(llspv 0.1 REQUIRED)
+find_package(llspv 0.2 REQUIRED)
 
 add_executable(shared ../api.c)
 target_link_libraries(shared llspv::llspv)
