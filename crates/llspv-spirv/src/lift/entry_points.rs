@@ -94,11 +94,19 @@ impl<'w> Lifter<'w> {
             .take_while(|it| it.opcode == Opcode::FunctionParameter)
             .map(|it| it.result)
             .collect();
-        let (call, last) = (wrapper.next()?, [wrapper.next()?.opcode, wrapper.next()?.opcode]);
+        // With untyped pointers, a parameter that is passed by value is cast to one and back.
+        let mut originals = FxHashMap::default();
+        let original = |originals: &FxHashMap<u32, u32>, id: &u32| *originals.get(id).unwrap_or(id);
+        let mut call = wrapper.next()?;
+        while call.opcode == Opcode::Bitcast {
+            originals.insert(call.result, original(&originals, call.operands.first()?));
+            call = wrapper.next()?;
+        }
+        let last = [wrapper.next()?.opcode, wrapper.next()?.opcode];
         let (&callee, arguments) = call.operands.split_first()?;
         let mut inner = self.function_at(callee)?;
         let forwards = call.opcode == Opcode::FunctionCall
-            && arguments == parameters
+            && arguments.iter().map(|id| original(&originals, id)).eq(parameters.iter().copied())
             && last == [Opcode::Return, Opcode::FunctionEnd];
         let has_same_type = inner.next()?.operands.get(1) == Some(ty);
         (forwards && has_same_type && inner.nth(parameters.len())?.opcode == Opcode::Label).then_some(callee)
