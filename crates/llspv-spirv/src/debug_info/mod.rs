@@ -56,7 +56,7 @@ impl DebugForm {
         exact.or(name.starts_with(b"NonSemantic.Shader.DebugInfo.").then_some(Self::Shader100))
     }
 
-    pub(crate) fn is_non_semantic(self) -> bool {
+    pub fn is_non_semantic(self) -> bool {
         matches!(self, Self::Shader100 | Self::Shader200)
     }
 }

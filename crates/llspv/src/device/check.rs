@@ -1,7 +1,7 @@
 //! Holds a SPIR-V module, as it stands, against a profile.
 
 use llspv_device::Device;
-use llspv_grammar::{Capability, Extension, Header, Opcode, Profile, Version, instructions, split_string};
+use llspv_grammar::{Capability, Extension, Header, Opcode, Version, instructions, split_string};
 use llspv_ir::{Error, Result, verify};
 use llspv_passes::fit::unmet;
 
@@ -26,7 +26,7 @@ fn unmet_declarations(words: &[u32], device: &Device) -> Result<Vec<String>, lls
                 .filter(|&it| profile.forbidden.contains(it))
                 .map(unmet::of_capability),
             (Opcode::Extension, words) => Some(text(words))
-                .filter(|name| !has_extension(profile, name))
+                .filter(|name| !has_extension(device, name))
                 .map(|name| format!("the extension {name}")),
             (Opcode::ExtInstImport, words) => Some(text(words))
                 .filter(|name| !has_instruction_set(device, name))
@@ -38,8 +38,12 @@ fn unmet_declarations(words: &[u32], device: &Device) -> Result<Vec<String>, lls
     Ok(unmet)
 }
 
-fn has_extension(profile: &Profile, name: &str) -> bool {
-    Extension::from_name(name).is_some_and(|extension| profile.permits(extension))
+fn has_extension(Device { profile, debug_info, .. }: &Device, name: &str) -> bool {
+    let is_for_debug_info = |extension| {
+        extension == Extension::KhrNonSemanticInfo && debug_info.is_some_and(|form| form.is_non_semantic())
+    };
+    Extension::from_name(name)
+        .is_some_and(|extension| profile.permits(extension) || is_for_debug_info(extension))
 }
 
 fn has_instruction_set(Device { profile, debug_info, .. }: &Device, name: &str) -> bool {
