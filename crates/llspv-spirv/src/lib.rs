@@ -3,6 +3,7 @@
 //! [`lift`] reads a module into the IR's canonical form, and [`emit`] writes a module that passes have made legal.
 //! `debug_info` is what both know of the instruction sets for debug information. [`check`] reads the words themselves.
 
+mod assembly;
 mod check;
 mod debug_info;
 mod emit;

@@ -1,11 +1,14 @@
 //! Declares constants.
 
 use llspv_grammar::{Class, Decoration, Opcode};
-use llspv_ir::{CastOp, Const, ConstExpr, ConstKind, Constant, Error, InlineAsm, Module, Op, Result, Type};
+use llspv_ir::{
+    CastOp, Const, ConstExpr, ConstKind, Constant, Error, ErrorKind, InlineAsm, Module, Op, Result, Type,
+};
 
 use super::linker::{Id, Linker};
 use super::word::{Word, Words};
 use super::{builtins, opcodes};
+use crate::assembly::check_constraints;
 
 /// The words of an integer's or a float's bits, low word first.
 pub fn literal_number(module: &Module, constant: Const) -> Words {
@@ -192,6 +195,11 @@ impl Linker<'_> {
         self.requirements.opcode(Opcode::AsmINTEL).map_err(|unmet| unmet.needed_by("inline assembly"))?;
         let (ty, signature) = (types.pointee(pointer).and_then(|ty| Some((ty, types.as_signature(ty)?))))
             .ok_or_else(|| Error::invalid("inline assembly is used other than in a call"))?;
+        // What only LLVM IR cannot express is no fault here.
+        match check_constraints(types, ty, &self.module.strings[asm.constraints]) {
+            Err(error) if error.kind() == ErrorKind::Invalid => return Err(error),
+            _ => {}
+        }
         let target = match self.asm_target {
             Some(target) => target,
             None => self.declare(Opcode::AsmTargetINTEL, None, &[self.string(&self.module.triple)])?,

@@ -6,10 +6,10 @@ use llspv_ir::{
 };
 use smallvec::SmallVec;
 
-use super::assembly::check_constraints;
 use super::ids::Def;
 use super::stored_bools::stored_constant;
 use super::{Lifter, body, exactly, fold, leading, string, word_error};
+use crate::assembly::check_constraints;
 
 impl<'w> Lifter<'w> {
     pub(super) fn constant_at(&mut self, id: u32) -> Result<Const> {

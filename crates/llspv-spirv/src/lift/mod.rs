@@ -6,7 +6,6 @@
 //! What has a plain LLVM form gets it here. Every other instruction becomes an [`Op::Spirv`](llspv_ir::Op::Spirv)
 //! by the grammar alone, for `llspv-opencl` to spell. Types of operands are left for the verifier to check.
 
-mod assembly;
 mod body;
 mod constants;
 mod debug;

@@ -1,5 +1,5 @@
 ; LLVM wants a constraint for each result and each argument, and SPIR-V does not look.
-; RUN: --spirv-ext=+SPV_INTEL_inline_assembly | -r
+; RUN: --spirv-ext=+SPV_INTEL_inline_assembly
 ; ERROR: the constraints "=r" do not fit the assembly's type
 target triple = "spir64"
 
