@@ -7,6 +7,8 @@
 //! ```text
 //! CL_CONFIG_USE_VECTORIZER=False POCL_WORK_GROUP_SPECIALIZATION=0 LLSPV_SEEDS=0..1000 cargo test --test enqueue_trees
 //! ```
+//!
+//! `LLSPV_PROGRAM` names another build of llspv to test. The layer is the one beside this program.
 
 mod captures;
 mod expected;
@@ -14,10 +16,10 @@ mod program;
 mod range;
 mod source;
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -30,7 +32,10 @@ use program::Program;
 const DEFAULT_SEEDS: Range<u64> = 0..4;
 /// They share the cost of starting the compilers and the drivers.
 const PROGRAMS_IN_A_BATCH: usize = 10;
-const LLSPV: &str = env!("CARGO_BIN_EXE_llspv");
+
+fn llspv() -> PathBuf {
+    env::var_os("LLSPV_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_llspv").into()).into()
+}
 
 /// How source becomes SPIR-V.
 struct Build {
@@ -57,10 +62,10 @@ impl Build {
         let flags = ["--target=spir64", "-cl-std=CL2.0", "-c", "-emit-llvm", "-o"];
         tools::run(tools::command(self.clang)?.args(self.clang_flags).args(flags).args([&bitcode, &source]))?;
         tools::run(
-            Command::new(LLSPV).args(["--spirv-max-version", self.version, "-o"]).args([&spirv, &bitcode]),
+            Command::new(llspv()).args(["--spirv-max-version", self.version, "-o"]).args([&spirv, &bitcode]),
         )?;
         tools::run(tools::command("spirv-val")?.arg(&spirv))?;
-        tools::run(Command::new(LLSPV).arg("--check").arg(&spirv))?;
+        tools::run(Command::new(llspv()).arg("--check").arg(&spirv))?;
         Ok(spirv)
     }
 }
@@ -91,7 +96,7 @@ fn compare(seeds: Range<u64>, build: &Build, scratch: &Path) -> Result<()> {
     launch.work_items = vec![expected::ROOT_ITEMS as usize];
     let mut faults = Vec::new();
     for place in places() {
-        let found = match launch.run(place, LLSPV) {
+        let found = match launch.run(place, llspv()) {
             Ok(outcome) => differences(&programs, &outcome.words),
             Err(error) => vec![format!("{error:#}")],
         };
