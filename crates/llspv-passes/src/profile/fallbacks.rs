@@ -17,6 +17,8 @@ use llspv_ir::{
 };
 
 use super::rewrite_operations;
+use crate::legalise::type_facts::is_native_length;
+use crate::legalise::types::vectors::{from_lanes, lanes_of};
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
@@ -105,8 +107,19 @@ fn library_fma(b: &mut Builder, _: Opcode, ty: Type, operands: &[Value]) -> Opti
 
 /// Before SPIR-V 1.5, a broadcast takes only a constant for the work-item to read from.
 fn dynamic_broadcast(b: &mut Builder, _: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
-    let &[_, _, id] = operands else { return None };
-    id.as_const().is_none().then(|| b.spirv(GroupNonUniformShuffle, ty, operands))
+    let &[scope, value, id] = operands else { return None };
+    id.as_const().is_none().then(|| shuffle(b, scope, value, id, ty))?
+}
+
+/// OpenCL broadcasts vectors too, but shuffles only scalars.
+fn shuffle(b: &mut Builder, scope: Value, value: Value, source: Value, ty: Type) -> Option<Value> {
+    if b.type_of(value) != ty || !b.module.types.lanes(ty).is_none_or(is_native_length) {
+        return None;
+    }
+    let shuffle_lane =
+        |b: &mut Builder, lane| b.spirv(GroupNonUniformShuffle, b.type_of(lane), &[scope, lane, source]);
+    let lanes: Vec<Value> = lanes_of(b, value).into_iter().map(|lane| shuffle_lane(b, lane)).collect();
+    Some(from_lanes(b, ty, &lanes))
 }
 
 fn uniform_arithmetic(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -265,5 +278,5 @@ fn rotate(b: &mut Builder, _: Opcode, ty: Type, operands: &[Value]) -> Option<Va
     let differing = b.binary(Xor, own, moved);
     let flipped = b.binary(And, differing, within);
     let source = b.binary(Xor, own, flipped);
-    Some(b.spirv(GroupNonUniformShuffle, ty, &[scope, value, source]))
+    shuffle(b, scope, value, source, ty)
 }
