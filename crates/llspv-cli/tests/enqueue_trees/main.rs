@@ -2,10 +2,11 @@
 //! layer on PoCL and Rusticl, must each write the words that the generator [expects](expected).
 //!
 //! A few seeds run by default, and `LLSPV_SEEDS` names others. Nearly all the time goes to the drivers' compilers. A long run
-//! saves half of it if Intel's does not vectorise, and PoCL does not compile a kernel again for each size of group:
+//! saves most of it if Intel's does not vectorise, llvmpipe does not optimise, and PoCL compiles each kernel only once:
 //!
 //! ```text
-//! CL_CONFIG_USE_VECTORIZER=False POCL_WORK_GROUP_SPECIALIZATION=0 LLSPV_SEEDS=0..1000 cargo test --test enqueue_trees
+//! export CL_CONFIG_USE_VECTORIZER=False GALLIVM_PERF=nopt POCL_WORK_GROUP_SPECIALIZATION=0
+//! LLSPV_SEEDS=0..1000 cargo test --test enqueue_trees
 //! ```
 //!
 //! `LLSPV_PROGRAM` names another build of llspv to test. The layer is the one beside this program.

@@ -229,7 +229,7 @@ impl Block {
 
     fn add_launch(&mut self, rng: &mut Rng, earlier: &[Block]) {
         let flag = rng.choice([Flag::NoWait, Flag::WaitKernel, Flag::WaitWorkGroup]).unwrap();
-        let most = rng.choice([0, 1, 1, 1, 2, 3]).unwrap();
+        let most = rng.choice([0, 1, 1, 2, 2, 3]).unwrap();
         let (awaited, mut shown) = self.wait_list(rng, most, flag);
         let is_pending = flag != Flag::NoWait || awaited.iter().any(|&event| self.events[event].is_pending);
         let own = Span::OfTeam { start: 0, count: OWN_WORDS };
@@ -243,8 +243,9 @@ impl Block {
         let fits = |&index: &usize| self.launches + self.teams * earlier[index].launches <= MOST_LAUNCHES;
         let fitting: Vec<usize> = (0..earlier.len()).filter(fits).collect();
         let Some(&deepest) = fitting.last() else { return };
-        let is_first = self.launches == 1;
-        let mut chosen = vec![if is_first { deepest } else { fitting[rng.usize(..fitting.len())] }];
+        // Only a child with descendants is sure to end after one that was enqueued later.
+        let is_deep = self.launches == 1 || rng.u32(..3) == 0;
+        let mut chosen = vec![if is_deep { deepest } else { fitting[rng.usize(..fitting.len())] }];
         // An optimiser may merge the two calls. A user event cannot be left to a child that may not run.
         let other = fitting[rng.usize(..fitting.len())];
         if rng.u32(..6) == 0 && [chosen[0], other].iter().all(|&it| earlier[it].duty != Some(Duty::Set)) {
@@ -258,7 +259,7 @@ impl Block {
             .map(|index| self.child(rng, index, &earlier[index], is_pending, &shown))
             .collect();
         shown.insert(0, Span::OfTeam { start, count: self.team_words - start });
-        let event = (rng.u32(..4) > 0).then(|| self.add_event(Origin::Command, is_pending, shown));
+        let event = (rng.u32(..8) > 0).then(|| self.add_event(Origin::Command, is_pending, shown));
         self.commands.push(Command { work: Work::Launch(flag, children), awaited, event });
     }
 
@@ -280,7 +281,8 @@ impl Block {
             }
         });
         let promised = handed.map_or(shown[0], |event| self.events[event].shows[0]);
-        let spans = [shown[0], shown[rng.usize(1.min(shown.len() - 1)..shown.len())], promised];
+        let second = if rng.u32(..4) == 0 { rng.usize(..shown.len()) } else { 1.min(shown.len() - 1) };
+        let spans = [shown[0], shown[second], promised];
         let start = self.team_words;
         self.team_words += block.words();
         Child { block: index, range: NdRange::random(rng, block.has_groups), start, spans, handed }
