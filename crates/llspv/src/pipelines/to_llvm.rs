@@ -10,8 +10,12 @@ use crate::{Environment, LlvmFormat, ToLlvm};
 pub const LIFT: &str = "lift";
 pub const SPELL: &str = "spell";
 
-pub const PASSES: &[&Pass] =
-    &[&for_llvm::volatile::PASS, &for_llvm::undefined_values::PASS, &for_llvm::code_space::PASS];
+pub const PASSES: &[&Pass] = &[
+    &for_llvm::volatile::PASS,
+    &for_llvm::undefined_values::PASS,
+    &for_llvm::odd_builtins::PASS,
+    &for_llvm::code_space::PASS,
+];
 
 /// Gives LLVM IR, or our own IR as text if one pass is to run alone.
 pub fn run(words: &[u32], options: &ToLlvm) -> Result<Vec<u8>> {
