@@ -19,7 +19,8 @@ impl BodyLifter<'_, '_> {
             operands.push(self.address(id)?);
         }
         let function = operands[0].as_const().and_then(|address| module.as_function(address));
-        if let Some(function) = function {
+        // A pointer may have been cast to any type of function.
+        if let Some(function) = function.filter(|_| instruction.opcode != Opcode::FunctionPointerCallINTEL) {
             self.check_call(function, ty, &operands[1..])?;
         }
         let (convention, attributes) = match (function.map(|id| &module.functions[id]), instruction.opcode) {
