@@ -5,10 +5,26 @@ mod bitstream;
 #[path = "../crates/llspv/tests/mutations/damage.rs"]
 mod damage;
 #[path = "../crates/llspv/tests/mutations/translate.rs"]
-mod translate;
+pub mod translate;
+#[path = "../crates/llspv/tests/mutations/validate.rs"]
+pub mod validate;
+
+use std::env;
+use std::path::PathBuf;
 
 use fastrand::Rng;
-pub use translate::*;
+
+/// The input's length picks the options. Outside tools are too slow for every input, so they judge the output only if
+/// `LLSPV_VALIDATE` names a file to hold it.
+pub fn run(input: &[u8], translate: translate::Translate, validate: validate::Validate) {
+    let choices = input.len() as u64;
+    if let Some(output) = translate(input, choices)
+        && let Some(file) = env::var_os("LLSPV_VALIDATE").map(PathBuf::from)
+        && let Some(complaint) = validate(input, &output, choices, &file)
+    {
+        panic!("{complaint}");
+    }
+}
 
 /// Copies as much as fits, and returns its length.
 fn copy_into(out: &mut [u8], damaged: Vec<u8>) -> usize {

@@ -4,5 +4,5 @@
 llspv_fuzz::damage_by_format!();
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    llspv_fuzz::inspect(input);
+    llspv_fuzz::translate::inspect(input);
 });

@@ -1,8 +1,8 @@
-//! From SPIR-V to LLVM IR. The input's length picks the options.
+//! From SPIR-V to LLVM IR.
 #![no_main]
+
+use llspv_fuzz::{translate, validate};
 
 llspv_fuzz::damage_by_format!();
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    llspv_fuzz::reverse(input, input.len() as u64);
-});
+libfuzzer_sys::fuzz_target!(|input: &[u8]| llspv_fuzz::run(input, translate::reverse, validate::llvm));

@@ -1,8 +1,8 @@
-//! From LLVM text or bitcode to SPIR-V. The input's length picks the options.
+//! From LLVM text or bitcode to SPIR-V.
 #![no_main]
+
+use llspv_fuzz::{translate, validate};
 
 llspv_fuzz::damage_by_format!();
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    llspv_fuzz::forward(input, input.len() as u64);
-});
+libfuzzer_sys::fuzz_target!(|input: &[u8]| llspv_fuzz::run(input, translate::forward, validate::spirv));

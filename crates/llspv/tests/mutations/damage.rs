@@ -13,9 +13,27 @@ use crate::bitstream::{self, Entry};
 const EDGES: [u64; 17] =
     [0, 1, 2, 3, 4, 7, 8, 33, 64, 65, 255, 4096, 1 << 16, 1 << 31, u32::MAX as u64, u64::MAX >> 1, u64::MAX];
 
+/// Stands between the files of an input that has several.
+pub const SEPARATOR: &[u8] = b"\n---- next file ----\n";
+
+pub fn files(input: &[u8]) -> Vec<&[u8]> {
+    input.split_str(SEPARATOR).collect()
+}
+
+/// Damages or replaces one of the input's files.
+fn one_file(rng: &mut Rng, input: &[u8], donor: &[u8]) -> Option<Vec<u8>> {
+    let (mut files, donors) = (files(input), files(donor));
+    let at = rng.usize(..files.len());
+    let donor = if rng.u32(..4) == 0 { rng.choice(&donors)? } else { donors.get(at)? };
+    let damaged = if rng.u32(..16) == 0 { donor.to_vec() } else { any(rng, files[at], donor)? };
+    files[at] = &damaged;
+    Some(files.join(SEPARATOR))
+}
+
 /// Damage that suits the input's format.
 pub fn any(rng: &mut Rng, input: &[u8], donor: &[u8]) -> Option<Vec<u8>> {
     match input {
+        _ if input.contains_str(SEPARATOR) => one_file(rng, input, donor),
         [b'B', b'C', ..] => records(rng, input, donor),
         [3, 2, ..] => instructions(rng, input, donor),
         _ => text(rng, input, donor),

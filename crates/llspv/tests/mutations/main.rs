@@ -14,9 +14,10 @@ use std::{env, fs, panic};
 
 use bstr::ByteSlice;
 use fastrand::Rng;
-use llspv::{SpirvFormat, convert_spirv};
+use llspv::{Device, SpirvFormat, convert_spirv};
 use rustc_hash::FxBuildHasher;
 
+use translate::Translate;
 use validate::Validate;
 
 /// An input to damage.
@@ -76,8 +77,6 @@ fn spirv_as(format: SpirvFormat) -> impl Iterator<Item = Seed> {
     SPIRV.iter().filter_map(move |seed| converted(seed, format))
 }
 
-type Translate = fn(&[u8], u64) -> Option<Vec<u8>>;
-
 fn survives(suffix: &str, seeds: impl Iterator<Item = Seed>, translate: Translate, validate: Validate) {
     let count = env::var("LLSPV_MUTATIONS").map_or(400, |count| count.parse().unwrap());
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
@@ -97,7 +96,7 @@ fn survives(suffix: &str, seeds: impl Iterator<Item = Seed>, translate: Translat
             Ok(None) => continue,
             Ok(Some(output)) => {
                 survivors += 1;
-                validate(&output, choices, &output_path)
+                validate(&input, &output, choices, &output_path)
             }
             Err(_) => Some("a panic".to_owned()),
         };
@@ -144,4 +143,31 @@ fn spirv_assembly() {
 #[test]
 fn spt() {
     survives("spt", spirv_as(SpirvFormat::Spt), translate::reverse, validate::llvm);
+}
+
+#[test]
+fn refitted_spirv() {
+    survives("refit", SPIRV.iter().cloned(), translate::refit, validate::spirv);
+}
+
+/// Each file is linked with a copy whose functions are weak, as text or as SPIR-V.
+#[test]
+fn linked_files() {
+    let with_copy = |text: &[u8], key: u64| {
+        let weak = text.replace("\ndefine spir_", "\ndefine weak spir_");
+        let copy = if key % 2 == 0 { weak } else { translate::forward(&weak, key)? };
+        Some([text, &copy].join(damage::SEPARATOR))
+    };
+    survives("link", texts("ll").filter_map(|seed| seed.map(with_copy)), translate::link, validate::spirv);
+}
+
+#[test]
+fn profile_files() {
+    let profiles =
+        Vec::from_iter(Device::built_in_names().map(|name| name.parse::<Device>().unwrap().to_string()));
+    let with_profile = |spirv: &[u8], key: u64| {
+        Some([profiles[key as usize % profiles.len()].as_bytes(), spirv].join(damage::SEPARATOR))
+    };
+    let seeds = SPIRV.iter().filter_map(|seed| seed.map(with_profile));
+    survives("profile", seeds, translate::with_profile, validate::spirv);
 }

@@ -6,12 +6,13 @@ use std::path::Path;
 use llspv::{SpirvFormat, convert_spirv};
 use llspv_testing::{tools, validator};
 
+use crate::damage::files;
 use crate::translate;
 
-/// The complaint about an output that was made with these choices. The path is for a copy of it.
-pub type Validate = fn(&[u8], u64, &Path) -> Option<String>;
+/// The complaint about the output that was made of an input with these choices. The path is for a copy of it.
+pub type Validate = fn(&[u8], &[u8], u64, &Path) -> Option<String>;
 
-pub fn spirv(output: &[u8], _choices: u64, file: &Path) -> Option<String> {
+pub fn spirv(input: &[u8], output: &[u8], choices: u64, file: &Path) -> Option<String> {
     let binary = match convert_spirv(output, SpirvFormat::Binary) {
         Ok(binary) => binary,
         Err(error) => return Some(error.report("output", false)),
@@ -22,11 +23,23 @@ pub fn spirv(output: &[u8], _choices: u64, file: &Path) -> Option<String> {
     {
         return None;
     }
+    let complaint_about = |binary: &[u8]| {
+        fs::write(file, binary).unwrap();
+        validator::complaints(file).unwrap().pop()
+    };
+    let complaint = complaint_about(&binary)?;
+    let was_asked_for =
+        translate::has_extra_expressions(choices) && complaint.contains("debug operation operand");
+    // An instruction of SPIR-V input that needs no change is passed on with whatever operands it has.
+    let mut modules = files(input).into_iter().filter_map(|it| convert_spirv(it, SpirvFormat::Binary).ok());
+    if was_asked_for || modules.any(|module| complaint_about(&module).is_some()) {
+        return None;
+    }
     fs::write(file, binary).unwrap();
-    validator::complaints(file).unwrap().pop()
+    Some(complaint)
 }
 
-pub fn llvm(output: &[u8], choices: u64, file: &Path) -> Option<String> {
+pub fn llvm(_input: &[u8], output: &[u8], choices: u64, file: &Path) -> Option<String> {
     let verifier = match translate::llvm_release(choices) {
         14 => "opt-14",
         15 => "opt-15",

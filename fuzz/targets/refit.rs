@@ -1,0 +1,8 @@
+//! From SPIR-V to SPIR-V, for a built-in device, with and without the layer.
+#![no_main]
+
+use llspv_fuzz::{translate, validate};
+
+llspv_fuzz::damage_by_format!();
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| llspv_fuzz::run(input, translate::refit, validate::spirv));
