@@ -39,7 +39,8 @@ pub enum Verdict {
     NotRun,
     /// The producer fails.
     NoInput,
-    /// The producer's module gives no right checksum on Intel's runtime either, which reads it without llspv.
+    /// The producer's module gives no right checksum on Intel's runtime either, which reads it without llspv. Or
+    /// both llspv and `spirv-val` refuse it.
     WrongInput,
     /// The module is right once a faulty optimisation of the driver is turned off.
     DriverFault,
@@ -113,9 +114,12 @@ impl Run<'_> {
         line.split(' ').next().and_then(tools::find).ok_or(Verdict::NotRun)?;
         needs(Driver::IntelCpu)?;
         build.folder.run(&format!("{line} -o {module}")).map_err(|_| Verdict::NoInput)?;
-        // Drivers take much that `spirv-val` does not, so it is not asked.
         let Err(verdict) = self.read_back(&module) else { return Ok(()) };
-        if self.launch(&module, Driver::IntelCpu.into()).is_ok() {
+        // An error that names the fault is the right answer to an invalid module.
+        let is_error =
+            matches!(&verdict, Verdict::Refused(error) if error.to_string().contains("exit status: 1\n"));
+        let is_rightly_refused = is_error && build.folder.run(&format!("spirv-val {module}")).is_err();
+        if !is_rightly_refused && self.launch(&module, Driver::IntelCpu.into()).is_ok() {
             return Err(verdict);
         }
         if producer == Producer::SpirvOpt {
@@ -133,11 +137,12 @@ impl Run<'_> {
             let module = self.translate("", Build::BITCODE, "spv")?;
             return self.launch(&module, driver.through_layer());
         }
-        let input = match self.rng.u8(..4) {
-            0 => self.translate("", Build::BITCODE, "first.spv")?,
-            _ => Build::BITCODE.to_owned(),
+        let (is_refitted, options) = (self.rng.u8(..4) == 0, plan.options_for(driver, &mut self.rng));
+        let input = if is_refitted && options.contains("--device") {
+            self.translate("", Build::BITCODE, "first.spv")?
+        } else {
+            Build::BITCODE.to_owned()
         };
-        let options = plan.options_for(driver, &mut self.rng);
         let (folder, module) = (self.build.folder, self.translate(&options, &input, "spv")?);
         let result = self.launch(&module, driver.into());
         if result.is_err() && driver == Driver::Pocl {
