@@ -95,6 +95,11 @@ pub fn split_string(words: &[u32]) -> Option<(Cow<'_, [u8]>, &[u32])> {
     Some((text, rest))
 }
 
+/// The literal string at the start of `words`, to look up or to show. One without a terminator is empty.
+pub fn string_at(words: &[u32]) -> String {
+    String::from_utf8_lossy(&split_string(words).unwrap_or_default().0).into_owned()
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction<'a> {
     /// The index of the instruction's first word in the module.

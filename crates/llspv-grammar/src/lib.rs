@@ -23,7 +23,7 @@ mod walk;
 
 pub use binary::{
     HEADER_WORDS, Header, Instruction, Instructions, MAGIC, bytes_of, first_word, instructions, push_string,
-    split_string, string_words,
+    split_string, string_at, string_words,
 };
 pub use device::{Features, Orders, Scopes, SubGroupSizes, Synchronisation, Workarounds};
 pub use error::{Error, Location};

@@ -36,9 +36,10 @@ pub fn with_threads<T>(count: NonZeroUsize, work: impl FnOnce() -> T) -> T {
     };
     let pool =
         ThreadPoolBuilder::new().num_threads(count.get() - 1).spawn_handler(spawn).build().map(Rc::new);
-    HELPERS.set(pool.as_ref().map(Rc::downgrade).unwrap_or_default());
+    let outer = HELPERS.replace(pool.as_ref().map(Rc::downgrade).unwrap_or_default());
     let result = work();
-    drop((pool, HELPERS.take()));
+    HELPERS.set(outer);
+    drop(pool);
     // A host may unload the library next. A scope would not do, since it does not wait for thread-local destructors.
     for thread in threads {
         // A panic in the work has already reached the caller, through the scope in `stream`.

@@ -10,6 +10,7 @@ pub mod fit;
 pub mod for_llvm;
 pub mod legalise;
 pub mod link;
+mod lists;
 mod pass;
 pub mod profile;
 pub mod promotion;

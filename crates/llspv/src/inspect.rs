@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use llspv_grammar::{Header, Opcode, OperandKind, instructions, split_string};
+use llspv_grammar::{Header, Opcode, OperandKind, instructions, string_at};
 use llspv_spirv::Findings;
 
 use crate::diagnostic::{explain, explain_words, printable};
@@ -89,7 +89,7 @@ pub fn describe(spirv: &[u8]) -> Result<Description, Error> {
     let name = |kind: OperandKind, word| {
         kind.enumerant(word).map_or_else(|| word.to_string(), |it| it.name().to_owned())
     };
-    let text = |words| printable(&String::from_utf8_lossy(&split_string(words).unwrap_or_default().0));
+    let text = |words| printable(&string_at(words));
     for instruction in instructions(&words) {
         let instruction = instruction.map_err(|error| explain_words(error, spirv))?;
         match (instruction.opcode, instruction.operands) {

@@ -20,6 +20,7 @@ use llspv_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::synchronisation;
+use crate::lists::listed;
 use crate::symbols::only_kernels::is_block_kernel;
 use crate::{Changed, Invariants, Pass, Session};
 
@@ -89,13 +90,6 @@ pub fn check(module: &Module, profile: &Profile, known: &[String]) -> Result<()>
 
 const LAYER_HINT: &str = "write the module for no device, and run it with OPENCL_LAYERS=libllspv_layer.so: \
     that layer provides device-side enqueue, variables that kernels write, and constructors";
-
-fn listed(items: &[&str]) -> String {
-    match items {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
 
 /// The shortest chain of calls from a kernel to each function.
 struct Chains {

@@ -14,16 +14,3 @@ pub mod unknown_instructions;
 pub mod unnamed_kernels;
 pub mod unused_functions;
 pub mod unused_globals;
-
-/// Names for a message.
-fn quoted_list(names: &[&bstr::BStr]) -> String {
-    const MOST: usize = 200;
-    let mut items: Vec<String> = names.iter().take(MOST).map(|name| format!("`{name}`")).collect();
-    if names.len() > MOST {
-        items.push(format!("{} more", names.len() - MOST));
-    }
-    match items.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}

@@ -11,7 +11,7 @@ use bstr::BStr;
 use llspv_ir::analysis::Reachable;
 use llspv_ir::{AddressSpace, Const, Error, Module, Pos, Result};
 
-use super::quoted_list;
+use crate::lists::quoted_list;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =

@@ -15,7 +15,7 @@ use llspv_grammar::{Decoration, ExecutionMode};
 use llspv_ir::{AddressSpace, Const, Error, Function, Global, Linkage, Module, Result};
 use rustc_hash::FxHashSet;
 
-use super::quoted_list;
+use crate::lists::quoted_list;
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass = Pass {

@@ -1,7 +1,7 @@
 //! Holds a SPIR-V module, as it stands, against a profile.
 
 use llspv_device::Device;
-use llspv_grammar::{Capability, Extension, Header, Opcode, Version, instructions, split_string};
+use llspv_grammar::{Capability, Extension, Header, Opcode, Version, instructions, string_at};
 use llspv_ir::{Error, Result, verify};
 use llspv_passes::fit::unmet;
 
@@ -18,17 +18,16 @@ pub fn check(words: &[u32], device: &Device) -> Result<()> {
 fn unmet_declarations(words: &[u32], device: &Device) -> Result<Vec<String>, llspv_grammar::Error> {
     let (profile, version) = (&device.profile, Header::parse(words)?.version);
     let mut unmet = Vec::from_iter((version > profile.max_version).then(|| format!("SPIR-V {version}")));
-    let text = |words| String::from_utf8_lossy(&split_string(words).unwrap_or_default().0).into_owned();
     for instruction in instructions(words) {
         let instruction = instruction?;
         unmet.extend(match (instruction.opcode, instruction.operands) {
             (Opcode::Capability, &[word]) => Capability::from_word(word)
                 .filter(|&it| profile.forbidden.contains(it))
                 .map(unmet::of_capability),
-            (Opcode::Extension, words) => Some(text(words))
+            (Opcode::Extension, words) => Some(string_at(words))
                 .filter(|name| !has_extension(device, name))
                 .map(|name| format!("the extension {name}")),
-            (Opcode::ExtInstImport, words) => Some(text(words))
+            (Opcode::ExtInstImport, words) => Some(string_at(words))
                 .filter(|name| !has_instruction_set(device, name))
                 .map(|name| format!("the instruction set {name}")),
             (Opcode::MemoryModel, _) => break,

@@ -21,6 +21,17 @@ pub enum DebugInfoVersion {
     Shader200,
 }
 
+impl DebugInfoVersion {
+    pub(super) fn of(form: DebugForm) -> Self {
+        match form {
+            DebugForm::Legacy => Self::Legacy,
+            DebugForm::OpenCl100 => Self::OpenCl100,
+            DebugForm::Shader100 => Self::Shader100,
+            DebugForm::Shader200 => Self::Shader200,
+        }
+    }
+}
+
 impl From<DebugInfoVersion> for DebugForm {
     fn from(version: DebugInfoVersion) -> Self {
         match version {
@@ -36,11 +47,6 @@ impl FromStr for DebugInfoVersion {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Ok(match text.parse().map_err(ParseError)? {
-            DebugForm::Legacy => Self::Legacy,
-            DebugForm::OpenCl100 => Self::OpenCl100,
-            DebugForm::Shader100 => Self::Shader100,
-            DebugForm::Shader200 => Self::Shader200,
-        })
+        text.parse().map(Self::of).map_err(ParseError)
     }
 }
