@@ -218,6 +218,8 @@ impl Answers<'_> {
         features.set(Features::WORK_GROUP_FUNCTIONS, self.has_work_group_functions());
         features.set(Features::SUB_GROUPS, self.has_sub_groups());
         features
+            .set(Features::SUB_GROUP_EXTENDED_TYPES, self.has_extension("cl_khr_subgroup_extended_types"));
+        features
     }
 
     /// OpenCL 1.2's own atomics have the scope of the device, and every later device still has them.

@@ -23,6 +23,8 @@ bitflags! {
         const UNALIGNED_ACCESS = 1 << 7;
         /// A kernel may have parameters that the host cannot set, as long as the host does not launch it.
         const ANY_KERNEL_ARGUMENT = 1 << 8;
+        /// Sub-group broadcasts, reductions and scans of bytes, shorts and vectors.
+        const SUB_GROUP_EXTENDED_TYPES = 1 << 9;
     }
 
     /// Each is a fault of some driver, for which there is an equivalent form that the driver survives.

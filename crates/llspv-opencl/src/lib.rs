@@ -10,7 +10,7 @@
 //! |---|---|
 //! | Steps that need another's knowledge | `recovery`, which finds the handles among plain pointers |
 //! | Steps | `annotations`, `enqueue`, `evidence`, `forward`, `handle_structs`, `reverse` |
-//! | Conventions, each in both directions | `friendly` and `small_floats`, above `builtins`; `metadata` |
+//! | Conventions, each in both directions | `friendly` and `small_floats`, above `builtins`; `groups`, `metadata` |
 //! | What a convention works with | `calls`: one call, one operation, and the declarations of builtins |
 //! | Names and types | `handle_names` above `mangle` above `handles`; `names`, `options`, `values` |
 
@@ -21,6 +21,7 @@ mod enqueue;
 mod evidence;
 mod forward;
 mod friendly;
+pub mod groups;
 mod handle_names;
 mod handle_structs;
 pub mod handles;

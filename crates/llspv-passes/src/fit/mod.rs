@@ -21,6 +21,7 @@ pub mod program_scope_variables;
 pub mod punned_vectors;
 mod spaces;
 pub mod stored_nulls;
+pub mod sub_group_types;
 pub mod synchronisation;
 pub mod unaligned_access;
 pub mod unmet;

@@ -19,6 +19,7 @@ use llspv_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sub_group_types::is_of_extended_type;
 use super::synchronisation;
 use crate::lists::listed;
 use crate::symbols::only_kernels::is_block_kernel;
@@ -288,6 +289,9 @@ impl<'a> Search<'a> {
             .and_then(|scope| module.as_int(scope.as_const()?));
         if scope == Some(Scope::Subgroup as u64) && !profile.has(Features::SUB_GROUPS) {
             return Some(SUB_GROUPS.to_owned());
+        }
+        if !profile.has(Features::SUB_GROUP_EXTENDED_TYPES) && is_of_extended_type(module, body, inst) {
+            return Some("sub-group functions of vectors, bytes and shorts".to_owned());
         }
         if scope == Some(Scope::Workgroup as u64)
             && is_collective

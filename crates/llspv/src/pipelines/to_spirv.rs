@@ -49,6 +49,7 @@ pub const PASSES: &[&Pass] = &[
     &bodies::PASS,
     &emulate::enqueue::PASS,
     &fit::work_group_functions::PASS,
+    &fit::sub_group_types::PASS,
     &fit::printf::PASS,
     &fit::generic_pointers::PASS,
     &emulate::variables::PASS,

@@ -5,16 +5,16 @@
 //!                                     %n = trunc i64 %0 to i32
 //! ```
 
-mod groups;
 mod narrow_atomics;
 mod rounding;
 mod scopes;
 
-use llspv_grammar::{Class, Opcode};
+use llspv_grammar::{Class, Opcode, SourceLanguage};
 use llspv_ir::{
     BinaryOp, Body, Builder, Edit, Flags, Inst, Intrinsic, Kinds, Module, Op, Result, Type, Value,
 };
 
+use crate::groups::{self, SubGroupTypes};
 use crate::values::TypesExt;
 
 pub(super) fn run(module: &Module, body: &mut Body) -> Result<()> {
@@ -46,12 +46,22 @@ pub(super) fn run(module: &Module, body: &mut Body) -> Result<()> {
                 (Opcode::BitCount, _, &[bits]) => bit_count(b, bits, ty),
                 (Opcode::Dot, _, &[left, right]) => long_dot(b, inst, left, right),
                 (_, Class::Atomic, _) => narrow_atomics::expand(b, opcode, ty, &operands),
-                (_, Class::Group | Class::NonUniform, _) => groups::expand(b, opcode, ty, &operands)?,
+                (_, Class::Group | Class::NonUniform, _) => {
+                    groups::expand(b, opcode, ty, &operands, sub_group_types(module))?
+                }
                 _ => None,
             };
             Ok(value.map_or(Edit::Keep, |value| Edit::replace_or_remove(ty, value)))
         },
     )
+}
+
+/// PoCL lacks the extended types. A module from OpenCL C called those very builtins, and so is for a device that has them.
+fn sub_group_types(module: &Module) -> SubGroupTypes {
+    match module.spirv.source {
+        Some((SourceLanguage::OpenCL_C, _)) => SubGroupTypes::Extended,
+        _ => SubGroupTypes::Basic,
+    }
 }
 
 /// SPIR-V lets a sampled image pass through no phi, call or variable, so the instruction that made it is at hand.

@@ -8,10 +8,19 @@
 //! ```
 
 use llspv_grammar::Opcode::{self, *};
-use llspv_grammar::{BuiltIn, Class, GroupOperation, OperandKind, Scope, SourceLanguage};
+use llspv_grammar::{BuiltIn, Class, GroupOperation, OperandKind, Scope};
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Op, Operands, Result, Type, Value};
 
 use crate::values::TypesExt;
+
+/// What the sub-group functions of `cl_khr_subgroups` take. The non-uniform ones always take bytes and shorts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SubGroupTypes {
+    /// Scalars of 32 bits and more, and halves.
+    Basic,
+    /// With `cl_khr_subgroup_extended_types`: bytes and shorts too, and vectors in a broadcast.
+    Extended,
+}
 
 struct GroupCall {
     opcode: Opcode,
@@ -19,10 +28,17 @@ struct GroupCall {
     /// Which operand is the value that the work-items contribute.
     value_at: usize,
     is_sub_group: bool,
+    sub_group_types: SubGroupTypes,
 }
 
 /// `None` if the operation is one that OpenCL C has, or is ill-typed.
-pub(super) fn expand(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Value]) -> Result<Option<Value>> {
+pub fn expand(
+    b: &mut Builder,
+    opcode: Opcode,
+    ty: Type,
+    operands: &[Value],
+    sub_group_types: SubGroupTypes,
+) -> Result<Option<Value>> {
     let Some(value_at) = value_position(opcode).filter(|&at| at < operands.len()) else { return Ok(None) };
     let (types, value) = (&b.module.types, operands[value_at]);
     let own = b.type_of(value);
@@ -31,7 +47,13 @@ pub(super) fn expand(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Valu
         return Ok(None);
     }
     let is_sub_group = b.as_int(operands[0]) == Some(Scope::Subgroup as u64);
-    let mut call = GroupCall { opcode, operands: Operands::from_slice(operands), value_at, is_sub_group };
+    let mut call = GroupCall {
+        opcode,
+        operands: Operands::from_slice(operands),
+        value_at,
+        is_sub_group,
+        sub_group_types,
+    };
     call.settle_source(b);
     let Some(lanes) = types.lanes(own).filter(|_| !call.takes_vector(b, own)) else {
         let is_same = call.opcode == opcode && *call.operands == *operands && call.widened(b, own) == own;
@@ -48,6 +70,11 @@ pub(super) fn expand(b: &mut Builder, opcode: Opcode, ty: Type, operands: &[Valu
         GroupNonUniformAllEqual => results.into_iter().reduce(|all, next| b.binary(BinaryOp::And, all, next)),
         _ => Some(b.compose(ty, &results)),
     })
+}
+
+/// Whether `opcode` is a broadcast, a reduction or a scan that [`SubGroupTypes`] governs.
+pub fn is_uniform(opcode: Opcode) -> bool {
+    opcode.class() == Class::Group && opcode != GroupNonUniformRotateKHR && value_position(opcode).is_some()
 }
 
 fn value_position(opcode: Opcode) -> Option<usize> {
@@ -86,21 +113,15 @@ impl GroupCall {
         }
     }
 
-    /// Whether there are builtins for bytes and shorts, and for broadcasting vectors. The non-uniform ones always
-    /// have them, and the others only with `cl_khr_subgroup_extended_types`, which PoCL lacks. A module from
-    /// OpenCL C called those very builtins, and so is for a device that has them.
-    fn has_extended_types(&self, b: &Builder) -> bool {
-        let is_from_opencl_c = matches!(b.module.spirv.source, Some((SourceLanguage::OpenCL_C, _)));
-        self.is_sub_group
-            && (self.opcode.class() != Class::Group
-                || self.opcode == GroupNonUniformRotateKHR
-                || is_from_opencl_c)
+    /// Whether there are builtins for bytes and shorts, and for broadcasting vectors.
+    fn has_extended_types(&self) -> bool {
+        self.is_sub_group && (!is_uniform(self.opcode) || self.sub_group_types == SubGroupTypes::Extended)
     }
 
     fn takes_vector(&self, b: &Builder, ty: Type) -> bool {
         b.module.types.is_opencl_number(ty)
             && matches!(self.opcode, GroupBroadcast | GroupNonUniformBroadcast)
-            && self.has_extended_types(b)
+            && self.has_extended_types()
     }
 
     /// The type for which there is a builtin that can do the work of one for `ty`.
@@ -108,7 +129,7 @@ impl GroupCall {
         match b.module.types.int_bits(ty) {
             _ if ty.is_vector() => ty,
             Some(1) if self.opcode.short_name().contains("Logical") => ty,
-            Some(8 | 16) if self.has_extended_types(b) => ty,
+            Some(8 | 16) if self.has_extended_types() => ty,
             Some(..=32) => Type::I32,
             Some(..=64) => Type::I64,
             _ => ty,
