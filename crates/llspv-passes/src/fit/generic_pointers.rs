@@ -19,11 +19,12 @@ use llspv_grammar::{Capability, Class, Opcode, Workarounds};
 use llspv_ir::analysis::PointerTracer;
 use llspv_ir::{
     AddressSpace, Body, CastOp, Const, ConstKind, Edit, Error, FuncId, IdMap, Inst, Kinds, Module, Op,
-    Result, TiVec, Type, TypeKind, Value, ValueFlags,
+    Result, TiVec, Type, TypeKind, Value,
 };
 
 use super::spaces::tags::Tags;
 use super::spaces::{self, Spaces, Uncertain, fence_of, forget_promises};
+use crate::legalise::functions::by_value;
 use crate::legalise::functions::signatures::retype_params;
 use crate::legalise::used_constants::used_constants;
 use crate::{Changed, Invariants, Pass, Session};
@@ -134,10 +135,8 @@ fn remove_idle_casts(module: &mut Module) {
 
 /// The type that is passed by value through a generic parameter.
 fn copied_type(module: &Module, id: FuncId, index: usize) -> Option<Type> {
-    let attributes = module.attributes(module.functions[id].attributes).param(index);
-    let is_copied = attributes.flags.contains(ValueFlags::BY_VALUE)
-        && is_generic(module, *module.signature(id).params.get(index)?);
-    attributes.pointee.filter(|_| is_copied)
+    let param = *module.signature(id).params.get(index)?;
+    by_value::copied_type(module, id, index).filter(|_| is_generic(module, param))
 }
 
 /// A driver cannot copy through a tag, so the caller makes the copy of an argument that is passed by value.
@@ -146,15 +145,7 @@ fn copy_arguments(module: &Module, body: &mut Body) -> Result<()> {
         let Some(callee) = b.body.callee(module, inst) else { return Ok(Edit::Keep) };
         for index in 0..b.body.operands(inst).len() - 1 {
             let Some(ty) = copied_type(module, callee, index) else { continue };
-            let stated = module.attributes(module.functions[callee].attributes).param(index).align;
-            let source = stated.unwrap_or(module.align_of(ty));
-            let target = source.max(module.align_of(ty));
-            let (copy, bytes) = (b.local(ty, target), b.int(module.size_type(), module.size_of(ty)));
-            b.push(
-                Op::MemCopy { target, source },
-                Type::VOID,
-                &[copy, b.body.operands(inst)[index + 1], bytes],
-            );
+            let copy = by_value::copy_argument(b, inst, callee, index, ty);
             let argument = b.move_to_space(copy, AddressSpace::GENERIC);
             b.body.operands_mut(inst)[index + 1] = argument;
         }

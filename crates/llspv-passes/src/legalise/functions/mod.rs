@@ -1,5 +1,6 @@
 //! Signatures, calls and returns.
 
+pub(crate) mod by_value;
 pub mod calls;
 mod carriers;
 pub mod function_addresses;

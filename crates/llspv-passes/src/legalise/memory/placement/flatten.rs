@@ -6,8 +6,9 @@
 //! ```
 
 use llspv_grammar::Opcode;
-use llspv_ir::{AddressSpace, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, ValueFlags};
+use llspv_ir::{AddressSpace, Body, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, ValueFlags};
 
+use crate::legalise::functions::by_value;
 use crate::legalise::functions::signatures::retype_params;
 
 pub fn run(module: &mut Module) -> Result<()> {
@@ -22,7 +23,26 @@ pub fn run(module: &mut Module) -> Result<()> {
         }
         _ => None,
     });
-    old.into_iter().try_for_each(|(id, ty, space)| restore_what_is_private(module, id, ty, space))
+    old.into_iter().try_for_each(|(id, ty, space)| restore_what_is_private(module, id, ty, space))?;
+    module.for_each_body(|module, _, body| copy_arguments(module, body))
+}
+
+/// A parameter that is passed by value is private, and its argument may be anywhere.
+fn copy_arguments(module: &Module, body: &mut Body) -> Result<()> {
+    body.rewrite(module, |b, call| {
+        let Some(callee) = b.body.callee(module, call) else { return Ok(Edit::Keep) };
+        let params = module.signature(callee).params.iter().enumerate();
+        for ((index, &param), &argument) in params.zip(&b.operands(call)[1..]) {
+            let is_variable = argument.as_inst().is_some_and(|it| matches!(b.body[it].op, Op::Alloca { .. }));
+            if let Some(ty) = by_value::copied_type(module, callee, index)
+                && module.types.space(param) == Some(AddressSpace::PRIVATE)
+                && !is_variable
+            {
+                b.body.operands_mut(call)[index + 1] = by_value::copy_argument(b, call, callee, index, ty);
+            }
+        }
+        Ok(Edit::Keep)
+    })
 }
 
 fn refuse_indirect_calls(module: &Module) -> Result<()> {
