@@ -68,6 +68,8 @@ bitflags! {
         const NO_INTEGERS_FROM_NULL = 1 << 17;
         /// A pointer or a qualifier in debug information must have a base type.
         const NO_VOID_DEBUG_TYPES = 1 << 18;
+        /// The address of a load must not be a constant null.
+        const NO_LOADS_FROM_NULL = 1 << 19;
     }
 
     /// Memory scopes. Each has the bit of its number in SPIR-V, where a lower one is wider.

@@ -14,6 +14,7 @@ pub mod irreducible_flow;
 pub mod lane_addresses;
 pub mod local_addresses;
 pub mod null_addresses;
+pub mod null_loads;
 mod pieces;
 pub mod printf;
 pub mod private_memory;

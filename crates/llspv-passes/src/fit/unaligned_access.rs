@@ -7,7 +7,8 @@
 //! ```
 //!
 //! A vector is naturally aligned to its whole size, and an aggregate if all its members are. A driver may copy memory in
-//! 32-bit words whatever alignment is stated, so a copy that has less becomes a loop.
+//! 32-bit words whatever alignment is stated, so a copy that has less becomes a loop. So does one that may be of a whole
+//! packed struct, since Rusticl copies that member by member, as if each were aligned.
 
 use llspv_grammar::{Features, Workarounds};
 use llspv_ir::{Access, AddressSpace, Align, Body, Builder, Edit, Inst, Module, Op, Result, Type};
@@ -23,6 +24,8 @@ pub const PASS: Pass =
     Pass { name: "unaligned-access", needs: Invariants::LEGAL_BODIES, leaves: Invariants::NONE, run };
 
 const WORD: Align = Align::from_log2(2);
+/// Of the alignment of a `long16`.
+const WIDEST_LOG2: u32 = 7;
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let is_at_risk: fn(&Module, &Body, Inst) -> bool = if !session.profile.has(Features::UNALIGNED_ACCESS) {
@@ -32,8 +35,9 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     } else {
         return Ok(Changed::No);
     };
+    let packed = packed_types(module);
     let is_concerned = |alignments: &mut Alignments, module: &Module, body: &Body, inst| {
-        is_at_risk(module, body, inst) && alignments.is_unaligned(module, body, inst)
+        is_at_risk(module, body, inst) && alignments.is_unaligned(module, body, inst, &packed)
     };
     module.for_each_body_in_parallel(Alignments::default, |alignments, module, _, body| {
         if !body.any(|inst| is_concerned(alignments, module, body, inst)) {
@@ -42,7 +46,7 @@ fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
         body.rewrite(module, |b, inst| match b.body[inst].op {
             _ if !is_concerned(alignments, module, b.body, inst) => Ok(Edit::Keep),
             Op::MemCopy { target, source } => {
-                copy_by_words(b, inst, target.min(source));
+                copy_by_words(b, inst, target.min(source).min(Align::EIGHT));
                 Ok(Edit::Remove)
             }
             _ => take_apart(b, inst, |ty, align| alignments.is_natural(module, ty, align)),
@@ -57,16 +61,41 @@ fn is_generic_and_below_a_word(module: &Module, body: &Body, inst: Inst) -> bool
         && module.types.space(body.type_of(module, body.operands(inst)[0])) == Some(AddressSpace::GENERIC)
 }
 
+/// By size, the least alignment that makes every member natural, in each type that packing lets have less. `None` if no
+/// alignment does.
+type PackedTypes = FxHashMap<u64, Option<Align>>;
+
+fn packed_types(module: &Module) -> PackedTypes {
+    let (mut alignments, mut packed) = (Alignments::default(), PackedTypes::default());
+    if !module.types.ids().any(|ty| module.types.as_struct(ty).is_some_and(|made| made.is_packed())) {
+        return packed;
+    }
+    for ty in module.types.ids().filter(|&ty| module.types.is_aggregate(ty)) {
+        if !alignments.is_natural(module, ty, module.align_of(ty)) {
+            let least = (0..=WIDEST_LOG2)
+                .map(Align::from_log2)
+                .find(|&align| alignments.is_natural(module, ty, align));
+            let known = packed.entry(module.size_of(ty)).or_insert(least);
+            *known = known.zip(least).map(|(one, other)| one.max(other));
+        }
+    }
+    packed
+}
+
 /// Whether an aggregate is naturally aligned at an address of some alignment.
 #[derive(Default)]
 struct Alignments(FxHashMap<(Type, Align), bool>);
 
 impl Alignments {
-    fn is_unaligned(&mut self, module: &Module, body: &Body, inst: Inst) -> bool {
+    fn is_unaligned(&mut self, module: &Module, body: &Body, inst: Inst, packed: &PackedTypes) -> bool {
         let (ty, access) = match (body[inst].op, body.operands(inst)) {
             (Op::Load(access), _) => (body[inst].ty, access),
             (Op::Store(access), &[_, value]) => (body.type_of(module, value), access),
-            (Op::MemCopy { target, source }, _) => return target.min(source) < WORD,
+            (Op::MemCopy { target, source }, &[_, _, bytes]) => {
+                let bytes = bytes.as_const().and_then(|bytes| module.as_int(bytes));
+                let least = bytes.and_then(|bytes| packed.get(&bytes)).copied().unwrap_or(Some(WORD));
+                return least.is_none_or(|least| target.min(source) < least.max(WORD));
+            }
             _ => return false,
         };
         !self.is_natural(module, ty, access.align.unwrap_or_else(|| module.align_of(ty)))

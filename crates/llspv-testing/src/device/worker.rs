@@ -18,7 +18,7 @@ use super::{Host, Launch, Place, WORDS_LABEL, host, parse_words, print_words};
 
 pub(super) const FLAG: &str = "--run-kernels";
 /// For each module.
-const MOST_TIME: Duration = Duration::from_secs(60);
+const MOST_TIME: Duration = Duration::from_secs(30);
 
 /// Runs modules as [`Launch::new`] does.
 pub struct Worker {

@@ -62,6 +62,7 @@ pub const PASSES: &[&Pass] = &[
     &fit::volatile_aggregates::PASS,
     &fit::unaligned_access::PASS,
     &fit::null_addresses::PASS,
+    &fit::null_loads::PASS,
     &fit::private_memory::PASS,
     &fit::lane_addresses::PASS,
     &fit::punned_vectors::PASS,
