@@ -90,7 +90,10 @@ pub fn can_be_passed(module: &Module, a: Type, b: Type) -> bool {
             let is_sampler = module.strings[handle.name] == "spirv.Sampler";
             [a, b].iter().any(|&ty| types.is_pointer(ty) || (is_sampler && ty == Type::I32))
         }
-        (None, None) => types.has_spirv_cast(a, b) || are_alike(module, a, b),
+        (None, None) => {
+            (types.is_pointer(a) && types.is_pointer(b) && types.has_spirv_cast(a, b))
+                || are_alike(module, a, b)
+        }
     }
 }
 
