@@ -48,6 +48,7 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
     annotations::recognise(module)?;
     metadata::kernels::mark_listed(module);
     metadata::arguments::check_size(module)?;
+    forward::refuse_defined_intrinsics(module)?;
     handle_structs::to_target_types(module);
     recovery::run(module)?;
     handle_structs::default_to_read_only(module);
@@ -61,6 +62,7 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
 
 /// As [`recognise`], for a module that was lifted from SPIR-V. Some producers leave builtins as imports.
 pub fn recognise_lifted(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
+    friendly::lifted::check(module)?;
     if options.keep_constructor_lists {
         metadata::constructors::put_in_lists(module);
     }

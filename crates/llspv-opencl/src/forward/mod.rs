@@ -5,7 +5,8 @@ pub(crate) mod variables;
 
 use bstr::ByteSlice;
 use llspv_ir::{
-    Body, Builder, Edit, FuncId, Inst, Kinds, Module, Op, Operands, Result, TiVec, Type, Value, ValueFlags,
+    Body, Builder, Edit, Error, FuncId, Inst, Kinds, Module, Op, Operands, Result, TiVec, Type, Value,
+    ValueFlags,
 };
 use smallvec::SmallVec;
 
@@ -90,6 +91,17 @@ pub(crate) fn calls(module: &mut Module) -> Result<()> {
             lower_body(module, body, &callees).map_err(|error| module.blame(id, error))
         };
         llspv_ir::parallel::map(bodies, || (), work).map(drop)
+    })
+}
+
+/// LLVM allows no such definition, and no driver that is built on it could read one back.
+pub(crate) fn refuse_defined_intrinsics(module: &Module) -> Result<()> {
+    let keeps_name =
+        |&id: &FuncId| module.functions[id].is_kernel() || !module.functions[id].linkage.is_local();
+    let mut defined = module.bodies().map(|(id, _)| id).filter(keeps_name);
+    defined.find(|&id| module.function_name(id).starts_with(b"llvm.")).map_or(Ok(()), |id| {
+        Err(module
+            .blame(id, Error::invalid("only an intrinsic's name may start with `llvm.`, and it has no body")))
     })
 }
 

@@ -2,6 +2,7 @@
 //! instruction and takes its operands, so the grammar is their table. Only what the two type systems
 //! disagree on is listed: booleans, which C++ has as bytes in vectors, pointees and signedness.
 
+pub(crate) mod lifted;
 mod lower;
 mod signature;
 mod spell;

@@ -53,9 +53,9 @@ pub(super) fn check_types(b: &Builder, opcode: Opcode, result: Type, values: &[V
     opcode.operands().iter().zip(values).all(is_sound)
         && (takes_bfloat(opcode) || !operands.iter().chain([&result]).any(is_bfloat))
         && match opcode.class() {
-            Class::Arithmetic | Class::Bit => call.arithmetic(&operands),
-            Class::RelationalAndLogical => call.relation(&operands),
-            Class::Conversion => call.conversion(&operands),
+            Class::Arithmetic | Class::Bit | Class::RelationalAndLogical | Class::Conversion => {
+                check_computation(b, opcode, result, values)
+            }
             Class::Composite => call.composite(&operands),
             Class::Memory => call.memory(&operands),
             Class::Atomic => atomics::fits(b, opcode, result, values),
@@ -64,6 +64,17 @@ pub(super) fn check_types(b: &Builder, opcode: Opcode, result: Type, values: &[V
             Class::Pipe | Class::DeviceSideEnqueue => call.pipe_or_event(&operands),
             _ => call.other(&operands),
         }
+}
+
+/// For arithmetic, a comparison or a conversion, on any type of number.
+pub(super) fn check_computation(b: &Builder, opcode: Opcode, result: Type, values: &[Value]) -> bool {
+    let operands: SmallVec<[Type; 8]> = values.iter().map(|&value| b.type_of(value)).collect();
+    let call = Signature { b, module: b.module, types: &b.module.types, opcode, result, values };
+    match opcode.class() {
+        Class::RelationalAndLogical => call.relation(&operands),
+        Class::Conversion => call.conversion(&operands),
+        _ => call.arithmetic(&operands),
+    }
 }
 
 /// The rules, by the sections of the specification.
