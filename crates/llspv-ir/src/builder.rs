@@ -156,6 +156,12 @@ impl Builder<'_> {
         self.push(Op::Select, self.type_of(if_true), &[condition, if_true, if_false])
     }
 
+    /// `x` if it stands in that relation to `y`, and otherwise `y`.
+    pub fn keep_if(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value {
+        let holds = self.icmp(predicate, x, y);
+        self.select(holds, x, y)
+    }
+
     /// A cast, or `value` itself if it has the type already.
     #[inline]
     pub fn cast(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
@@ -363,6 +369,11 @@ impl Builder<'_> {
     pub fn ret(&mut self, value: Option<Value>) {
         self.push(Op::Return, Type::VOID, value.as_slice());
     }
+
+    /// Returns what a call gave, which may be nothing.
+    pub fn ret_result(&mut self, call: Value) {
+        self.ret((self.type_of(call) != Type::VOID).then_some(call));
+    }
 }
 
 impl Module {
@@ -408,7 +419,7 @@ impl Module {
     /// The type of the part of `ty` that `indices` lead to; `None` if they do not fit it.
     pub fn indexed_type(&self, ty: Type, indices: &[impl Into<Value> + Copy]) -> Option<Type> {
         indices.iter().try_fold(ty, |ty, &index| match ty.is_struct() {
-            true => self.types.member(ty, self.as_int(self.as_splat(index.into().as_const()?)?)?),
+            true => self.types.member(ty, self.as_splat_int(index.into())?),
             false => self.types.member(ty, 0),
         })
     }

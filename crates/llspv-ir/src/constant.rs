@@ -245,6 +245,12 @@ impl Module {
         }
     }
 
+    /// The number that an integer constant is, or that every lane of one is.
+    #[inline]
+    pub fn as_splat_int(&self, value: Value) -> Option<u64> {
+        self.as_int(self.as_splat(value.as_const()?)?)
+    }
+
     #[inline]
     pub fn as_function(&self, constant: Const) -> Option<FuncId> {
         match self.constant(constant).kind {

@@ -318,6 +318,14 @@ impl Types {
         }
     }
 
+    /// `ty`, but with no pointee if it is a pointer.
+    pub fn without_pointee(&self, ty: Type) -> Type {
+        match self[ty] {
+            TypeKind::Pointer { space, .. } => self.pointer(space),
+            _ => ty,
+        }
+    }
+
     /// What a pointer type points to. `None` for all else, vectors of pointers included.
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<Type> {

@@ -1,8 +1,6 @@
 //! Functions that only pass their arguments on to another.
 
-use crate::{
-    Body, Builder, CallingConvention, FuncId, Inst, Kinds, Linkage, Module, Op, Operands, Result, Type,
-};
+use crate::{Body, Builder, CallingConvention, FuncId, Inst, Kinds, Linkage, Module, Op, Operands, Result};
 use rustc_hash::FxHashMap;
 
 /// Neither SPIR-V nor recent LLVM lets a kernel be called. One that is gives its body to a function, which its callers
@@ -75,7 +73,7 @@ pub fn forwarding_body(module: &Module, callee: FuncId) -> Body {
     let mut b = Builder::new(module, &mut body);
     b.pos = module.functions[callee].pos;
     let result = b.call(callee, &arguments);
-    b.ret((signature.result != Type::VOID).then_some(result));
+    b.ret_result(result);
     drop(b);
     body
 }

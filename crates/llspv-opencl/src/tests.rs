@@ -79,7 +79,7 @@ fn add_user(
     let values: Vec<Value> = body.params().zip(&signature.params).map(value).collect();
     let mut b = Builder::new(module, &mut body);
     let result = make(&mut b, &values);
-    b.ret((signature.result != Type::VOID).then_some(result));
+    b.ret_result(result);
     drop(b);
     module.set_body(id, body);
 }

@@ -16,8 +16,8 @@ use llspv_ir::BinaryOp::{self, Add, And, Mul, Or, Sub, Xor};
 use llspv_ir::IntPredicate::{Eq, Sgt, Slt, Ugt, Ult};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{
-    AddressSpace, Attributes, Body, Builder, Edit, FuncId, FunctionFlags, Inst, IntPredicate, Linkage,
-    Module, Op, Result, Type, Value,
+    AddressSpace, Attributes, Body, Builder, Edit, FuncId, FunctionFlags, Inst, Linkage, Module, Op, Result,
+    Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -120,21 +120,16 @@ fn combine(b: &mut Builder, opcode: Opcode, x: Value, y: Value) -> Value {
         GroupFAdd => b.binary(BinaryOp::FAdd, x, y),
         GroupIMulKHR => b.binary(Mul, x, y),
         GroupFMulKHR => b.binary(BinaryOp::FMul, x, y),
-        GroupSMin => first_if(b, Slt, x, y),
-        GroupSMax => first_if(b, Sgt, x, y),
-        GroupUMin => first_if(b, Ult, x, y),
-        GroupUMax => first_if(b, Ugt, x, y),
+        GroupSMin => b.keep_if(Slt, x, y),
+        GroupSMax => b.keep_if(Sgt, x, y),
+        GroupUMin => b.keep_if(Ult, x, y),
+        GroupUMax => b.keep_if(Ugt, x, y),
         GroupFMin => b.opencl(OpenClStd::Fmin, b.type_of(x), &[x, y]),
         GroupFMax => b.opencl(OpenClStd::Fmax, b.type_of(x), &[x, y]),
         GroupAll | GroupBitwiseAndKHR | GroupLogicalAndKHR => b.binary(And, x, y),
         GroupAny | GroupBitwiseOrKHR | GroupLogicalOrKHR => b.binary(Or, x, y),
         _ => b.binary(Xor, x, y),
     }
-}
-
-fn first_if(b: &mut Builder, predicate: IntPredicate, x: Value, y: Value) -> Value {
-    let holds = b.icmp(predicate, x, y);
-    b.select(holds, x, y)
 }
 
 /// The functions and arrays made so far, by scalar type.
@@ -296,7 +291,7 @@ impl Exchange {
         let identity = identity(b.module, opcode, self.ty).expect("the opcode combines such values");
         let [_, total, scanned] = repeat(b, [b.i32(0), identity, identity], |b, [start, before, scanned]| {
             let (place, rest) = (b.binary(Sub, id, start), b.binary(Sub, size, start));
-            let count = first_if(b, Ult, rest, b.int(Type::I32, CHUNK));
+            let count = b.keep_if(Ult, rest, b.int(Type::I32, CHUNK));
             let is_in_chunk = b.icmp(Ult, place, count);
             self.write_if(b, is_in_chunk, place, value);
             self.barrier(b);
@@ -324,7 +319,7 @@ impl Exchange {
         let has_row = b.icmp(Ult, first, count);
         if_then(b, has_row, [], |b| {
             let rest = b.binary(Sub, count, first);
-            let length = first_if(b, Ult, rest, b.int(Type::I32, ROW));
+            let length = b.keep_if(Ult, rest, b.int(Type::I32, ROW));
             let steps = b.binary_int(Sub, length, 1);
             for_each_index(b, steps, |b, step| {
                 let previous = b.binary(Add, first, step);
@@ -343,7 +338,7 @@ impl Exchange {
         let [result] = if_then(b, any, [before], |b| {
             let [_, result] = repeat(b, [b.i32(0), before], |b, [first, so_far]| {
                 let next = b.binary_int(Add, first, ROW);
-                let end = first_if(b, Ult, next, length);
+                let end = b.keep_if(Ult, next, length);
                 let last = b.binary_int(Sub, end, 1);
                 let row = self.read(b, last);
                 let combined = combine(b, opcode, so_far, row);

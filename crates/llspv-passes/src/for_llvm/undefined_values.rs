@@ -117,7 +117,7 @@ fn fits_integer(module: &Module, body: &Body, float: Value, ty: Type, is_signed:
 /// Whether each lane of an integer is provably less than `limit`, as an unsigned number.
 #[inline(always)]
 fn is_below(module: &Module, body: &Body, value: Value, limit: u32) -> bool {
-    if let Some(known) = value.as_const().and_then(|it| module.as_int(module.as_splat(it)?)) {
+    if let Some(known) = module.as_splat_int(value) {
         return known < limit.into();
     }
     is_bounded(module, body, value, limit)

@@ -62,7 +62,7 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
             (Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr), &[_, amount]) => {
                 let ty = b.body[inst].ty;
                 let bits = u64::from(cx.module.types.int_bits(ty).unwrap_or(1));
-                b.body.operands_mut(inst)[1] = if is_below(cx.module, amount, bits) {
+                b.body.operands_mut(inst)[1] = if cx.module.as_splat_int(amount).is_some_and(|it| it < bits) {
                     amount
                 } else if bits.is_power_of_two() {
                     b.binary_int(BinaryOp::And, amount, bits - 1)
@@ -140,11 +140,6 @@ fn sources_of_freezes(body: &Body) -> Derivations {
         let computed = value.as_inst().filter(|&inst| only_computes(body[inst].op));
         computed.map_or(&[][..], |inst| body.operands(inst)).iter().copied()
     })
-}
-
-fn is_below(module: &Module, value: Value, limit: u64) -> bool {
-    let known = value.as_const().and_then(|constant| module.as_int(module.as_splat(constant)?));
-    known.is_some_and(|known| known < limit)
 }
 
 /// Replaces `undef` and `poison` in constants by zero, at any depth.

@@ -62,14 +62,8 @@ fn is_long_call(module: &Module, body: &Body, inst: Inst) -> bool {
 
 /// The struct for values of these types. Its pointers have no pointees, on which two modules might disagree.
 fn struct_of(module: &Module, types: impl Iterator<Item = Type>) -> Type {
-    let member = |ty| {
-        module
-            .types
-            .space(ty)
-            .filter(|_| module.types.is_pointer(ty))
-            .map_or(ty, |space| module.types.pointer(space))
-    };
-    module.types.literal_struct(&types.map(member).collect::<Vec<_>>(), false)
+    let members: Vec<Type> = types.map(|ty| module.types.without_pointee(ty)).collect();
+    module.types.literal_struct(&members, false)
 }
 
 /// Drops `readnone` too: the function now reads memory if a parameter that went into the struct was `byval`.

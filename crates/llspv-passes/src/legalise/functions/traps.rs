@@ -197,18 +197,15 @@ fn guarding_body(module: &mut Module, id: FuncId, flagged: FuncId) -> Body {
             ([], b.icmp_int(IntPredicate::Ne, trapped.into(), 0))
         });
     }
-    b.ret((signature.result != Type::VOID).then_some(result));
+    b.ret_result(result);
     drop(b);
     body
 }
 
 /// The type of a function with this result and these parameters, whatever its pointers point to.
 fn plain_signature(module: &Module, parts: impl Iterator<Item = Type>) -> Type {
-    let types = &module.types;
-    let plain =
-        |ty| types.space(ty).filter(|_| types.is_pointer(ty)).map_or(ty, |space| types.pointer(space));
-    let parts: Vec<Type> = parts.map(plain).collect();
-    types.function(parts[0], &parts[1..], false)
+    let parts: Vec<Type> = parts.map(|ty| module.types.without_pointee(ty)).collect();
+    module.types.function(parts[0], &parts[1..], false)
 }
 
 #[derive(Default)]
@@ -286,11 +283,11 @@ impl Unwinding {
             b.branch(is_this, this, next);
             b.start_block(this);
             let returned = b.call(self.flagged.get(candidate)?, &[arguments, &[flag]].concat());
-            b.ret((result != Type::VOID).then_some(returned));
+            b.ret_result(returned);
             b.start_block(next);
         }
         let returned = b.push(op, result, &[&[pointer], arguments].concat());
-        b.ret((result != Type::VOID).then_some(returned));
+        b.ret_result(returned);
         drop(b);
         let id = module.add_function(
             module.strings.intern("dispatch"),

@@ -9,7 +9,7 @@ use llspv_grammar::OpenClStd;
 use llspv_ir::BinaryOp::{Add, And, LShr, Or, Shl, Sub, URem, Xor};
 use llspv_ir::{Builder, IntPredicate, Intrinsic, Value};
 
-use super::{is_native, known, width, with_width};
+use super::{is_native, width, with_width};
 use crate::legalise::type_facts::rounded_width;
 use crate::legalise::types::bitcasts::regroup;
 
@@ -107,20 +107,22 @@ fn funnel_shift(b: &mut Builder, op: llspv_ir::BinaryOp, main: Value, other: Val
         let left = if op == Shl { amount } else { b.binary(Sub, b.null(ty), amount) };
         return b.opencl(OpenClStd::Rotate, ty, &[main, left]);
     }
-    let (moved, fill) = match known(b, amount).or((bits == 1).then_some(0)).map(|amount| amount % bits) {
-        Some(0) => return main,
-        Some(amount) => (b.binary_int(op, main, amount), b.binary_int(back, other, bits - amount)),
-        None => {
-            let amount = if bits.is_power_of_two() {
-                b.binary_int(And, amount, bits - 1)
-            } else {
-                b.binary_int(URem, amount, bits)
-            };
-            // In two steps, since an amount of zero would make one step of the full width.
-            let (started, rest) = (b.binary_int(back, other, 1), b.binary(Sub, b.int(ty, bits - 1), amount));
-            (b.binary(op, main, amount), b.binary(back, started, rest))
-        }
-    };
+    let (moved, fill) =
+        match b.module.as_splat_int(amount).or((bits == 1).then_some(0)).map(|amount| amount % bits) {
+            Some(0) => return main,
+            Some(amount) => (b.binary_int(op, main, amount), b.binary_int(back, other, bits - amount)),
+            None => {
+                let amount = if bits.is_power_of_two() {
+                    b.binary_int(And, amount, bits - 1)
+                } else {
+                    b.binary_int(URem, amount, bits)
+                };
+                // In two steps, since an amount of zero would make one step of the full width.
+                let (started, rest) =
+                    (b.binary_int(back, other, 1), b.binary(Sub, b.int(ty, bits - 1), amount));
+                (b.binary(op, main, amount), b.binary(back, started, rest))
+            }
+        };
     b.binary(Or, moved, fill)
 }
 

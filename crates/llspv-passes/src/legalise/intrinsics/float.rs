@@ -12,7 +12,7 @@ use llspv_ir::{
 };
 
 use super::integer::{Sign, clamp_to};
-use super::{is_native, known, width};
+use super::{is_native, width};
 use crate::legalise::context::{Context, in_place_of};
 use crate::legalise::type_facts::is_native_length;
 use crate::legalise::types::bitcasts::to_bits;
@@ -78,7 +78,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst, intrinsic: Intrinsic) -> 
             let half = b.bitcast(x, Type::HALF);
             b.cast(CastOp::FpExt, half, ty)
         }
-        IsFpClass => is_in_classes(b, x, known(b, operands[1])?)?,
+        IsFpClass => is_in_classes(b, x, b.module.as_splat_int(operands[1])?)?,
         MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => {
             extreme(b, intrinsic, b.body[inst].flags, x, *operands.get(1)?)?
         }

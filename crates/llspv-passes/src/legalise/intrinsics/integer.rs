@@ -8,7 +8,7 @@
 use llspv_grammar::OpenClStd;
 use llspv_ir::{BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Type, Value};
 
-use super::{is_native, known, width, with_width};
+use super::{is_native, width, with_width};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sign {
@@ -52,14 +52,15 @@ pub fn lower(b: &mut Builder, intrinsic: Intrinsic, ty: Type, operands: &[Value]
         let parts = checked(b, op, sign, x, y);
         b.compose(ty, &parts)
     };
-    let scale = operands.get(2).and_then(|&scale| known(b, scale)).filter(|&scale| scale <= width(b, x));
+    let scale =
+        operands.get(2).and_then(|&scale| b.module.as_splat_int(scale)).filter(|&scale| scale <= width(b, x));
     Some(match intrinsic {
         Abs => {
             let negated = b.binary(Sub, b.null(ty), x);
-            keep_if(b, IntPredicate::Sgt, x, negated)
+            b.keep_if(IntPredicate::Sgt, x, negated)
         }
-        SMax | UMax => keep_if(b, sign.pick(IntPredicate::Sgt, IntPredicate::Ugt), x, y),
-        SMin | UMin => keep_if(b, sign.pick(IntPredicate::Slt, IntPredicate::Ult), x, y),
+        SMax | UMax => b.keep_if(sign.pick(IntPredicate::Sgt, IntPredicate::Ugt), x, y),
+        SMin | UMin => b.keep_if(sign.pick(IntPredicate::Slt, IntPredicate::Ult), x, y),
         SCmp | UCmp => three_way(b, sign, x, y, ty),
         SAddWithOverflow | UAddWithOverflow => pair(b, Add),
         SSubWithOverflow | USubWithOverflow => pair(b, Sub),
@@ -97,18 +98,12 @@ fn opencl_equivalent(intrinsic: Intrinsic) -> Option<OpenClStd> {
     })
 }
 
-/// `x` if it stands in that relation to `y`, and otherwise `y`.
-pub fn keep_if(b: &mut Builder, predicate: IntPredicate, x: Value, y: Value) -> Value {
-    let holds = b.icmp(predicate, x, y);
-    b.select(holds, x, y)
-}
-
 /// `value`, brought into the range of the narrower type `ty`.
 pub fn clamp_to(b: &mut Builder, sign: Sign, value: Value, ty: Type) -> Value {
     let wide = b.type_of(value);
     let [least, greatest] = sign.range(b, ty).map(|bound| sign.extend(b, bound, wide));
-    let value = keep_if(b, sign.pick(IntPredicate::Slt, IntPredicate::Ult), value, greatest);
-    if sign == Sign::Signed { keep_if(b, IntPredicate::Sgt, value, least) } else { value }
+    let value = b.keep_if(sign.pick(IntPredicate::Slt, IntPredicate::Ult), value, greatest);
+    if sign == Sign::Signed { b.keep_if(IntPredicate::Sgt, value, least) } else { value }
 }
 
 fn three_way(b: &mut Builder, sign: Sign, x: Value, y: Value, ty: Type) -> Value {

@@ -137,11 +137,6 @@ fn with_width(b: &Builder, ty: Type, bits: u64) -> Type {
     b.module.types.shaped_like(ty, b.module.types.int(bits as u32))
 }
 
-/// The value of an integer constant, or of every lane of one.
-fn known(b: &Builder, value: Value) -> Option<u64> {
-    b.module.as_int(b.module.as_splat(value.as_const()?)?)
-}
-
 /// Whether `llvm.is.constant` holds: LLVM counts numbers and null, but not the address of a global.
 fn is_manifest(b: &Builder, value: Value) -> bool {
     use ConstKind::{Float, Int, Null, Wide};

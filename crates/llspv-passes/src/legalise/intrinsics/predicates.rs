@@ -9,7 +9,6 @@
 
 use llspv_ir::{BinaryOp, Builder, IntPredicate, Op, Result, Type, Value};
 
-use super::integer::keep_if;
 use super::width;
 use crate::legalise::context::Context;
 use crate::legalise::types::vectors::{from_lanes, lanes_of};
@@ -34,13 +33,13 @@ fn at_most(b: &mut Builder, count: Value, limit: u32) -> Value {
         return b.int(Type::I32, known.min(limit.into()));
     }
     let count = if width(b, count) < 32 { b.zext_or_trunc(count, Type::I32) } else { count };
-    let lesser = keep_if(b, IntPredicate::Ult, count, b.int(b.type_of(count), limit.into()));
+    let lesser = b.keep_if(IntPredicate::Ult, count, b.int(b.type_of(count), limit.into()));
     b.zext_or_trunc(lesser, Type::I32)
 }
 
 /// The lanes whose number, added to `base` without wrapping, is below `end`.
 pub fn active_lanes(b: &mut Builder, base: Value, end: Value, ty: Type) -> Value {
-    let end = keep_if(b, IntPredicate::Ugt, end, base);
+    let end = b.keep_if(IntPredicate::Ugt, end, base);
     let count = b.binary(BinaryOp::Sub, end, base);
     lanes_below(b, count, ty)
 }

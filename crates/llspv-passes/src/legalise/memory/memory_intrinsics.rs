@@ -65,17 +65,22 @@ fn word_at(b: &mut Builder, region: Region, word: Type, index: Value) -> (Value,
     (pointer, Access::plain(Some(region.align.at_offset(offset))))
 }
 
-fn set(b: &mut Builder, inst: Inst, region: Region, byte: Value, length: Value) {
-    const EVERY_BYTE: u64 = u64::MAX / 0xff;
-    let (word, count) = words(b, length, region.align);
-    let value = match b.as_int(byte) {
-        Some(known) => b.int(word, known * EVERY_BYTE),
+/// An integer of type `word` that has `byte` in each of its bytes.
+pub fn in_every_byte(b: &mut Builder, byte: Value, word: Type) -> Value {
+    const ONES: u64 = u64::MAX / 0xff;
+    match b.as_int(byte) {
+        Some(known) => b.int(word, known.wrapping_mul(ONES)),
         None if word == Type::I8 => byte,
         None => {
             let low = b.zext_or_trunc(byte, word);
-            b.binary_int(BinaryOp::Mul, low, EVERY_BYTE)
+            b.binary_int(BinaryOp::Mul, low, ONES)
         }
-    };
+    }
+}
+
+fn set(b: &mut Builder, inst: Inst, region: Region, byte: Value, length: Value) {
+    let (word, count) = words(b, length, region.align);
+    let value = in_every_byte(b, byte, word);
     let store = |b: &mut Builder, index| {
         let (pointer, access) = word_at(b, region, word, index);
         in_place_of(b, inst, Op::Store(access), Type::VOID, &[pointer, value]);
@@ -108,12 +113,8 @@ fn shift(b: &mut Builder, inst: Inst, to: Region, from: Region, length: Value) {
         copy(b, inst, buffer, from, length);
         return copy(b, inst, to, buffer, length);
     }
-    let upwards = is_below(b, to.start, from.start);
     let (word, count) = words(b, length, to.align.min(from.align));
-    let last = b.binary_int(BinaryOp::Sub, count, 1);
-    for_each_index(b, count, |b, step| {
-        let from_the_end = b.binary(BinaryOp::Sub, last, step);
-        let index = b.select(upwards, step, from_the_end);
+    for_each_moved(b, [to.start, from.start], count, |b, index| {
         let (pointer, access) = word_at(b, from, word, index);
         let value = in_place_of(b, inst, Op::Load(access), word, &[pointer]);
         let (pointer, access) = word_at(b, to, word, index);
@@ -121,8 +122,23 @@ fn shift(b: &mut Builder, inst: Inst, to: Region, from: Region, length: Value) {
     });
 }
 
-/// Whether `first` is the lower address. A move to a lower address must go upwards, and any other downwards.
-pub fn is_below(b: &mut Builder, first: Value, second: Value) -> Value {
+/// Runs `step` for each index below `count`, in an order that reads each element before it is overwritten: upwards for a
+/// move to a lower address, and otherwise downwards.
+pub fn for_each_moved(
+    b: &mut Builder,
+    [to, from]: [Value; 2],
+    count: Value,
+    step: impl FnOnce(&mut Builder, Value),
+) {
+    let (upwards, last) = (is_below(b, to, from), b.binary_int(BinaryOp::Sub, count, 1));
+    for_each_index(b, count, |b, turn| {
+        let from_the_end = b.binary(BinaryOp::Sub, last, turn);
+        let index = b.select(upwards, turn, from_the_end);
+        step(b, index);
+    });
+}
+
+fn is_below(b: &mut Builder, first: Value, second: Value) -> Value {
     let spaces = [first, second].map(|pointer| b.space_of(pointer));
     if spaces[0] != spaces[1] && spaces.contains(&AddressSpace::CONSTANT) {
         // Nothing that is written overlaps constant memory, so either answer will do.

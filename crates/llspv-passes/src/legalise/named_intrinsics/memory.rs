@@ -9,7 +9,7 @@ use llspv_ir::{Access, Align, BinaryOp, Builder, Flags, Op, Ordering, SyncScope,
 
 use super::{Call, is_integer, is_pointer};
 use crate::control::for_each_index;
-use crate::legalise::memory::memory_intrinsics::is_below;
+use crate::legalise::memory::memory_intrinsics::{for_each_moved, in_every_byte};
 use crate::legalise::types::vectors::lanes_of;
 
 /// What a lowering gives for a call that has no result.
@@ -52,21 +52,14 @@ pub(super) fn copy_elements(b: &mut Builder, call: &Call) -> Option<Value> {
 
 pub(super) fn move_elements(b: &mut Builder, call: &Call) -> Option<Value> {
     let (element, count, access) = atomic_elements(b, call)?;
-    let (upwards, last) =
-        (is_below(b, call.values[0], call.values[1]), b.binary_int(BinaryOp::Sub, count, 1));
-    for_each_index(b, count, |b, step| {
-        let from_the_end = b.binary(BinaryOp::Sub, last, step);
-        let index = b.select(upwards, step, from_the_end);
-        copy_element(b, call, element, access, index);
-    });
+    let ends = [call.values[0], call.values[1]];
+    for_each_moved(b, ends, count, |b, index| copy_element(b, call, element, access, index));
     done(b)
 }
 
 pub(super) fn set_elements(b: &mut Builder, call: &Call) -> Option<Value> {
-    const EVERY_BYTE: u64 = u64::MAX / 0xff;
     let (element, count, access) = atomic_elements(b, call)?;
-    let byte = b.zext_or_trunc(call.values[1], element);
-    let value = b.binary_int(BinaryOp::Mul, byte, EVERY_BYTE);
+    let value = in_every_byte(b, call.values[1], element);
     fill(b, call.values[0], value, count, access, Flags::empty())
 }
 

@@ -44,10 +44,6 @@ pub fn lower(_: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     }))
 }
 
-fn width(b: &Builder, ty: Type) -> u64 {
-    b.module.bits_of(ty)
-}
-
 /// The absolute value, and whether `value` is negative.
 fn magnitude(b: &mut Builder, value: Value) -> (Value, Value) {
     let negative = b.icmp_int(IntPredicate::Slt, value, 0);
@@ -63,7 +59,7 @@ fn negate_if(b: &mut Builder, condition: Value, value: Value) -> Value {
 fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> [Value; 2] {
     use BinaryOp::{LShr, Or, Shl, Sub};
     let ty = b.type_of(dividend);
-    let bits = width(b, ty);
+    let bits = b.module.bits_of(ty);
     let start = [dividend, b.null(ty), b.int(Type::I32, bits)];
     let [quotient, remainder, _] = repeat(b, start, |b, [quotient, remainder, steps]| {
         let (next_bit, doubled) = (b.binary_int(LShr, quotient, bits - 1), b.binary_int(Shl, remainder, 1));
@@ -80,7 +76,8 @@ fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> [Value; 2] {
 fn to_float(b: &mut Builder, value: Value, ty: Type) -> Value {
     let (wide, zeros) = (b.type_of(value), count_leading_zeros(b, value));
     let zeros = b.zext_or_trunc(zeros, Type::I32);
-    let dropped = b.opencl(OpenClStd::USubSat, Type::I32, &[b.int(Type::I32, width(b, wide) - 64), zeros]);
+    let dropped =
+        b.opencl(OpenClStd::USubSat, Type::I32, &[b.int(Type::I32, b.module.bits_of(wide) - 64), zeros]);
     let amount = b.zext_or_trunc(dropped, wide);
     let top = b.binary(BinaryOp::LShr, value, amount);
     let kept = b.binary(BinaryOp::Shl, top, amount);
@@ -97,7 +94,7 @@ fn from_float(b: &mut Builder, value: Value, ty: Type) -> Value {
     let float = b.type_of(value);
     let fraction = u64::from(fraction_bits(b.module.types.float_kind(float).unwrap_or(FloatKind::Double)));
     let exponent_mask =
-        u64::MAX.unbounded_shr(65u64.saturating_add(fraction).saturating_sub(width(b, float)) as u32);
+        u64::MAX.unbounded_shr(65u64.saturating_add(fraction).saturating_sub(b.module.bits_of(float)) as u32);
     let bits = to_bits(b, value);
     let bits = b.zext_or_trunc(bits, Type::I64);
     let significand = b.binary_int(And, bits, (1 << fraction) - 1);
