@@ -2,6 +2,7 @@
 //! except on a function, where they stay by name.
 
 use bitflags::bitflags;
+use llspv_grammar::FunctionParameterAttribute;
 
 use crate::tables::define_id;
 use crate::{Align, Error, Module, Result, Symbol, Type, limits};
@@ -45,6 +46,26 @@ bitflags! {
         const READ_ONLY = 1 << 8;
         /// The flags that make [`ValueAttributes::pointee`] part of what a call means.
         const TYPED = Self::BY_VALUE.bits() | Self::STRUCT_RETURN.bits() | Self::BY_REFERENCE.bits();
+        const EXTENDED = Self::ZERO_EXTEND.bits() | Self::SIGN_EXTEND.bits();
+    }
+}
+
+impl ValueFlags {
+    /// The flags that SPIR-V has as `FuncParamAttr`.
+    pub const IN_SPIRV: [(Self, FunctionParameterAttribute); 8] = [
+        (Self::ZERO_EXTEND, FunctionParameterAttribute::Zext),
+        (Self::SIGN_EXTEND, FunctionParameterAttribute::Sext),
+        (Self::BY_VALUE, FunctionParameterAttribute::ByVal),
+        (Self::STRUCT_RETURN, FunctionParameterAttribute::Sret),
+        (Self::NO_ALIAS, FunctionParameterAttribute::NoAlias),
+        (Self::NO_CAPTURE, FunctionParameterAttribute::NoCapture),
+        (Self::READ_ONLY, FunctionParameterAttribute::NoWrite),
+        (Self::READ_NONE, FunctionParameterAttribute::NoReadWrite),
+    ];
+
+    /// The flag for the operand of a `FuncParamAttr`.
+    pub fn from_spirv(word: u32) -> Option<Self> {
+        Self::IN_SPIRV.iter().find(|row| row.1 as u32 == word).map(|row| row.0)
     }
 }
 

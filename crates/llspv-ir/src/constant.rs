@@ -286,6 +286,15 @@ impl Module {
         matches!(self.constant(constant).kind, ConstKind::Undef | ConstKind::Poison)
     }
 
+    /// Whether a value is null, or may be taken for null.
+    pub fn is_null_or_undefined(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|it| self.is_null(it) || self.is_undefined(it))
+    }
+
+    pub fn is_inline_asm(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|it| matches!(self.constant(it).kind, ConstKind::InlineAsm(_)))
+    }
+
     /// An element of a vector, array or struct; `None` if out of range or inside an expression.
     pub fn element(&self, constant: Const, index: u64) -> Option<Const> {
         let Constant { ty, kind } = self.constant(constant);

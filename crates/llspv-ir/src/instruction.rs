@@ -166,6 +166,11 @@ impl Op {
         matches!(self, Self::DebugDeclare | Self::DebugValue)
     }
 
+    #[inline]
+    pub fn is_lifetime_marker(self) -> bool {
+        matches!(self, Self::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+    }
+
     /// Whether an instruction whose result is unused can be removed.
     pub fn is_pure(self) -> bool {
         use Op::*;
@@ -231,6 +236,12 @@ keywords!(BinaryOp {
 impl BinaryOp {
     pub fn is_float(self) -> bool {
         self >= Self::FAdd
+    }
+
+    /// Whether it takes `nsw` and `nuw`.
+    #[inline]
+    pub fn can_wrap(self) -> bool {
+        matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Shl)
     }
 }
 

@@ -161,6 +161,11 @@ impl Module {
         self.types.int(self.layout.pointer_bits(AddressSpace::GLOBAL))
     }
 
+    /// The integer type with the lanes of `ty`, each as wide as its own.
+    pub fn bits_type(&self, ty: Type) -> Type {
+        self.types.shaped_like(ty, self.types.int(self.bits_of(self.types.scalar(ty)) as u32))
+    }
+
     /// The bits in a value of the type: 1 for `i1`, 96 for `<3 x i32>`.
     pub fn bits_of(&self, ty: Type) -> u64 {
         match &self.types[ty] {

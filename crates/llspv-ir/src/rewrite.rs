@@ -21,6 +21,13 @@ impl Edit {
 }
 
 impl Body {
+    /// Keeps the instructions whose operation is `wanted`. Nothing may use the others.
+    pub fn retain(&mut self, wanted: impl Fn(Op) -> bool) {
+        let mut blocks = std::mem::take(&mut self.blocks);
+        blocks.iter_mut().for_each(|block| block.retain(|&inst| wanted(self[inst].op)));
+        self.blocks = blocks;
+    }
+
     /// Shows `pass` each instruction in layout order, with a builder that builds just before it and
     /// inherits its place. What the pass builds, it is not shown.
     ///

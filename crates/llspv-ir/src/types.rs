@@ -27,6 +27,10 @@ impl AddressSpace {
     pub fn is_apart(self) -> bool {
         matches!(self, Self::CONSTANT | Self::INPUT)
     }
+
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::CONSTANT | Self::INPUT | Self::CODE)
+    }
 }
 
 crate::instruction::keywords!(FloatKind {

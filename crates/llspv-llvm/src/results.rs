@@ -91,7 +91,7 @@ pub(crate) fn regrouping_casts(module: &Module, from: Type, to: Type) -> Option<
         return None;
     }
     let pointers = if from.has_pointers() { from } else { to };
-    let addresses = types.shaped_like(pointers, types.int(module.bits_of(types.scalar(pointers)) as u32));
+    let addresses = module.bits_type(pointers);
     Some(match from.has_pointers() {
         true => (CastOp::PtrToInt, addresses, CastOp::Bitcast),
         false => (CastOp::Bitcast, addresses, CastOp::IntToPtr),

@@ -20,12 +20,10 @@ pub fn if_then<const N: usize>(
     otherwise: [Value; N],
     then: impl FnOnce(&mut Builder) -> [Value; N],
 ) -> [Value; N] {
-    if let Some(constant) = condition.as_const() {
-        if b.module.is_null(constant) || b.module.is_undefined(constant) {
-            return otherwise;
-        } else if b.module.as_int(constant).is_some() {
-            return then(b);
-        }
+    if b.module.is_null_or_undefined(condition) {
+        return otherwise;
+    } else if b.as_int(condition).is_some() {
+        return then(b);
     }
     let (before, taken, after) = (b.block(), b.body.add_block(), b.body.add_block());
     b.branch(condition, taken, after);

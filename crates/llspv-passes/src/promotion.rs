@@ -10,7 +10,7 @@
 //! A variable that debug information describes stays, and so does one that holds a handle, which no phi may choose.
 
 use llspv_ir::cfg::Predecessors;
-use llspv_ir::{Block, Body, Flags, Inst, Intrinsic, Module, Op, Result, Type, Value};
+use llspv_ir::{Block, Body, Flags, Inst, Module, Op, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::legalise::structure;
@@ -48,7 +48,7 @@ pub(crate) fn promotable(module: &Module, body: &Body) -> FxHashMap<Inst, Type> 
             let is_plain = match body[inst].op {
                 Op::Load(_) => body[inst].ty == ty,
                 Op::Store(_) => index == 0 && body.type_of(module, operands[1]) == ty,
-                op => matches!(op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)),
+                op => op.is_lifetime_marker(),
             };
             if !is_plain || is_volatile {
                 variables.remove(&variable);

@@ -42,7 +42,7 @@ fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values
     let fits = is_right_kind
         && result == result_type(opcode, ty)
         && b.is_pointer(pointer)
-        && !matches!(b.space_of(pointer), AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)
+        && !b.space_of(pointer).is_read_only()
         && values.len() == value_count(opcode)
         && values.iter().all(|&value| b.type_of(value) == ty);
     fits.then_some(ty)

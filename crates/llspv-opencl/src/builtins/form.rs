@@ -233,11 +233,7 @@ impl Slot {
             Self::Int | Self::UInt | Self::Size | Self::ClusterSize => types.is_int(ty),
             Self::Bool | Self::Predicate => ty == Type::BOOL || types.is_int(ty),
             Self::Out | Self::OutInts | Self::BlockTarget | Self::CopyTarget => {
-                types.is_pointer(ty)
-                    && !matches!(
-                        types.space(ty),
-                        Some(AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)
-                    )
+                types.is_pointer(ty) && !types.space(ty).is_some_and(AddressSpace::is_read_only)
             }
             Self::BlockSource | Self::CopySource | Self::List(_) | Self::ConstList(_) => types.is_pointer(ty),
             Self::Prefetched => types.is_pointer(ty) && types.space(ty) == Some(AddressSpace::GLOBAL),

@@ -32,10 +32,7 @@ pub(super) fn spell(operation: &mut Operation, row: &Row) -> Option<Value> {
 }
 
 fn answer_type(module: &Module, ty: Type) -> Type {
-    let types = &module.types;
-    types
-        .lanes(ty)
-        .map_or(Type::I32, |len| types.vector(types.int(module.bits_of(types.scalar(ty)) as u32), len))
+    if ty.is_vector() { module.bits_type(ty) } else { Type::I32 }
 }
 
 /// `any` and `all` look at sign bits.

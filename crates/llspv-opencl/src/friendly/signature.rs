@@ -64,9 +64,7 @@ impl Signature<'_> {
     }
 
     pub fn is_writable(&self, pointer: Type) -> bool {
-        self.space(pointer).is_some_and(|space| {
-            !matches!(space, AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)
-        })
+        self.space(pointer).is_some_and(|space| !space.is_read_only())
     }
 
     pub fn width(&self, ty: Type) -> u64 {

@@ -1,6 +1,6 @@
 //! Decorations as metadata: `!spirv.Decorations` is a list of tuples, each a decoration and its operands.
 
-use llspv_grammar::{Capability, Decoration, FunctionParameterAttribute};
+use llspv_grammar::{Capability, Decoration};
 use llspv_ir::{
     Align, Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Literal, Md,
     Module, Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
@@ -101,22 +101,11 @@ fn recognise_function(module: &mut Module, id: FuncId) -> Result<()> {
 
 /// Whether a parameter's attributes already make this decoration.
 fn is_stated_by(decoration: &Decorated, attributes: ValueAttributes) -> bool {
-    use FunctionParameterAttribute::*;
     match (decoration.kind, &decoration.operands[..]) {
         (Decoration::Alignment, _) => attributes.align.is_some(),
         (Decoration::MaxByteOffset, _) => attributes.dereferenceable != 0,
         (Decoration::FuncParamAttr, &[Literal::Word(word)]) => {
-            attributes.flags.intersects(match FunctionParameterAttribute::from_word(word) {
-                Some(Zext) => ValueFlags::ZERO_EXTEND,
-                Some(Sext) => ValueFlags::SIGN_EXTEND,
-                Some(ByVal) => ValueFlags::BY_VALUE,
-                Some(Sret) => ValueFlags::STRUCT_RETURN,
-                Some(NoAlias) => ValueFlags::NO_ALIAS,
-                Some(NoCapture) => ValueFlags::NO_CAPTURE,
-                Some(NoWrite) => ValueFlags::READ_ONLY,
-                Some(NoReadWrite) => ValueFlags::READ_NONE,
-                _ => ValueFlags::empty(),
-            })
+            ValueFlags::from_spirv(word).is_some_and(|flag| attributes.flags.contains(flag))
         }
         _ => false,
     }

@@ -75,12 +75,8 @@ fn is_passed_in_memory(attribute: &Decorated) -> bool {
 
 fn can_wrap(op: Op) -> bool {
     use Opcode::{IAdd, IMul, ISub, SNegate, ShiftLeftLogical};
-    matches!(
-        op,
-        Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
-            | Op::Spirv(IAdd | ISub | IMul | SNegate | ShiftLeftLogical)
-            | Op::OpenCl(_)
-    )
+    matches!(op, Op::Binary(op) if op.can_wrap())
+        || matches!(op, Op::Spirv(IAdd | ISub | IMul | SNegate | ShiftLeftLogical) | Op::OpenCl(_))
 }
 
 fn is_conversion(op: Op) -> bool {

@@ -2,9 +2,7 @@
 
 use std::cell::Cell;
 
-use llspv_grammar::{
-    Capability, Decoration, FunctionControl, FunctionParameterAttribute, Opcode, OperandKind, Version,
-};
+use llspv_grammar::{Capability, Decoration, FunctionControl, Opcode, OperandKind, Version};
 use llspv_ir::{
     Body, Const, Error, FuncId, FunctionFlags, Inst, Kinds, Module, Op, Result, Type, Value, ValueAttributes,
     ValueFlags, ValueKind,
@@ -150,7 +148,7 @@ impl FunctionWriter<'_> {
         if let Some(linkage) = linkage.filter(|_| !is_entry_point) {
             self.code.decorate(own, Decoration::LinkageAttributes, &linkage);
         }
-        let extension = attributes.result.flags & (ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND);
+        let extension = attributes.result.flags & ValueFlags::EXTENDED;
         self.value_attributes(
             own,
             signature.result,
@@ -210,20 +208,10 @@ impl FunctionWriter<'_> {
     }
 
     fn value_attributes(&mut self, target: Word, ty: Type, attributes: ValueAttributes) {
-        use FunctionParameterAttribute::{ByVal, NoAlias, NoCapture, NoReadWrite, NoWrite, Sext, Sret, Zext};
-        const OF_INTEGERS: &[(ValueFlags, FunctionParameterAttribute)] =
-            &[(ValueFlags::ZERO_EXTEND, Zext), (ValueFlags::SIGN_EXTEND, Sext)];
-        const OF_POINTERS: &[(ValueFlags, FunctionParameterAttribute)] = &[
-            (ValueFlags::BY_VALUE, ByVal),
-            (ValueFlags::STRUCT_RETURN, Sret),
-            (ValueFlags::NO_ALIAS, NoAlias),
-            (ValueFlags::NO_CAPTURE, NoCapture),
-            (ValueFlags::READ_ONLY, NoWrite),
-            (ValueFlags::READ_NONE, NoReadWrite),
-        ];
         let is_pointer = self.module.types.is_pointer(ty);
-        for &(flag, attribute) in if is_pointer { OF_POINTERS } else { OF_INTEGERS } {
-            if attributes.flags.contains(flag) {
+        let flags = attributes.flags & if is_pointer { !ValueFlags::EXTENDED } else { ValueFlags::EXTENDED };
+        for (flag, attribute) in ValueFlags::IN_SPIRV {
+            if flags.contains(flag) {
                 self.code.decorate(target, Decoration::FuncParamAttr, &[Word::Raw(attribute as u32)]);
             }
         }

@@ -2,7 +2,7 @@
 
 use llspv_grammar::{Capability, Decoration, Extension, Opcode, Version};
 use llspv_ir::{
-    BinaryOp, CastOp, ConstKind, Error, Flags, Inst, Instruction, Intrinsic, Op, Remedy, Result, Type, Value,
+    BinaryOp, CastOp, Error, Flags, Inst, Instruction, Intrinsic, Op, Remedy, Result, Type, Value,
 };
 
 use super::code::Traits;
@@ -232,7 +232,7 @@ impl FunctionWriter<'_> {
 
     fn wrap_flags(&mut self, inst: Inst, op: BinaryOp, flags: Flags) {
         let profile = &self.options.profile;
-        if matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
+        if op.can_wrap()
             && (profile.has_version(Version::V1_4) || profile.allows(Extension::KhrNoIntegerWrapDecoration))
         {
             let wrap_flags = [
@@ -265,9 +265,7 @@ impl FunctionWriter<'_> {
             self.code.push(Word::Function(callee));
             words.iter().for_each(|&word| self.code.push(word));
         } else {
-            let is_asm = callee
-                .as_const()
-                .is_some_and(|callee| matches!(module.constant(callee).kind, ConstKind::InlineAsm(_)));
+            let is_asm = module.is_inline_asm(callee);
             if !is_asm && !self.options.profile.supports_capability(Capability::FunctionPointersINTEL) {
                 let extension = Extension::IntelFunctionPointers;
                 return Err(Error::unsupported(format_args!(

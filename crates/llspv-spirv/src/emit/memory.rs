@@ -119,7 +119,7 @@ impl FunctionWriter<'_> {
     #[inline]
     pub fn check_writable(&self, pointer: Value) -> Result<()> {
         match self.module.types.space(self.type_of(pointer)) {
-            Some(space @ (AddressSpace::CONSTANT | AddressSpace::INPUT | AddressSpace::CODE)) => {
+            Some(space) if space.is_read_only() => {
                 let message =
                     format_args!("SPIR-V cannot write to address space {}, which is read-only", space.0);
                 Err(Error::unsupported(message).with_hint("keep the data in global memory"))

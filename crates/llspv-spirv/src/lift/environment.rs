@@ -2,7 +2,7 @@
 
 use llspv_grammar::{
     AddressingModel, Capability, Extension, Instruction, MemoryModel, Opcode, OperandKind, Profile,
-    Requirements, Unmet, Version, split_string,
+    Requirements, Unmet, Version,
 };
 use llspv_ir::{Error, ErrorKind, Pos, Remedy, Result};
 
@@ -103,7 +103,7 @@ impl Environment {
     }
 
     fn declare_extension(&mut self, words: &[u32]) -> Result<()> {
-        let (name, _) = split_string(words).ok_or_else(|| Error::invalid("a string has no terminator"))?;
+        let (name, _) = super::raw_string(words)?;
         let name = String::from_utf8_lossy(&name);
         let extension = Extension::from_name(&name).ok_or_else(|| {
             Error::unsupported(format_args!("the module uses the unknown extension {name:?}"))

@@ -1,8 +1,6 @@
 //! Declares functions, with their attributes and those of their parameters.
 
-use llspv_grammar::{
-    Decoration, FunctionControl, FunctionParameterAttribute, Instruction, Opcode, OperandKind,
-};
+use llspv_grammar::{Decoration, FunctionControl, Instruction, Opcode, OperandKind};
 use llspv_ir::{
     Attributes, Attrs, Const, Decorated, Error, FuncId, FunctionFlags, IdMap, Linkage, Module, Pos, Result,
     Symbol, Type, Types, ValueAttributes, ValueFlags,
@@ -53,7 +51,7 @@ impl<'w> Lifter<'w> {
         let mut attributes = Attributes { function: self.function_flags(control)?, ..Attributes::default() };
         let (mut decorations, mut param_decorations) = (Vec::new(), Vec::new());
         attributes.result = self.value_attributes(instruction.result, result, |it| decorations.push(it))?;
-        attributes.result.flags &= ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND | ValueFlags::NO_ALIAS;
+        attributes.result.flags &= ValueFlags::EXTENDED | ValueFlags::NO_ALIAS;
         attributes.result.pointee = None;
         for ((index, parameter), &ty) in (0..).zip(&parameters).zip(&signature.params) {
             if self.type_at(parameter.result_type)? != ty {
@@ -147,7 +145,7 @@ impl<'w> Lifter<'w> {
         }
         for decoration in self.decorations_of(id)? {
             match decoration.kind {
-                Decoration::FuncParamAttr if let Some(flag) = parameter_flag(decoration.word()?) => {
+                Decoration::FuncParamAttr if let Some(flag) = ValueFlags::from_spirv(decoration.word()?) => {
                     attributes.flags |= flag
                 }
                 Decoration::Alignment | Decoration::AlignmentId => {
@@ -174,7 +172,7 @@ pub fn with_argument_attribute(
     (index, ty): (usize, Type),
     word: u32,
 ) -> Result<Attrs> {
-    let Some(flags) = parameter_flag(word) else { return Ok(attrs) };
+    let Some(flags) = ValueFlags::from_spirv(word) else { return Ok(attrs) };
     let mut attributes = module.attributes(attrs).clone();
     let argument = attributes.param_mut(index);
     *argument = fitted(&module.types, ValueAttributes { flags: argument.flags | flags, ..*argument }, ty);
@@ -209,31 +207,16 @@ fn settle_passing(module: &Module, attributes: &mut Attributes, mut may_return_s
 
 /// LLVM refuses an attribute on a type that it means nothing for, such as `nocapture` on an image.
 fn fitted(types: &Types, mut attributes: ValueAttributes, ty: Type) -> ValueAttributes {
-    let extensions = ValueFlags::ZERO_EXTEND | ValueFlags::SIGN_EXTEND;
     let Some(pointee) = types.pointee(ty) else {
         let is_integer = types.int_bits(ty).is_some() && types.lanes(ty).is_none();
-        let flags = Some(attributes.flags & extensions).filter(|&flags| is_integer && flags != extensions);
+        let flags = Some(attributes.flags & ValueFlags::EXTENDED)
+            .filter(|&flags| is_integer && flags != ValueFlags::EXTENDED);
         return ValueAttributes { flags: flags.unwrap_or_default(), ..ValueAttributes::default() };
     };
-    attributes.flags -= extensions;
+    attributes.flags -= ValueFlags::EXTENDED;
     if attributes.flags.contains(ValueFlags::READ_NONE) {
         attributes.flags -= ValueFlags::READ_ONLY;
     }
     attributes.pointee = attributes.flags.intersects(ValueFlags::TYPED).then_some(pointee);
     attributes
-}
-
-fn parameter_flag(word: u32) -> Option<ValueFlags> {
-    use FunctionParameterAttribute::*;
-    Some(match FunctionParameterAttribute::from_word(word)? {
-        Zext => ValueFlags::ZERO_EXTEND,
-        Sext => ValueFlags::SIGN_EXTEND,
-        ByVal => ValueFlags::BY_VALUE,
-        Sret => ValueFlags::STRUCT_RETURN,
-        NoAlias => ValueFlags::NO_ALIAS,
-        NoCapture => ValueFlags::NO_CAPTURE,
-        NoWrite => ValueFlags::READ_ONLY,
-        NoReadWrite => ValueFlags::READ_NONE,
-        RuntimeAlignedALTERA => return None,
-    })
 }

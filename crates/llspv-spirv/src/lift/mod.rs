@@ -192,8 +192,13 @@ fn exactly<const N: usize>(instruction: &Instruction) -> Result<[u32; N]> {
 }
 
 /// The string at the start of `words`, and the words after it.
+fn raw_string(words: &[u32]) -> Result<(Cow<'_, [u8]>, &[u32])> {
+    split_string(words).ok_or_else(|| Error::invalid("a string has no terminator"))
+}
+
+/// As [`raw_string`], interned.
 fn string<'w>(module: &Module, words: &'w [u32]) -> Result<(Symbol, &'w [u32])> {
-    let (text, rest) = split_string(words).ok_or_else(|| Error::invalid("a string has no terminator"))?;
+    let (text, rest) = raw_string(words)?;
     Ok((module.strings.intern(text), rest))
 }
 

@@ -1,8 +1,6 @@
 //! The first pass over the words: it checks the module's layout and notes where everything is.
 
-use llspv_grammar::{
-    Class, FpEncoding, Header, Instruction, Instructions, Opcode, Profile, instructions, split_string,
-};
+use llspv_grammar::{Class, FpEncoding, Header, Instruction, Instructions, Opcode, Profile, instructions};
 use llspv_ir::limits::SPIRV_ID_BOUND;
 use llspv_ir::{Error, Pos, Result};
 
@@ -152,7 +150,7 @@ impl<'w> Scanner<'w> {
             }
             Name => {
                 let ([id], name) = leading(instruction)?;
-                split_string(name).ok_or_else(|| Error::invalid("a string has no terminator"))?;
+                super::raw_string(name)?;
                 source.ids.set_name(id, offset + 2);
             }
             Decorate | DecorateId | DecorateString => source.add_decoration(instruction)?,

@@ -13,7 +13,7 @@
 use llspv_grammar::{Class, FpRoundingMode, OpenClStd};
 use llspv_ir::{
     BinaryOp, Body, Builder, CastOp, Edit, Error, FloatPredicate, Inst, IntPredicate, Intrinsic, Op, Remedy,
-    Result, Type, Value,
+    Result, Value,
 };
 
 use crate::builtins::Modifiers;
@@ -82,9 +82,7 @@ fn magnitude(b: &mut Builder, value: Value) -> Value {
 }
 
 fn bits(b: &mut Builder, value: Value) -> Value {
-    let (types, ty) = (&b.module.types, b.type_of(value));
-    let ints: Type = types.shaped_like(ty, types.int(b.module.bits_of(types.scalar(ty)) as u32));
-    b.bitcast(value, ints)
+    b.bitcast(value, b.module.bits_type(b.type_of(value)))
 }
 
 fn has_sign_bit(b: &mut Builder, value: Value) -> Value {

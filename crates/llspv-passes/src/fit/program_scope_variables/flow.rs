@@ -5,8 +5,8 @@
 //! node, and all calls of a function share its nodes.
 
 use llspv_ir::{
-    AddressSpace, Body, CastOp, Const, FuncId, GlobalId, IdMap, Inst, Intrinsic, Module, Op, Type, Value,
-    ValueFlags, ValueKind,
+    AddressSpace, Body, CastOp, Const, FuncId, GlobalId, IdMap, Inst, Module, Op, Type, Value, ValueFlags,
+    ValueKind,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -248,7 +248,7 @@ fn is_offset(op: Op) -> bool {
 }
 
 fn is_inert(op: Op) -> bool {
-    op.is_debug() || matches!(op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+    op.is_debug() || op.is_lifetime_marker()
 }
 
 fn is_null(module: &Module, value: Value) -> bool {

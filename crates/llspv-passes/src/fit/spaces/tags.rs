@@ -92,7 +92,7 @@ impl Tags {
         if from == space {
             return pointer;
         }
-        if pointer.as_const().is_some_and(|it| b.module.is_null(it) || b.module.is_undefined(it)) {
+        if b.module.is_null_or_undefined(pointer) {
             return b.null(ty);
         }
         let tagged = if from == AddressSpace::GLOBAL { pointer } else { self.tag(b, pointer) };

@@ -23,8 +23,7 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-const ABI_ATTRIBUTES: ValueFlags =
-    ValueFlags::TYPED.union(ValueFlags::ZERO_EXTEND).union(ValueFlags::SIGN_EXTEND);
+const ABI_ATTRIBUTES: ValueFlags = ValueFlags::TYPED.union(ValueFlags::EXTENDED);
 
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     if !session.profile.allows(Extension::IntelFunctionPointers) {

@@ -115,7 +115,7 @@ pub fn legal_attributes(cx: Context, attributes: Attrs, result: Type, params: &[
         std::iter::once(&mut list.result).chain(&mut list.params).zip([result].iter().chain(params))
     {
         if cx.module.types.is_aggregate(ty) {
-            value.flags -= ValueFlags::SIGN_EXTEND | ValueFlags::ZERO_EXTEND;
+            value.flags -= ValueFlags::EXTENDED;
         }
         match value.pointee.filter(|&pointee| !cx.facts(pointee).storable) {
             Some(pointee) if value.flags.intersects(ValueFlags::TYPED) => {

@@ -19,9 +19,8 @@
 use llspv_grammar::{Extension, Opcode};
 use llspv_ir::analysis::CallGraph;
 use llspv_ir::{
-    Access, AddressSpace, Align, Attrs, Body, Builder, CallingConvention, ConstKind, Edit, Flags, FuncId,
-    FunctionFlags, IdMap, Inst, IntPredicate, Intrinsic, Kinds, Linkage, Module, Op, Operands, Result, Type,
-    Value,
+    Access, AddressSpace, Align, Attrs, Body, Builder, CallingConvention, Edit, Flags, FuncId, FunctionFlags,
+    IdMap, Inst, IntPredicate, Intrinsic, Kinds, Linkage, Module, Op, Operands, Result, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -264,8 +263,7 @@ impl Unwinding {
             arguments.iter().map(|&argument| body.type_of(module, argument)).collect();
         let (op, result) = (body[call].op, body[call].ty);
         let signature = plain_signature(module, [result].into_iter().chain(params.iter().copied()));
-        let is_assembly =
-            pointer.as_const().is_some_and(|it| matches!(module.constant(it).kind, ConstKind::InlineAsm(_)));
+        let is_assembly = module.is_inline_asm(pointer);
         let candidates = self.pointed_to.get(&signature).filter(|_| !is_assembly)?;
         if let Some(&known) = self.dispatchers.get(&(signature, op)) {
             return Some(known);

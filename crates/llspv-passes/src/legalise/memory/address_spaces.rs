@@ -16,7 +16,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     if spaces[0] == spaces[1] {
         return Ok(Edit::Replace(pointer));
     }
-    if pointer.as_const().is_some_and(|it| cx.module.is_null(it) || cx.module.is_undefined(it)) {
+    if cx.module.is_null_or_undefined(pointer) {
         return Ok(Edit::Replace(b.null(ty)));
     }
     if let Some(AddressSpace(apart)) = spaces.into_iter().find(|space| space.is_apart()) {

@@ -6,7 +6,7 @@
 //! ```
 
 use llspv_ir::analysis::{Place, PointerTracer};
-use llspv_ir::{Body, Inst, Intrinsic, Op, Result, Value};
+use llspv_ir::{Body, Inst, Op, Result, Value};
 
 use super::addresses::is_generic;
 use crate::legalise::context::Context;
@@ -24,16 +24,13 @@ pub fn is_variable(cx: Context, body: &Body, pointer: Value) -> bool {
 /// A variable with only some of its markers could seem dead while it is in use. So if one marker cannot be
 /// traced to its variable, they all go.
 pub fn run(cx: Context, body: &mut Body) -> Result<()> {
-    let is_marker = |body: &Body, inst: Inst| {
-        matches!(body[inst].op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
-    };
     let pointers = PointerTracer::new(cx.module, body);
-    let markers = body.insts().filter(|&inst| is_marker(body, inst));
+    let markers = body.insts().filter(|&inst| body[inst].op.is_lifetime_marker());
     let marked: Vec<(Inst, Place)> =
         markers.map(|marker| (marker, pointers.place(body.operands(marker)[0]))).collect();
     for (marker, Place { base: pointer, offset }) in marked {
         if offset != 0 || !is_variable(cx, body, pointer) {
-            body.remove_unused(is_marker);
+            body.retain(|op| !op.is_lifetime_marker());
             break;
         }
         body.set_operands(marker, &[pointer]);

@@ -19,7 +19,7 @@ use llspv_ir::{
 use super::soft_float::{Encoded, Format, Rounding};
 use super::{Call, plain_operation, soft_float};
 use crate::legalise::context::{Context, in_place_of};
-use crate::legalise::types::bitcasts::{bits_type, to_bits};
+use crate::legalise::types::bitcasts::to_bits;
 use crate::legalise::types::vectors::{from_lanes, lanes_of};
 
 pub(super) fn named_mode(call: &Call) -> Option<Rounding> {
@@ -166,7 +166,7 @@ pub(super) fn encoding(b: &mut Builder, format: Format, float: Value) -> Encoded
 
 pub(super) fn as_float(b: &mut Builder, format: Format, x: Encoded, ty: Type) -> Value {
     let bits = format.join(b, x);
-    let bits = b.zext_or_trunc(bits, bits_type(b, ty));
+    let bits = b.zext_or_trunc(bits, b.module.bits_type(ty));
     b.bitcast(bits, ty)
 }
 

@@ -32,31 +32,21 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     Ok(Edit::Replace(from_lanes(b, ty, &lanes)))
 }
 
-/// The integer type with the shape and the bits of `ty`.
-pub fn bits_type(b: &Builder, ty: Type) -> Type {
-    let types = &b.module.types;
-    types.shaped_like(ty, types.int(b.module.bits_of(types.scalar(ty)) as u32))
-}
-
 /// The bits of an integer or float, or of each lane.
 pub fn to_bits(b: &mut Builder, value: Value) -> Value {
-    b.bitcast(value, bits_type(b, b.type_of(value)))
+    b.bitcast(value, b.module.bits_type(b.type_of(value)))
 }
 
 /// The same bits as another type, either of which may be a pointer.
 pub fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
     let (module, from) = (b.module, b.type_of(value));
-    let addresses = |pointers| {
-        let bits = module.bits_of(module.types.scalar(pointers));
-        module.types.shaped_like(pointers, module.types.int(bits as u32))
-    };
     match (from.has_pointers(), ty.has_pointers()) {
         (true, false) => {
-            let addresses = b.cast(CastOp::PtrToInt, value, addresses(from));
+            let addresses = b.cast(CastOp::PtrToInt, value, module.bits_type(from));
             b.bitcast(addresses, ty)
         }
         (false, true) => {
-            let addresses = b.bitcast(value, addresses(ty));
+            let addresses = b.bitcast(value, module.bits_type(ty));
             b.cast(CastOp::IntToPtr, addresses, ty)
         }
         _ => b.bitcast(value, ty),
@@ -70,7 +60,7 @@ pub fn regroup(b: &mut Builder, sources: &[Value], targets: &[Type]) -> Vec<Valu
     let sources: Vec<Value> = sources.iter().map(|&source| to_bits(b, source)).collect();
     let (mut next, mut used) = (0, 0);
     let mut cut = |target: Type| {
-        let (ty, mut filled, mut bits) = (bits_type(b, target), 0, None);
+        let (ty, mut filled, mut bits) = (b.module.bits_type(target), 0, None);
         while let Some(&source) = sources.get(next).filter(|_| filled < width(b, ty)) {
             let rest = if used == 0 { source } else { b.binary_int(BinaryOp::LShr, source, used) };
             let rest = b.zext_or_trunc(rest, ty);

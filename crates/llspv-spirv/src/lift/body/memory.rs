@@ -2,8 +2,8 @@
 
 use llspv_grammar::{Instruction, MemoryAccess, Opcode, OperandKind, StorageClass};
 use llspv_ir::{
-    Access, Align, BinaryOp, Body, CastOp, Error, Flags, Inst, IntPredicate, Intrinsic, Op, Operands, Result,
-    Type, TypeKind, Value,
+    Access, Align, BinaryOp, CastOp, Error, Flags, Inst, IntPredicate, Intrinsic, Op, Operands, Result, Type,
+    TypeKind, Value,
 };
 
 use super::BodyLifter;
@@ -347,16 +347,4 @@ impl BodyLifter<'_, '_> {
         }
         Ok(())
     }
-}
-
-/// Removes every lifetime marker. That is always safe, since they only let memory be reused, whereas a start or an
-/// end left without its partner is not.
-pub fn remove_lifetime_markers(body: &mut Body) {
-    let mut blocks = std::mem::take(&mut body.blocks);
-    for block in &mut blocks {
-        block.retain(|&inst| {
-            !matches!(body[inst].op, Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
-        });
-    }
-    body.blocks = blocks;
 }

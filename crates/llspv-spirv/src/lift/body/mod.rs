@@ -234,7 +234,8 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         self.resolve_forward_references()?;
         let body = &mut *self.b.body;
         if self.has_partial_lifetimes {
-            memory::remove_lifetime_markers(body);
+            // Markers only let memory be reused, so all may go, whereas a start or an end must not lose its partner.
+            body.retain(|op| !op.is_lifetime_marker());
         }
         let first = std::mem::take(&mut body.blocks[prologue]);
         if let Some(&entry) = body.layout.first().filter(|_| !first.is_empty()) {

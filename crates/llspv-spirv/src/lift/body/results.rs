@@ -1,7 +1,7 @@
 //! Gives an instruction's result its id, and turns its decorations into flags and metadata.
 
 use llspv_grammar::{Decoration, Instruction, Opcode};
-use llspv_ir::{AddressSpace, BinaryOp, CastOp, Error, Flags, Inst, Op, Result, Type, Types, Value};
+use llspv_ir::{AddressSpace, CastOp, Error, Flags, Inst, Op, Result, Type, Types, Value};
 
 use super::BodyLifter;
 use crate::lift::decorations::{alignment, is_unused_hint};
@@ -59,7 +59,7 @@ impl BodyLifter<'_, '_> {
             let instruction = &mut self.b.body[inst];
             let can_wrap = matches!(
                 instruction.op,
-                Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl)
+                Op::Binary(op) if op.can_wrap()
             );
             match decoration.kind {
                 Decoration::NoSignedWrap => instruction.flags.set(Flags::NO_SIGNED_WRAP, can_wrap),

@@ -72,8 +72,7 @@ fn traceable_uses(
         .filter(|&(inst, index)| wants(body, inst, index) && is_elsewhere(body.operands(inst)[index]))
         .collect();
     let derivations = sources(body, &uses, &is_root);
-    let is_null =
-        |value: Value| value.as_const().is_some_and(|it| module.is_null(it) || module.is_undefined(it));
+    let is_null = |value: Value| module.is_null_or_undefined(value);
     let foreign = derivations.derived_from(|origin| !is_root(body, origin) && !is_null(origin));
     let rooted = derivations.derived_from(|origin| is_root(body, origin));
     uses.retain(|&(inst, index)| {
