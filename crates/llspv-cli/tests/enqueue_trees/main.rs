@@ -9,6 +9,9 @@
 //! LLSPV_SEEDS=0..1000 cargo test --test enqueue_trees
 //! ```
 //!
+//! Run a seed that then fails on Intel's runtime again without them. With no vectoriser it gets seed 57 wrong, from
+//! `llvm-spirv`'s SPIR-V too.
+//!
 //! `LLSPV_PROGRAM` names another build of llspv to test. The layer is the one beside this program.
 
 mod captures;

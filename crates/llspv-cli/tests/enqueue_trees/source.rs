@@ -39,7 +39,7 @@ struct Writer<'a> {
     depth: usize,
 }
 
-macro_rules! line {
+macro_rules! write_line {
     ($writer:ident, $($format:tt)*) => { $writer.line(&format!($($format)*)) };
 }
 
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
                 self.function_that_enqueues(id);
             }
         }
-        line!(self, "\nstatic void root_{seed}({}) {{", self.variables(root).join(", "));
+        write_line!(self, "\nstatic void root_{seed}({}) {{", self.variables(root).join(", "));
         self.body(root);
         self.line("}");
         self.text
@@ -90,7 +90,7 @@ impl<'a> Writer<'a> {
     fn function_that_enqueues(&mut self, id: usize) {
         let (seed, inlining) =
             (self.program.seed, self.rng.choice(["", "__attribute__((noinline)) "]).unwrap());
-        line!(self, "\n{inlining}static int enqueue_{seed}_{id}({},", self.variables(id).join(", "));
+        write_line!(self, "\n{inlining}static int enqueue_{seed}_{id}({},", self.variables(id).join(", "));
         self.line("    int flag, ndrange_t range, uint count, const clk_event_t *list, clk_event_t *event, uint items) {");
         let (flag, range, group_items) = ("flag".into(), "range".into(), "items".into());
         self.enqueue(
@@ -117,14 +117,14 @@ impl<'a> Writer<'a> {
             format!("{prefix} CLK_SUCCESS == enqueue_kernel(get_default_queue(), {flag}, {range}, {events}");
         let end = format!("{});", String::from_iter(sizes));
         if block.is_named {
-            line!(self, "void (^block{id})({parameters}) = ^({parameters}) {{");
+            write_line!(self, "void (^block{id})({parameters}) = ^({parameters}) {{");
             self.body(id);
-            line!(self, "}};");
-            line!(self, "{start}block{id}{end}");
+            write_line!(self, "}};");
+            write_line!(self, "{start}block{id}{end}");
         } else {
-            line!(self, "{start}^({parameters}) {{");
+            write_line!(self, "{start}^({parameters}) {{");
             self.body(id);
-            line!(self, "}}{end}");
+            write_line!(self, "}}{end}");
         }
     }
 
@@ -135,35 +135,35 @@ impl<'a> Writer<'a> {
             true => ("group_number()", " && get_local_linear_id() == 0"),
             false => ("get_global_linear_id()", ""),
         };
-        line!(self, "uint team{id} = {team};");
-        line!(
+        write_line!(self, "uint team{id} = {team};");
+        write_line!(
             self,
             "global uint *own{id} = words{id} + 1 + min(team{id}, {}u) * {};",
             block.teams - 1,
             block.team_words
         );
         if !block.commands.is_empty() || !block.events.is_empty() {
-            line!(self, "if (team{id} < {}{is_first}) {{", block.teams);
+            write_line!(self, "if (team{id} < {}{is_first}) {{", block.teams);
             self.commands(id);
             self.line("}");
         }
         // These come last, so that a child that starts too soon misses them.
-        line!(self, "if (team{id} < {}) atomic_add(own{id}, hash{id});", block.teams);
-        line!(self, "atomic_add(words{id}, hash{id});");
+        write_line!(self, "if (team{id} < {}) atomic_add(own{id}, hash{id});", block.teams);
+        write_line!(self, "atomic_add(words{id}, hash{id});");
     }
 
     fn hash(&mut self, id: usize) {
         let block = self.block(id);
         let stir_span = if block.has_loops { "stir_span" } else { "stir_span_apart" };
-        line!(self, "uint hash{id} = {stir_span}({stir_span}(word{id}, first{id}), second{id});");
+        write_line!(self, "uint hash{id} = {stir_span}({stir_span}(word{id}, first{id}), second{id});");
         let captured = block.captures.iter().enumerate().map(|(n, it)| it.read(&format!("captured{id}_{n}")));
         for word in captured.chain(block.queries.iter().chain([&Query::GlobalLinearId]).map(|it| it.call())) {
-            line!(self, "hash{id} = stir(hash{id}, {word});");
+            write_line!(self, "hash{id} = stir(hash{id}, {word});");
         }
         let mut from_group = Vec::new();
         for (n, element) in block.locals.iter().enumerate() {
             let array = format!("((local {} *)local{id}_{n})", element.name());
-            line!(
+            write_line!(
                 self,
                 "{array}[get_local_linear_id()] = {};",
                 element.make(&format!("stir(hash{id}, {n})"))
@@ -174,10 +174,10 @@ impl<'a> Writer<'a> {
             self.line("barrier(CLK_LOCAL_MEM_FENCE);");
         }
         if block.sums_over_group {
-            line!(self, "uint sum{id} = work_group_reduce_add(hash{id});");
+            write_line!(self, "uint sum{id} = work_group_reduce_add(hash{id});");
             from_group.push(format!("sum{id}"));
         }
-        from_group.iter().for_each(|word| line!(self, "hash{id} = stir(hash{id}, {word});"));
+        from_group.iter().for_each(|word| write_line!(self, "hash{id} = stir(hash{id}, {word});"));
     }
 
     /// Any order in which a command's event is made before it is used. So a command may precede one that it waits for, if a
@@ -196,11 +196,11 @@ impl<'a> Writer<'a> {
 
     fn commands(&mut self, id: usize) {
         let block = self.block(id);
-        line!(self, "uint successes{id} = 0;");
+        write_line!(self, "uint successes{id} = 0;");
         for (n, event) in block.events.iter().enumerate() {
             match event.origin {
-                Origin::Command => line!(self, "clk_event_t event{id}_{n};"),
-                Origin::User => line!(self, "clk_event_t event{id}_{n} = create_user_event();"),
+                Origin::Command => write_line!(self, "clk_event_t event{id}_{n};"),
+                Origin::User => write_line!(self, "clk_event_t event{id}_{n} = create_user_event();"),
                 Origin::Captured => {}
             }
         }
@@ -208,8 +208,8 @@ impl<'a> Writer<'a> {
         for (place, &number) in order.iter().enumerate() {
             self.command(id, number);
             if let Some(n) = block.commands[number].event.filter(|_| self.rng.u32(..4) == 0) {
-                line!(self, "retain_event(event{id}_{n});");
-                line!(self, "release_event(event{id}_{n});");
+                write_line!(self, "retain_event(event{id}_{n});");
+                write_line!(self, "release_event(event{id}_{n});");
             }
             let later = || order[place + 1..].iter().map(|&number| &block.commands[number]);
             let is_needed = |n| later().any(|command| command.uses().chain(command.event).any(|it| it == n));
@@ -218,14 +218,14 @@ impl<'a> Writer<'a> {
             released.into_iter().for_each(|n| self.release(id, n));
         }
         held.into_iter().for_each(|n| self.release(id, n));
-        line!(self, "own{id}[1] = successes{id};");
+        write_line!(self, "own{id}[1] = successes{id};");
     }
 
     fn release(&mut self, id: usize, n: usize) {
         if self.block(id).events[n].origin != Origin::Captured {
-            line!(self, "successes{id} += is_valid_event(event{id}_{n});");
+            write_line!(self, "successes{id} += is_valid_event(event{id}_{n});");
         }
-        line!(self, "release_event(event{id}_{n});");
+        write_line!(self, "release_event(event{id}_{n});");
     }
 
     fn command(&mut self, id: usize, number: usize) {
@@ -233,14 +233,17 @@ impl<'a> Writer<'a> {
         let list = if awaited.is_empty() { "NULL".to_owned() } else { format!("list{id}_{number}") };
         if !awaited.is_empty() {
             let events = Vec::from_iter(awaited.iter().map(|n| format!("event{id}_{n}")));
-            line!(self, "clk_event_t {list}[] = {{{}}};", events.join(", "));
+            write_line!(self, "clk_event_t {list}[] = {{{}}};", events.join(", "));
         }
         let new_event = event.map_or("NULL".to_owned(), |n| format!("&event{id}_{n}"));
         let events = format!("{}, {list}, {new_event}", awaited.len());
         match work {
-            Work::Set(n) => line!(self, "set_user_event_status(event{id}_{n}, CL_COMPLETE);"),
+            Work::Set(n) => write_line!(self, "set_user_event_status(event{id}_{n}, CL_COMPLETE);"),
             Work::Marker => {
-                line!(self, "successes{id} += CLK_SUCCESS == enqueue_marker(get_default_queue(), {events});")
+                write_line!(
+                    self,
+                    "successes{id} += CLK_SUCCESS == enqueue_marker(get_default_queue(), {events});"
+                )
             }
             Work::Launch(flag, children) => {
                 let flag = match flag {
@@ -253,7 +256,7 @@ impl<'a> Writer<'a> {
                 for (index, child) in children.iter().enumerate() {
                     match (index, children.len()) {
                         (_, 1) => self.line("{"),
-                        (0, _) => line!(self, "if ({word} % 2 == 0) {{"),
+                        (0, _) => write_line!(self, "if ({word} % 2 == 0) {{"),
                         _ => self.line("} else {"),
                     }
                     let operands = Operands {
@@ -279,17 +282,23 @@ impl<'a> Writer<'a> {
         let mut values = vec![format!("own{id} + {}", child.start), word.to_owned()];
         values.extend(child.spans[..spans].iter().map(span));
         if let Some(n) = child.handed {
-            line!(self, "retain_event(event{id}_{n});");
+            write_line!(self, "retain_event(event{id}_{n});");
             values.push(format!("event{id}_{n}"));
         }
         if self.uses[child.block] == 1 {
             for (variable, value) in self.variables(child.block).iter().zip(values) {
-                line!(self, "{variable} = {value};");
+                write_line!(self, "{variable} = {value};");
             }
             return self.enqueue(child.block, &format!("successes{id} +="), operands);
         }
         let Operands { flag, range, events, group_items } = operands;
         values.extend([flag, range, events.unwrap_or("0, NULL, NULL".into()), group_items]);
-        line!(self, "successes{id} += enqueue_{}_{}({});", self.program.seed, child.block, values.join(", "));
+        write_line!(
+            self,
+            "successes{id} += enqueue_{}_{}({});",
+            self.program.seed,
+            child.block,
+            values.join(", ")
+        );
     }
 }
