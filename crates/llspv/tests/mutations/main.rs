@@ -155,7 +155,7 @@ fn refitted_spirv() {
 fn linked_files() {
     let with_copy = |text: &[u8], key: u64| {
         let weak = text.replace("\ndefine spir_", "\ndefine weak spir_");
-        let copy = if key % 2 == 0 { weak } else { translate::forward(&weak, key)? };
+        let copy = if key.is_multiple_of(2) { weak } else { translate::forward(&weak, key)? };
         Some([text, &copy].join(damage::SEPARATOR))
     };
     survives("link", texts("ll").filter_map(|seed| seed.map(with_copy)), translate::link, validate::spirv);
