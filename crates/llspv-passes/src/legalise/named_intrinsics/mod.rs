@@ -144,6 +144,14 @@ fn family<'a>(cx: Context, body: &Body, call: Inst, name: &'a str) -> Option<Fam
     classify(name).filter(|&family| !matches!(family, Family::Setting(only) if argument() != Some(only)))
 }
 
+/// Whether the IR has it as an operation. A call of it is left only if its operands fit no release's form.
+fn is_operation(name: &str) -> bool {
+    intrinsic_stem(name.as_bytes()).is_some_and(|stem| {
+        let stem = stem.strip_suffix(".inline").unwrap_or(stem);
+        matches!(stem, "memcpy" | "memmove" | "memset") || Intrinsic::from_name(stem).is_some()
+    })
+}
+
 /// Whether a function is an intrinsic that is not lowered, and that an option lets through.
 pub fn stays_import(module: &Module, options: &PassOptions, id: FuncId) -> bool {
     let name = str::from_utf8(module.function_name(id)).unwrap_or_default();
@@ -156,7 +164,9 @@ pub fn stays_import(module: &Module, options: &PassOptions, id: FuncId) -> bool 
 pub fn is_one(cx: Context, body: &Body, call: Inst) -> bool {
     intrinsic_name(cx, body, call).is_some_and(|name| {
         let allowed = &cx.rules.shared.options.allowed_intrinsics;
-        family(cx, body, call, name).is_some() || !allowed.iter().any(|prefix| name.starts_with(prefix))
+        family(cx, body, call, name).is_some()
+            || is_operation(name)
+            || !allowed.iter().any(|prefix| name.starts_with(prefix))
     })
 }
 
@@ -174,7 +184,9 @@ pub fn run(cx: Context, body: &mut Body) -> Result<()> {
 fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     let (Op::Call { attributes, .. }, ty) = (b.body[inst].op, b.body[inst].ty) else { return Ok(Edit::Keep) };
     let name = intrinsic_name(cx, b.body, inst).unwrap_or_default();
-    let family = family(cx, b.body, inst, name).ok_or_else(|| refusals::refuse(name))?;
+    let misfit = || Error::invalid(format_args!("`{name}` cannot take these operands"));
+    let refusal = || if is_operation(name) { misfit() } else { refusals::refuse(name) };
+    let family = family(cx, b.body, inst, name).ok_or_else(refusal)?;
     let attributes = cx.module.attributes(attributes);
     let mut call = Call { inst, name, ty, values: Operands::new(), words: Vec::new(), attributes };
     for &operand in &b.body.operands(inst)[1..] {
@@ -195,7 +207,7 @@ fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
     match value.filter(|&value| cx.module.types.agree(b.type_of(value), ty)) {
         Some(_) if ty == Type::VOID => Ok(Edit::Remove),
         Some(value) => Ok(Edit::Replace(value)),
-        None => Err(Error::invalid(format_args!("`{name}` cannot take these operands"))),
+        None => Err(misfit()),
     }
 }
 
