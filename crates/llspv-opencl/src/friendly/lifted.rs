@@ -1,8 +1,9 @@
-//! Holds the lifted instructions that compute on numbers to the [rules on types](super::types).
+//! Holds the lifted instructions that compute on numbers to the [rules on types](super::types), and checks that those of
+//! OpenCL.std have their addresses.
 //!
-//! The verifier knows only that the operands of a SPIR-V instruction are values, and passes rewrite these with arithmetic.
+//! The verifier knows only that the operands of a SPIR-V instruction are values, and passes rewrite these by their types.
 
-use llspv_grammar::{Class, Opcode};
+use llspv_grammar::{Class, Opcode, OpenClStd};
 use llspv_ir::{Builder, Error, Inst, Kinds, Module, Op, Result};
 
 use super::types::check_computation;
@@ -11,9 +12,29 @@ fn computes(opcode: Opcode) -> bool {
     matches!(opcode.class(), Class::Arithmetic | Class::Bit | Class::RelationalAndLogical | Class::Conversion)
 }
 
+/// Which operand of an instruction of OpenCL.std is an address.
+fn address_operand(instruction: OpenClStd) -> Option<usize> {
+    use OpenClStd::*;
+    match instruction {
+        Printf | Prefetch => Some(0),
+        Vloadn | VloadHalf | VloadHalfn | VloadaHalfn | Fract | Frexp | LgammaR | Modf | Sincos => Some(1),
+        Vstoren | VstoreHalf | VstoreHalfR | VstoreHalfn | VstoreHalfnR | VstoreaHalfn | VstoreaHalfnR
+        | Remquo => Some(2),
+        _ => None,
+    }
+}
+
+fn is_checked(op: Op) -> bool {
+    match op {
+        Op::Spirv(opcode) => computes(opcode),
+        Op::OpenCl(instruction) => address_operand(instruction).is_some(),
+        _ => false,
+    }
+}
+
 pub(crate) fn check(module: &mut Module) -> Result<()> {
     module.for_each_body(|module, _, body| {
-        if !body.may_have(Kinds::SPIRV, |op| matches!(op, Op::Spirv(opcode) if computes(opcode))) {
+        if !body.may_have(Kinds::SPIRV | Kinds::OPENCL, is_checked) {
             return Ok(());
         }
         let entry = body.layout[0];
@@ -23,18 +44,23 @@ pub(crate) fn check(module: &mut Module) -> Result<()> {
 }
 
 fn check_instruction(b: &Builder, inst: Inst) -> Result<()> {
-    let (Op::Spirv(opcode), result, operands) = (b.body[inst].op, b.body[inst].ty, b.body.operands(inst))
-    else {
-        return Ok(());
+    let (result, operands) = (b.body[inst].ty, b.body.operands(inst));
+    let (name, fits) = match b.body[inst].op {
+        Op::Spirv(opcode) if computes(opcode) => {
+            // Handles and matrices are left to the driver. A conversion of small floats has their encodings as operands too.
+            let has_other_rules =
+                operands.iter().map(|&it| b.type_of(it)).chain([result]).any(|ty| ty.is_handle())
+                    || (opcode.class() == Class::Conversion && operands.len() > 1);
+            (opcode.name(), has_other_rules || check_computation(b, opcode, result, operands))
+        }
+        Op::OpenCl(instruction) if let Some(index) = address_operand(instruction) => {
+            (instruction.name(), operands.get(index).is_some_and(|&address| b.is_pointer(address)))
+        }
+        _ => return Ok(()),
     };
-    // Handles and matrices are left to the driver. A conversion of small floats has their encodings as further operands.
-    let is_judged = computes(opcode)
-        && !operands.iter().map(|&it| b.type_of(it)).chain([result]).any(|ty| ty.is_handle())
-        && (opcode.class() != Class::Conversion || operands.len() == 1);
-    if is_judged && !check_computation(b, opcode, result, operands) {
-        let message =
-            format!("`{}` cannot take these operands and give `{}`", opcode.name(), b.module.show(result));
-        return Err(Error::invalid(message).at(b.body[inst].pos));
+    if fits {
+        return Ok(());
     }
-    Ok(())
+    let message = format!("`{name}` cannot take these operands and give `{}`", b.module.show(result));
+    Err(Error::invalid(message).at(b.body[inst].pos))
 }
