@@ -6,13 +6,15 @@
 //! ```
 
 use llspv_grammar::Opcode;
-use llspv_ir::{AddressSpace, Body, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, ValueFlags};
+use llspv_ir::{
+    AddressSpace, Body, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, Value, ValueFlags,
+};
 
 use crate::legalise::functions::by_value;
 use crate::legalise::functions::signatures::retype_params;
 
 pub fn run(module: &mut Module) -> Result<()> {
-    refuse_indirect_calls(module)?;
+    refuse_function_pointers(module)?;
     let old: Vec<(FuncId, Type, AddressSpace)> = module
         .live_functions()
         .map(|(id, function)| (id, function.ty(), module.function_space(id)))
@@ -45,16 +47,23 @@ fn copy_arguments(module: &Module, body: &mut Body) -> Result<()> {
     })
 }
 
-fn refuse_indirect_calls(module: &Module) -> Result<()> {
+/// A function's address stays private, so it cannot be called through, or combined with, a pointer that becomes generic.
+fn refuse_function_pointers(module: &Module) -> Result<()> {
+    let is_private_function = |operand: &Value| {
+        let function = operand.as_const().and_then(|address| module.as_function(address));
+        function.is_some_and(|id| module.function_space(id) == AddressSpace::PRIVATE)
+    };
     for (id, body) in module.bodies() {
-        let is_indirect = |&inst: &_| {
-            matches!(body[inst].op, Op::Call { .. }) && body.operands(inst)[0].as_inst().is_some()
+        let mixes_spaces = |&inst: &_| match body[inst].op {
+            Op::Call { .. } => body.operands(inst)[0].as_inst().is_some(),
+            Op::Store(_) | Op::Cast(_) | Op::Spirv(_) => false,
+            _ => body.operands(inst).iter().any(is_private_function),
         };
-        if let Some(call) = body.insts().find(is_indirect) {
+        if let Some(inst) = body.insts().find(mixes_spaces) {
             let message =
                 "SPIR-V cannot have function pointers and the addresses of globals both in address space 0";
             let error = Error::unsupported(message).with_hint("put the globals in address space 1 or 2");
-            return Err(module.blame(id, error.at(body[call].pos)));
+            return Err(module.blame(id, error.at(body[inst].pos)));
         }
     }
     Ok(())
