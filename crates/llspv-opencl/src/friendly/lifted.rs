@@ -1,5 +1,5 @@
-//! Holds the lifted instructions that compute on numbers to the [rules on types](super::types), and checks that those of
-//! OpenCL.std have their addresses.
+//! Holds the lifted instructions that compute on numbers to the [rules on types](super::types), and checks that atomics and
+//! those of OpenCL.std have their addresses.
 //!
 //! The verifier knows only that the operands of a SPIR-V instruction are values, and passes rewrite these by their types.
 
@@ -26,7 +26,7 @@ fn address_operand(instruction: OpenClStd) -> Option<usize> {
 
 fn is_checked(op: Op) -> bool {
     match op {
-        Op::Spirv(opcode) => computes(opcode),
+        Op::Spirv(opcode) => computes(opcode) || opcode.class() == Class::Atomic,
         Op::OpenCl(instruction) => address_operand(instruction).is_some(),
         _ => false,
     }
@@ -45,6 +45,7 @@ pub(crate) fn check(module: &mut Module) -> Result<()> {
 
 fn check_instruction(b: &Builder, inst: Inst) -> Result<()> {
     let (result, operands) = (b.body[inst].ty, b.body.operands(inst));
+    let is_address = |index: usize| operands.get(index).is_some_and(|&operand| b.is_pointer(operand));
     let (name, fits) = match b.body[inst].op {
         Op::Spirv(opcode) if computes(opcode) => {
             // Handles and matrices are left to the driver. A conversion of small floats has their encodings as operands too.
@@ -53,8 +54,9 @@ fn check_instruction(b: &Builder, inst: Inst) -> Result<()> {
                     || (opcode.class() == Class::Conversion && operands.len() > 1);
             (opcode.name(), has_other_rules || check_computation(b, opcode, result, operands))
         }
+        Op::Spirv(opcode) if opcode.class() == Class::Atomic => (opcode.name(), is_address(0)),
         Op::OpenCl(instruction) if let Some(index) = address_operand(instruction) => {
-            (instruction.name(), operands.get(index).is_some_and(|&address| b.is_pointer(address)))
+            (instruction.name(), is_address(index))
         }
         _ => return Ok(()),
     };
