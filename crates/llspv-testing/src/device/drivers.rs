@@ -134,7 +134,10 @@ impl Session {
     }
 
     pub(super) fn command_without_limit(&self, program: &Path) -> Command {
-        self.command_within("0", program)
+        let mut command = self.command_within("0", program);
+        // PoCL leaves a graph in the current folder when it finds its own code broken.
+        command.current_dir(self.scratch.path());
+        command
     }
 
     fn command_within(&self, seconds: &str, program: &Path) -> Command {
