@@ -7,7 +7,7 @@
 
 use llspv_grammar::Opcode;
 use llspv_ir::{
-    AddressSpace, Body, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, Value, ValueFlags,
+    AddressSpace, Body, CastOp, Edit, Error, FuncId, Module, Op, Result, Type, TypeKind, Value, ValueFlags,
 };
 
 use crate::legalise::functions::by_value;
@@ -56,7 +56,7 @@ fn refuse_function_pointers(module: &Module) -> Result<()> {
     for (id, body) in module.bodies() {
         let mixes_spaces = |&inst: &_| match body[inst].op {
             Op::Call { .. } => body.operands(inst)[0].as_inst().is_some(),
-            Op::Store(_) | Op::Cast(_) | Op::Spirv(_) => false,
+            Op::Store(_) | Op::Cast(CastOp::AddrSpaceCast | CastOp::PtrToInt) | Op::Spirv(_) => false,
             _ => body.operands(inst).iter().any(is_private_function),
         };
         if let Some(inst) = body.insts().find(mixes_spaces) {
