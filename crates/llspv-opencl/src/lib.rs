@@ -63,6 +63,7 @@ pub fn recognise(module: &mut Module, options: &RecogniseOptions) -> Result<()> 
 /// As [`recognise`], for a module that was lifted from SPIR-V. Some producers leave builtins as imports.
 pub fn recognise_lifted(module: &mut Module, options: &RecogniseOptions) -> Result<()> {
     friendly::lifted::check(module)?;
+    enqueue::check_lifted(module)?;
     if options.keep_constructor_lists {
         metadata::constructors::put_in_lists(module);
     }

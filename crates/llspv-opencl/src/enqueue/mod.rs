@@ -17,4 +17,4 @@ mod sites;
 
 pub use block::is_block_function;
 pub use forward::recognise;
-pub use reverse::{CallForm, spell};
+pub use reverse::{CallForm, check_lifted, spell};

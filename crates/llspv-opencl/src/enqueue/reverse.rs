@@ -239,6 +239,20 @@ impl Speller {
     }
 }
 
+/// Refuses a lifted instruction that takes a block, if its operands are not those of any call.
+pub fn check_lifted(module: &Module) -> Result<()> {
+    for (id, body) in
+        module.bodies().filter(|(_, body)| body.may_have(Kinds::SPIRV, |op| site_opcode(op).is_some()))
+    {
+        let pointers = PointerTracer::new(module, body);
+        for (inst, opcode) in body.insts().filter_map(|inst| Some((inst, site_opcode(body[inst].op)?))) {
+            survey(module, body, &pointers, inst, opcode)
+                .map_err(|error| module.blame(id, error.at(body[inst].pos)))?;
+        }
+    }
+    Ok(())
+}
+
 fn survey(
     module: &Module,
     body: &Body,
