@@ -2,15 +2,14 @@
 //! layer on PoCL and Rusticl, must each write the words that the generator [expects](expected).
 //!
 //! A few seeds run by default, and `LLSPV_SEEDS` names others. Nearly all the time goes to the drivers' compilers. A long run
-//! saves most of it if Intel's does not vectorise, llvmpipe does not optimise, and PoCL compiles each kernel only once:
+//! saves some of it if llvmpipe does not optimise, and PoCL compiles each kernel only once:
 //!
 //! ```text
-//! export CL_CONFIG_USE_VECTORIZER=False GALLIVM_PERF=nopt POCL_WORK_GROUP_SPECIALIZATION=0
+//! export GALLIVM_PERF=nopt POCL_WORK_GROUP_SPECIALIZATION=0
 //! LLSPV_SEEDS=0..1000 cargo test --test enqueue_trees
 //! ```
 //!
-//! Run a seed that then fails on Intel's runtime again without them. With no vectoriser it gets seed 57 wrong, from
-//! `llvm-spirv`'s SPIR-V too.
+//! Leave Intel's vectoriser on. Without it, that runtime gets seed 57 wrong, from `llvm-spirv`'s SPIR-V too.
 //!
 //! `LLSPV_PROGRAM` names another build of llspv to test. The layer is the one beside this program.
 
