@@ -1,7 +1,7 @@
 //! Makes private pointers generic, in a program that keeps them in memory and may test them for null.
 //!
 //! On Rusticl a null pointer to private memory has every bit set, but `memset` and initialisers leave zeros for it. A
-//! generic pointer gets a [tag](super::spaces::tags) in memory, and is zero if null. Elsewhere it becomes private again.
+//! generic pointer gets a tag in memory (see `spaces::tags`), and is zero if null. Elsewhere it becomes private again.
 //!
 //! ```text
 //! memset %node, 0, 16                        memset %node, 0, 16
