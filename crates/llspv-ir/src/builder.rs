@@ -419,7 +419,10 @@ impl Module {
     /// The type of the part of `ty` that `indices` lead to; `None` if they do not fit it.
     pub fn indexed_type(&self, ty: Type, indices: &[impl Into<Value> + Copy]) -> Option<Type> {
         indices.iter().try_fold(ty, |ty, &index| match ty.is_struct() {
-            true => self.types.member(ty, self.as_splat_int(index.into())?),
+            true => {
+                let member = self.as_signed(self.as_splat(index.into().as_const()?)?)?;
+                self.types.member(ty, member.try_into().ok()?)
+            }
             false => self.types.member(ty, 0),
         })
     }
