@@ -9,11 +9,12 @@ use crate::lift::stored_bools::{stored_type, to_stored};
 use crate::lift::{Held, exactly};
 
 impl BodyLifter<'_, '_> {
+    /// Nothing in a body names the type of a function.
     #[inline]
     pub(super) fn type_at(&self, id: u32) -> Result<Type> {
         match self.source.ids.get(id) {
-            Def::Type(ty) => Ok(ty),
-            def => Err(def.misused(id, "a type")),
+            Def::Type(ty) if ty.is_storable() || ty == Type::VOID => Ok(ty),
+            def => Err(def.misused(id, "a type of data")),
         }
     }
 
