@@ -362,6 +362,12 @@ impl Types {
         }
     }
 
+    /// Whether it is a struct whose members are not known.
+    #[inline]
+    pub fn is_opaque(&self, ty: Type) -> bool {
+        self.as_struct(ty).is_some_and(Struct::is_opaque)
+    }
+
     pub fn as_signature(&self, ty: Type) -> Option<&Signature> {
         match &self[ty] {
             TypeKind::Function(signature) => Some(signature),

@@ -140,10 +140,6 @@ pub fn cases(path: &Path, text: &str) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for compiler in &compilers {
         for run in &runs {
-            ensure!(
-                compiler.is_some() || run.case.linker.is_none(),
-                "LINK needs a compiler to make the parts"
-            );
             let on = |place| Case { compiler: compiler.clone(), place, ..run.case.clone() };
             cases.extend(run.places()?.into_iter().map(on));
         }

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `CLANG: clang-22 -O2` | Compile the file with this command first. Each such line is one test. A `.cl` or `.clcpp` file without any gets clang 14 and 22 at `-O0` and `-O2` |
 //! | `RUN: FLAGS` | Run `llspv FLAGS` on the file; `FLAGS \| FLAGS` runs it again on the output. Without this line there is one run, with no flags |
-//! | `LINK: spirv-link` | Compile and translate the file twice, with `-DPART=1` and `-DPART=2`, and join the outputs with `spirv-link`. `LINK: driver` leaves that to `clLinkProgram`. With `LINK: llspv` the last run links the parts, and any earlier ones translate part 2 alone |
+//! | `LINK: spirv-link` | Compile and translate the file twice, with `-DPART=1` and `-DPART=2`, and join the outputs with `spirv-link`. `LINK: driver` leaves that to `clLinkProgram`. With `LINK: llspv` the last run links the parts, and any earlier ones translate part 2 alone. A file that is not compiled is both parts |
 //! | `CHECK: TEXT` | The last output, as text, has a line with this after the line of the previous `CHECK`. `*` stands for any text |
 //! | `CHECK-NOT: TEXT` | It has no such line |
 //! | `ERROR: TEXT` | llspv exits with status 1 and says this |

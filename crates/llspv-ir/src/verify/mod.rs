@@ -118,7 +118,7 @@ pub fn verify_operations(
 
 #[inline(always)]
 fn has_size(module: &Module, ty: Type) -> bool {
-    ty.is_storable() && !module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
+    ty.is_storable() && !module.types.is_opaque(ty)
 }
 
 /// How deep a type nests. The count stops at a pointer to an identified struct, where types may form a ring.

@@ -13,7 +13,7 @@ pub fn check(module: &Module) -> Result<()> {
 }
 
 fn check_function(module: &Module, id: FuncId) -> Result<()> {
-    let is_opaque = |&ty: &_| module.types.as_struct(ty).is_some_and(|made| made.is_opaque());
+    let is_opaque = |&ty: &_| module.types.is_opaque(ty);
     let attributes = module.attributes(module.functions[id].attributes).params.iter();
     let mut copied =
         attributes.filter(|it| it.flags.contains(ValueFlags::BY_VALUE)).filter_map(|it| it.pointee);

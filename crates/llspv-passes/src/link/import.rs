@@ -16,7 +16,8 @@ pub struct Structs(RefCell<FxHashMap<StructKey, Type>>);
 #[derive(PartialEq, Eq, Hash)]
 struct StructKey {
     name: Symbol,
-    members: Vec<Type>,
+    /// `None` if it is opaque.
+    members: Option<Vec<Type>>,
     is_packed: bool,
 }
 
@@ -107,7 +108,7 @@ impl<'m> Importer<'m> {
     /// the end of a long chain of pointers.
     fn identified_struct(&mut self, target: &Module, ty: Type, name: Symbol, depth: usize) -> Type {
         let made = self.source.types.as_struct(ty).expect("the caller has matched it");
-        let stays_apart = made.is_opaque() || depth > limits::NESTING || self.decorated_structs.contains(&ty);
+        let stays_apart = depth > limits::NESTING || self.decorated_structs.contains(&ty);
         if stays_apart || !self.open_structs.insert(ty) {
             self.memberless.push(ty);
             return target.types.identified_struct(name);
@@ -117,10 +118,13 @@ impl<'m> Importer<'m> {
         if let Some(recursive) = self.types.get(ty) {
             return recursive;
         }
-        let key = StructKey { name, members, is_packed: made.is_packed() };
+        let key =
+            StructKey { name, members: (!made.is_opaque()).then_some(members), is_packed: made.is_packed() };
         *self.structs.0.borrow_mut().entry(key).or_insert_with_key(|key| {
             let new = target.types.identified_struct(name);
-            target.types.define_struct(new, &key.members, key.is_packed);
+            if let Some(members) = &key.members {
+                target.types.define_struct(new, members, key.is_packed);
+            }
             new
         })
     }

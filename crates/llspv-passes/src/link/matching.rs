@@ -107,7 +107,7 @@ fn are_alike(module: &Module, a: Type, b: Type) -> bool {
         }
         let have_one_shape = match (&types[a], &types[b]) {
             (TypeKind::Array { len: a, .. }, TypeKind::Array { len: b, .. }) => a == b,
-            (TypeKind::Struct(a), TypeKind::Struct(b)) => {
+            (TypeKind::Struct(a), TypeKind::Struct(b)) if !a.is_opaque() && !b.is_opaque() => {
                 a.is_packed() == b.is_packed() && a.members().len() == b.members().len()
             }
             _ => false,
@@ -122,9 +122,8 @@ fn are_alike(module: &Module, a: Type, b: Type) -> bool {
 
 fn values_match(module: &Module, claim: Claim, assumed: Type, defined: Type) -> bool {
     let types = &module.types;
-    let is_opaque = types.as_struct(assumed).is_some_and(|it| it.is_opaque());
     let has_no_length = assumed.is_array() && types.member_count(assumed) == Some(0);
-    if is_opaque || has_no_length {
+    if types.is_opaque(assumed) || has_no_length {
         return true;
     }
     let (assumed_bytes, defined_bytes) = (module.size_of(assumed), module.size_of(defined));

@@ -166,7 +166,7 @@ impl<'w> Lifter<'w> {
             while let TypeKind::Array { element, .. } = types[innermost] {
                 innermost = element;
             }
-            if types.as_struct(innermost).is_some_and(|inner| inner.is_opaque()) {
+            if types.is_opaque(innermost) {
                 return Err(Error::invalid(format_args!("the member type %{id} has no size yet")));
             }
             members.push(member);

@@ -23,12 +23,8 @@ pub fn lacks_null(module: &Module, ty: Type) -> bool {
     name.is_some_and(|name| !WITH_NULL.iter().any(|known| known.as_bytes() == name))
 }
 
-fn is_opaque(module: &Module, ty: Type) -> bool {
-    module.types.as_struct(ty).is_some_and(|made| made.is_opaque())
-}
-
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
-    if !module.types.ids().any(|ty| lacks_null(module, ty) || is_opaque(module, ty)) {
+    if !module.types.ids().any(|ty| lacks_null(module, ty) || module.types.is_opaque(ty)) {
         return Ok(Changed::No);
     }
     let (mut zeros, mut changes) = (FxHashMap::default(), FxHashMap::default());
@@ -47,7 +43,7 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
 /// `None` if `OpConstantNull` will do.
 pub fn zero(module: &Module, ty: Type, known: &mut FxHashMap<Type, Option<Const>>) -> Result<Option<Const>> {
     // It has no null either, and no bits to clear.
-    if is_opaque(module, ty) {
+    if module.types.is_opaque(ty) {
         return Ok(Some(module.undef(ty)));
     }
     if !module.types.is_aggregate(ty) {

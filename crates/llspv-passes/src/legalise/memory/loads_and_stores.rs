@@ -41,7 +41,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
 
 fn holds_opaque_struct(module: &Module, ty: Type) -> bool {
     let types = &module.types;
-    types.as_struct(ty).is_some_and(|made| made.is_opaque())
+    types.is_opaque(ty)
         || (types.member_count(ty) != Some(0)
             && types.is_aggregate(ty)
             && types.parts(ty).any(|part| holds_opaque_struct(module, part)))
