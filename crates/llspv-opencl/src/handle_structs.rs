@@ -125,8 +125,8 @@ pub(crate) fn from_target_types(module: &mut Module, options: &SpellOptions) {
     }
     drop_pointer_attributes(module);
     let is_null_image = |module: &Module, constant| {
-        module.is_null(constant)
-            && matches!(Handle::of(module, module.constant(constant).ty), Some(Handle::Image(_)))
+        let target = || module.types.as_target(module.constant(constant).ty);
+        module.is_null(constant) && target().is_some_and(|it| module.strings[it.name] == "spirv.Image")
     };
     // LLVM's target type for an image has no zero.
     if (0..module.constant_count()).any(|index| is_null_image(module, index.into())) {
