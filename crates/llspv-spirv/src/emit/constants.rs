@@ -91,6 +91,10 @@ impl Linker<'_> {
             ConstKind::Global(global) => self.variable(*global)?,
             ConstKind::Function(function) => {
                 let name = module.function_name(*function);
+                if name.starts_with(b"llvm.") {
+                    return Err(Error::invalid(format_args!("the intrinsic `@{name}` has no address"))
+                        .with_hint("take that of a function which calls it"));
+                }
                 (self.requirements.opcode(Opcode::ConstantFunctionPointerINTEL))
                     .map_err(|unmet| unmet.needed_by(format!("taking the address of `@{name}`")))?;
                 self.declare(Opcode::ConstantFunctionPointerINTEL, typed, &[Word::Function(*function)])?
