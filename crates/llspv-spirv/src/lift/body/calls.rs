@@ -3,10 +3,13 @@
 use llspv_grammar::{
     Category, Class, ExtInstSet, Instruction, Opcode, OpenClStd, OperandKind, walk_operands,
 };
-use llspv_ir::{Attrs, CallingConvention, Error, FuncId, Inst, Intrinsic, Op, Operands, Result, Type, Value};
+use llspv_ir::{
+    Attrs, CallingConvention, ConstKind, Error, FuncId, Inst, Intrinsic, Op, Operands, Result, Type, Value,
+};
 use smallvec::SmallVec;
 
 use super::BodyLifter;
+use crate::assembly::check_constraints;
 use crate::lift::functions::with_argument_attribute;
 use crate::lift::ids::{Def, Set};
 use crate::lift::{leading, string, word_error};
@@ -22,6 +25,14 @@ impl BodyLifter<'_, '_> {
         // A pointer may have been cast to any type of function.
         if let Some(function) = function.filter(|_| instruction.opcode != Opcode::FunctionPointerCallINTEL) {
             self.check_call(function, ty, &operands[1..])?;
+        }
+        if let Some(ConstKind::InlineAsm(assembly)) =
+            operands[0].as_const().map(|it| &module.constant(it).kind)
+        {
+            // LLVM takes the assembly's type from each call.
+            let parameters = Vec::from_iter(operands[1..].iter().map(|&it| self.b.type_of(it)));
+            let signature = module.types.function(ty, &parameters, false);
+            check_constraints(&module.types, signature, &module.strings[assembly.constraints])?;
         }
         let (convention, attributes) = match (function.map(|id| &module.functions[id]), instruction.opcode) {
             (Some(function), _) => (function.convention, function.attributes),
