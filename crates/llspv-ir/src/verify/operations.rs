@@ -1,7 +1,7 @@
 //! Checks the types of one instruction or constant expression.
 
 use super::has_size;
-use crate::{CastOp, ConstKind, Error, Module, Op, Result, RmwOp, Type, Value};
+use crate::{CastOp, ConstKind, Error, Module, Op, Ordering, Result, RmwOp, Type, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Operation<'a> {
@@ -22,12 +22,35 @@ impl<'a> Operation<'a> {
 
     #[cold]
     fn mismatch(self) -> Error {
+        if let Some(ordering) = self.senseless_ordering() {
+            let (name, ordering) = (self.op.name(), ordering.keyword());
+            return Error::invalid(format_args!("`{name}` cannot be ordered `{ordering}` here"))
+                .with_hint("what only reads cannot release, and what only writes cannot acquire");
+        }
         let show = |&ty: &Type| format!("`{}`", self.module.show(ty));
         let operands = self.types.iter().take(8).map(show).collect::<Vec<_>>().join(", ");
         let (name, result) = (self.op.name(), show(&self.result));
         Error::invalid(format_args!(
             "`{name}` cannot take operands of type ({operands}) and give {result} here"
         ))
+    }
+
+    fn is_atomic_access(self, pointer: Type, value: Type) -> bool {
+        let types = &self.module.types;
+        types.is_pointer(pointer)
+            && has_size(self.module, value)
+            && !types.is_aggregate(value)
+            && self.senseless_ordering().is_none()
+    }
+
+    fn senseless_ordering(self) -> Option<Ordering> {
+        let (ordering, senseless) = match self.op {
+            Op::Load(access) => (access.ordering, Ordering::Release),
+            Op::CmpXchg { failure, .. } => (failure, Ordering::Release),
+            Op::Store(access) => (access.ordering, Ordering::Acquire),
+            _ => return None,
+        };
+        [senseless, Ordering::AcquireRelease].contains(&ordering).then_some(ordering)
     }
 
     #[inline(always)]
@@ -71,9 +94,9 @@ impl<'a> Operation<'a> {
                     && has_size(module, ty)
                     && self.types.iter().all(|&count| self.is_int(count))
             }
-            (Op::Load(access), _) if access.is_atomic() && module.types.is_aggregate(result) => false,
-            (Op::Store(access), &[_, value]) if access.is_atomic() && module.types.is_aggregate(value) => {
-                false
+            (Op::Load(access), &[pointer]) if access.is_atomic() => self.is_atomic_access(pointer, result),
+            (Op::Store(access), &[pointer, value]) if access.is_atomic() => {
+                is_void && self.is_atomic_access(pointer, value)
             }
             (Op::Load(_), &[pointer]) => is_pointer(pointer) && has_size(module, result),
             (Op::Store(_), &[pointer, value]) => is_void && is_pointer(pointer) && has_size(module, value),
@@ -92,6 +115,7 @@ impl<'a> Operation<'a> {
                 is_pointer(pointer)
                     && (self.is_int(new) || is_pointer(new))
                     && types.agree(expected, new)
+                    && self.senseless_ordering().is_none()
                     && matches!(*self.result_members(), [old, Type::BOOL] if types.agree(old, new))
             }
             (Op::Gep { source }, &[base, ref indices @ ..]) => {
