@@ -2,12 +2,20 @@
 
 mod common;
 
+use bstr::ByteSlice;
 use common::*;
 use fastrand::Rng;
 use llspv_ir::{ErrorKind, limits};
 use llspv_llvm::{
     Release, is_bitcode, print_block, print_instruction, read_bitcode, read_text, write_bitcode, write_text,
 };
+
+#[test]
+fn two_symbols_of_one_name_in_bitcode_are_refused() {
+    let sound = bitcode("@first = global i32 0\ndeclare void @other()", 22);
+    let error = read_bitcode(&sound.replace("other", "first")).err().unwrap();
+    assert_has(error.message(), &["two symbols are named \"first\""]);
+}
 
 /// `¦` marks where the error must be.
 #[test]

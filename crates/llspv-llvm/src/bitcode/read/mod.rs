@@ -18,7 +18,7 @@ mod types;
 use bstr::ByteSlice;
 use llspv_ir::analysis::Roots;
 use llspv_ir::{Body, Error, FuncId, IdMap, Module, Result, Symbol, SyncScope, Type, Value, limits};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::attributes::AttributeLists;
 use self::body::{BodyReader, ReadBody};
@@ -50,8 +50,20 @@ pub fn read_reached_bitcode(bytes: &[u8], roots: Option<Roots>) -> Result<Module
     let mut module = Module::default();
     module.input_bytes = bytes.len();
     let tables = Tables::read(&mut module, file)?;
+    check_names(&module)?;
     read_bodies(&mut module, &tables, roots)?;
     Ok(module)
+}
+
+/// Records refer to symbols by number, so nothing else shows that two have one name.
+fn check_names(module: &Module) -> Result<()> {
+    let functions = module.live_functions().map(|(_, function)| function.name);
+    let mut names = functions.chain(module.live_globals().map(|(_, global)| global.name));
+    let mut seen = FxHashSet::default();
+    match names.find(|&name| name != Symbol::EMPTY && !seen.insert(name)) {
+        Some(name) => Err(damaged(format_args!("two symbols are named {:?}", &module.strings[name]))),
+        None => Ok(()),
+    }
 }
 
 /// What follows the magic number.
