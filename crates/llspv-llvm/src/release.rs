@@ -11,6 +11,10 @@ impl Release {
         self.0 <= 15
     }
 
+    pub(crate) fn has_nameless_debug_variables(self) -> bool {
+        self.0 >= 15
+    }
+
     pub(crate) fn has_debug_records(self) -> bool {
         self.0 >= 19
     }

@@ -32,6 +32,9 @@ impl Prepared {
     pub(crate) fn new(mut module: Module, release: Release) -> Result<Self> {
         module.typed_pointers = release.has_typed_pointers();
         names::link_globals(&mut module);
+        if !release.has_nameless_debug_variables() {
+            names::name_debug_variables(&mut module);
+        }
         let removed = expressions::removed(&module, release)?;
         let mut speller = Speller::new(&module, release);
         let mut debug_functions = DebugFunctions::default();

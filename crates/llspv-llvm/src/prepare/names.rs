@@ -1,8 +1,9 @@
-//! Makes names unique, which LLVM requires and the IR does not.
+//! Makes names unique, and supplies missing ones, where LLVM requires that and the IR does not.
 
 use std::borrow::Cow;
 
-use llspv_ir::{Const, IdMap, Linkage, Module, Symbol, Type};
+use llspv_ir::debug::{DebugKind, Field};
+use llspv_ir::{Const, IdMap, Linkage, Metadata, Module, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 /// Hands out names, adding a number to one that is taken.
@@ -94,5 +95,17 @@ pub(super) fn make_struct_names_unique(module: &mut Module, types: &[Type]) {
     let renamed: Vec<_> = types.iter().filter_map(renamed).collect();
     for (ty, name) in renamed {
         module.types.rename_struct(ty, name);
+    }
+}
+
+/// Debug information may describe a string literal as a variable with no name, which LLVM 14 refuses.
+pub(super) fn name_debug_variables(module: &mut Module) {
+    for id in module.metadata.ids() {
+        if let Metadata::Debug(node) = &mut module.metadata[id]
+            && node.kind == DebugKind::GlobalVariable
+            && node.string(Field::Name) == Symbol::EMPTY
+        {
+            node.set(Field::Name, module.strings.intern("__unnamed"));
+        }
     }
 }
