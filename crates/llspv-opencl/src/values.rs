@@ -13,6 +13,8 @@ pub(crate) trait TypesExt {
     fn is_opencl_number(&self, ty: Type) -> bool;
     /// Whether a pointer of type `ty` is in `space`, or may always be cast to it.
     fn reaches(&self, ty: Type, space: AddressSpace) -> bool;
+    /// Whether one pointer is global and the other local, as the two ends of an asynchronous copy are.
+    fn are_ends_of_copy(&self, pointers: [Type; 2]) -> bool;
 }
 
 impl TypesExt for Types {
@@ -38,6 +40,11 @@ impl TypesExt for Types {
         self.space(ty).is_some_and(|own| {
             own == space || (space == AddressSpace::GENERIC && own != AddressSpace::CONSTANT)
         })
+    }
+
+    fn are_ends_of_copy(&self, pointers: [Type; 2]) -> bool {
+        let has = |space| pointers.iter().any(|&ty| self.is_pointer(ty) && self.space(ty) == Some(space));
+        has(AddressSpace::GLOBAL) && has(AddressSpace::LOCAL)
     }
 }
 

@@ -318,6 +318,11 @@ impl Form {
             return None;
         }
         let t = self.generic_type(call.b, call.ty, self.arguments().zip(call.args.iter().copied()))?;
+        if self.params.contains(&Slot::CopyTarget)
+            && !call.b.module.types.are_ends_of_copy([0, 1].map(|index| call.b.type_of(call.args[index])))
+        {
+            return None;
+        }
         // Legalisation can split a vector that OpenCL lacks only if the operation works lane by lane and stores nothing.
         let has_lanes =
             |ty, counts: &[u32]| call.b.module.types.lanes(ty).is_none_or(|lanes| counts.contains(&lanes));

@@ -363,8 +363,7 @@ impl Signature<'_> {
             }
             (GroupAsyncCopy, &[_, target, source, count, stride, event])
             | (UntypedGroupAsyncCopyKHR, &[_, target, source, _, count, stride, event, ..]) => {
-                let spaces = [target, source].map(|pointer| self.space(pointer));
-                [AddressSpace::GLOBAL, AddressSpace::LOCAL].iter().all(|&it| spaces.contains(&Some(it)))
+                types.are_ends_of_copy([target, source])
                     && [count, stride] == [self.module.size_type(); 2]
                     && self.is(event, Handle::Event)
                     && result == event
