@@ -351,6 +351,12 @@ impl Module {
         self.globals.ids().map(|id| (id, &self.globals[id])).filter(|(_, global)| !global.removed)
     }
 
+    /// The names of the functions, then of the globals, that are not removed. Some may be empty.
+    pub fn symbol_names(&self) -> impl Iterator<Item = Symbol> {
+        let functions = self.live_functions().map(|(_, function)| function.name);
+        functions.chain(self.live_globals().map(|(_, global)| global.name))
+    }
+
     /// Places an error in a function.
     pub fn blame(&self, id: FuncId, error: Error) -> Error {
         error.at(self.functions[id].pos).in_function(id, self.function_name(id))

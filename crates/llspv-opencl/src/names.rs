@@ -8,8 +8,7 @@ pub(crate) struct Names(FxHashSet<Symbol>);
 
 impl Names {
     pub fn of(module: &Module) -> Self {
-        let functions = module.live_functions().map(|(_, function)| function.name);
-        Self(functions.chain(module.live_globals().map(|(_, global)| global.name)).collect())
+        Self(module.symbol_names().collect())
     }
 
     /// `stem` and `ending`, with a number between them if need be.

@@ -19,8 +19,7 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     if unnamed.is_empty() {
         return Ok(Changed::No);
     }
-    let functions = module.live_functions().map(|(_, function)| function.name);
-    let taken: FxHashSet<Symbol> = functions.chain(module.live_globals().map(|(_, it)| it.name)).collect();
+    let taken: FxHashSet<Symbol> = module.symbol_names().collect();
     let candidates = (1..).map(|number| module.strings.intern(format!("__unnamed_{number}")));
     let names: Vec<Symbol> = candidates.filter(|name| !taken.contains(name)).take(unnamed.len()).collect();
     for (id, name) in unnamed.into_iter().zip(names) {

@@ -57,10 +57,8 @@ pub fn read_reached_bitcode(bytes: &[u8], roots: Option<Roots>) -> Result<Module
 
 /// Records refer to symbols by number, so nothing else shows that two have one name.
 fn check_names(module: &Module) -> Result<()> {
-    let functions = module.live_functions().map(|(_, function)| function.name);
-    let mut names = functions.chain(module.live_globals().map(|(_, global)| global.name));
     let mut seen = FxHashSet::default();
-    match names.find(|&name| name != Symbol::EMPTY && !seen.insert(name)) {
+    match module.symbol_names().find(|&name| name != Symbol::EMPTY && !seen.insert(name)) {
         Some(name) => Err(damaged(format_args!("two symbols are named {:?}", &module.strings[name]))),
         None => Ok(()),
     }
