@@ -4,33 +4,33 @@ use crate::{Attrs, Body, Builder, FuncId, IdMap, Linkage, Module, Result, Symbol
 
 /// The bodies that were taken out of a module.
 #[derive(Default)]
-pub struct Bodies(IdMap<FuncId, Body>);
+pub struct Bodies(IdMap<FuncId, Box<Body>>);
 
 impl Bodies {
     /// Each body, in order.
     pub fn all_mut(&mut self) -> Vec<(FuncId, &mut Body)> {
-        self.0.iter_mut().collect()
+        self.0.iter_mut().map(|(id, body)| (id, &mut **body)).collect()
     }
 }
 
 impl Module {
     /// `None` for a declaration, and while a pass holds the body.
     pub fn body(&self, id: FuncId) -> Option<&Body> {
-        self.bodies.0.get_ref(id)
+        self.bodies.0.get_ref(id).map(Box::as_ref)
     }
 
     pub fn body_mut(&mut self, id: FuncId) -> Option<&mut Body> {
-        self.bodies.0.slot(id).as_mut()
+        self.bodies.0.slot(id).as_deref_mut()
     }
 
     /// Every body, in order.
     pub fn bodies(&self) -> impl Iterator<Item = (FuncId, &Body)> {
-        self.bodies.0.iter()
+        self.bodies.0.iter().map(|(id, body)| (id, &**body))
     }
 
     pub fn set_body(&mut self, id: FuncId, body: Body) {
         self.functions[id].is_defined = true;
-        self.bodies.0.insert(id, body);
+        self.bodies.0.insert(id, Box::new(body));
     }
 
     /// Adds an internal function. `build` is given its parameters, leaves the last block open, and gives what it returns.
@@ -56,7 +56,7 @@ impl Module {
     /// Gives back its body, if it has one.
     pub fn remove_function(&mut self, id: FuncId) -> Option<Body> {
         (self.functions[id].removed, self.functions[id].is_defined) = (true, false);
-        self.bodies.0.slot(id).take()
+        self.bodies.0.slot(id).take().map(|body| *body)
     }
 
     /// For a last pass, which drops each body when it is done with it. The functions still count as defined.

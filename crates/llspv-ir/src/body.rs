@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::notes::Notes;
 use crate::tables::define_id;
-use crate::{Const, Flags, FuncId, Instruction, Kinds, Md, Module, Op, Pos, TiVec, Type, Value, ValueKind};
+use crate::{Flags, FuncId, Instruction, Kinds, Md, Module, Op, Pos, TiVec, Type, Value};
 
 define_id! {
     /// An instruction or a parameter of one body.
@@ -27,11 +27,13 @@ pub struct Body {
     pub layout: Vec<Block>,
     /// Each block's instructions, in order.
     pub blocks: TiVec<Block, Vec<Inst>>,
-    insts: TiVec<Inst, Instruction>,
-    operands: Vec<Value>,
+    pub(crate) insts: TiVec<Inst, Instruction>,
+    pub(crate) operands: Vec<Value>,
     param_count: usize,
     /// The kinds of all the instructions that were ever made.
-    kinds: Kinds,
+    pub(crate) kinds: Kinds,
+    /// Those of them that are or were [like a call](Kinds::CALL_LIKE). They are few, and most passes look only at them.
+    pub(crate) call_like: Vec<Inst>,
     pub(crate) notes: Option<Box<Notes>>,
 }
 
@@ -84,6 +86,12 @@ impl Body {
         body
     }
 
+    /// Makes room for so many more blocks.
+    pub fn reserve_blocks(&mut self, blocks: usize) {
+        self.layout.reserve(blocks);
+        self.blocks.reserve(blocks);
+    }
+
     /// Makes room for so many more instructions.
     pub fn reserve(&mut self, insts: usize) {
         self.insts.reserve(insts);
@@ -102,7 +110,7 @@ impl Body {
         for operand in &mut self.operands {
             *operand = operand.as_inst().map_or(*operand, |inst| renumbered(inst).into());
         }
-        for inst in self.blocks.iter_mut().flatten() {
+        for inst in self.blocks.iter_mut().flatten().chain(&mut self.call_like) {
             *inst = renumbered(*inst);
         }
         if let Some(notes) = &mut self.notes {
@@ -134,6 +142,7 @@ impl Body {
             operands: moved(&mut self.operands, with_room),
             param_count: std::mem::take(&mut self.param_count),
             kinds: std::mem::take(&mut self.kinds),
+            call_like: moved(&mut self.call_like, with_room),
             notes: self.notes.take(),
         }
     }
@@ -167,24 +176,27 @@ impl Body {
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
         // For so few, these are quicker than a call to copy them.
         match *operands {
+            [] => {}
             [only] => self.operands.push(only),
             [first, second] => self.operands.extend_from_slice(&[first, second]),
             [first, second, third] => self.operands.extend_from_slice(&[first, second, third]),
             _ => self.operands.extend_from_slice(operands),
         }
-        self.kinds |= op.kind();
         if self.insts.len() == self.insts.capacity() {
             self.grow();
         }
-        self.insts.push_and_get_key(Instruction {
-            op,
-            ty,
-            flags,
-            pos,
-            location,
-            first_operand,
-            operand_count,
-        })
+        let instruction = Instruction { op, ty, flags, pos, location, first_operand, operand_count };
+        let inst = self.insts.push_and_get_key(instruction);
+        self.note_kind(inst, op.kind());
+        inst
+    }
+
+    #[inline(always)]
+    fn note_kind(&mut self, inst: Inst, kind: Kinds) {
+        self.kinds |= kind;
+        if kind.intersects(Kinds::CALL_LIKE) {
+            self.call_like.push(inst);
+        }
     }
 
     /// A pass mostly adds few instructions, so doubling would waste much.
@@ -200,8 +212,20 @@ impl Body {
 
     #[inline(always)]
     pub fn operands(&self, inst: Inst) -> &[Value] {
-        let Instruction { first_operand, operand_count, .. } = self.insts[inst];
-        &self.operands[first_operand as usize..first_operand as usize + operand_count as usize]
+        self.operands_of(&self.insts[inst])
+    }
+
+    /// As [`operands`](Self::operands), for a caller that has looked the instruction up.
+    #[inline(always)]
+    pub fn operands_of(&self, instruction: &Instruction) -> &[Value] {
+        let first = instruction.first_operand as usize;
+        &self.operands[first..first + instruction.operand_count as usize]
+    }
+
+    /// The instruction or parameter that gives a value.
+    #[inline(always)]
+    pub fn source(&self, value: Value) -> Option<&Instruction> {
+        value.entry_in(&self.insts.raw)
     }
 
     #[inline]
@@ -224,36 +248,20 @@ impl Body {
     }
 
     /// The one way to give an instruction an operation of another [kind](Op::kind).
+    #[inline]
     pub fn set_op(&mut self, inst: Inst, op: Op) {
-        self.insts[inst].op = op;
-        self.kinds |= op.kind();
+        if std::mem::replace(&mut self.insts[inst].op, op).is(Kinds::CALL_LIKE) {
+            self.kinds |= op.kind();
+        } else {
+            self.note_kind(inst, op.kind());
+        }
     }
 
-    /// Whether any instruction, even one that is no longer in a block, is of one of these kinds. This is the quickest
-    /// way to learn that a pass has nothing to do.
+    /// Makes `inst` do what `other` does, with the same operands.
     #[inline]
-    pub fn may_have_kind(&self, kinds: Kinds) -> bool {
-        self.kinds.intersects(kinds)
-    }
-
-    /// As [`may_have_kind`](Self::may_have_kind), for only some operations of those kinds.
-    #[inline]
-    pub fn may_have(&self, kinds: Kinds, is_wanted: impl Fn(Op) -> bool) -> bool {
-        let search = || self.insts.iter().any(|instruction| is_wanted(instruction.op));
-        debug_assert!(self.may_have_kind(kinds) || !search(), "an operation is wanted that is not {kinds:?}");
-        self.may_have_kind(kinds) && search()
-    }
-
-    /// As [`may_have`](Self::may_have), for the type of a result.
-    #[inline]
-    pub fn may_have_result(&self, is_wanted: impl Fn(Type) -> bool) -> bool {
-        self.insts.iter().any(|instruction| is_wanted(instruction.ty))
-    }
-
-    /// As [`may_have`](Self::may_have), for an operand.
-    #[inline]
-    pub fn may_have_constant(&self, is_wanted: impl Fn(Const) -> bool) -> bool {
-        self.operands.iter().filter_map(|operand| operand.as_const()).any(is_wanted)
+    pub(crate) fn overwrite(&mut self, inst: Inst, other: Inst) {
+        self.set_op(inst, self[other].op);
+        self[inst] = self[other];
     }
 
     /// Every instruction ever made, by its number.
@@ -269,35 +277,6 @@ impl Body {
     /// The whole pool of operands, those of instructions that are in no block included.
     pub fn all_operands_mut(&mut self) -> &mut [Value] {
         &mut self.operands
-    }
-
-    /// The instructions in the blocks, in order.
-    #[inline]
-    pub fn insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
-        self.layout.iter().flat_map(|&block| self.blocks[block].iter().copied())
-    }
-
-    /// The instructions of these kinds in the blocks, in order.
-    #[inline]
-    pub fn insts_of(&self, kinds: Kinds) -> impl Iterator<Item = Inst> {
-        let blocks = if self.may_have_kind(kinds) { &self.layout[..] } else { &[] };
-        let of_block = move |&block: &Block| {
-            self.blocks[block].iter().copied().filter(move |&inst| self[inst].op.is(kinds))
-        };
-        blocks.iter().flat_map(of_block)
-    }
-
-    /// Whether `test` holds for any instruction in the blocks.
-    #[inline(always)]
-    pub fn any(&self, mut test: impl FnMut(Inst) -> bool) -> bool {
-        for &block in &self.layout {
-            for &inst in &self.blocks[block] {
-                if test(inst) {
-                    return true;
-                }
-            }
-        }
-        false
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
@@ -321,23 +300,24 @@ impl Body {
 
     #[inline(always)]
     pub fn type_of(&self, module: &Module, value: Value) -> Type {
-        match value.kind() {
-            ValueKind::Inst(inst) => self[inst].ty,
-            ValueKind::Const(constant) => module.constant(constant).ty,
-            ValueKind::Block(_) => Type::LABEL,
+        match self.source(value) {
+            Some(source) => source.ty,
+            None => value.as_const().map_or(Type::LABEL, |constant| module.constant(constant).ty),
         }
     }
 
     /// The function that `inst` calls, if it is a direct call.
-    #[inline]
+    #[inline(always)]
     pub fn callee(&self, module: &Module, inst: Inst) -> Option<FuncId> {
-        match self[inst].op {
-            Op::Call { .. } => module.as_function(self.operands(inst).first()?.as_const()?),
+        let instruction = &self[inst];
+        match instruction.op {
+            Op::Call { .. } => module.as_function(self.operands_of(instruction).first()?.as_const()?),
             _ => None,
         }
     }
 
     /// As [`callee`](Self::callee), for a call whose signature need not be the function's.
+    #[inline]
     pub fn callee_through_casts(&self, module: &Module, inst: Inst) -> Option<FuncId> {
         match self[inst].op {
             Op::Call { .. } => {

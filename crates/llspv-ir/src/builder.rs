@@ -335,7 +335,8 @@ impl Builder<'_> {
     pub fn call(&mut self, callee: FuncId, arguments: &[Value]) -> Value {
         let function = &self.module.functions[callee];
         let op = Op::Call { convention: function.convention, attributes: function.attributes };
-        let mut operands = Operands::from_elem(function.address().into(), 1);
+        let mut operands = Operands::new();
+        operands.push(function.address().into());
         arguments.iter().for_each(|&argument| operands.push(argument));
         self.push(op, self.module.signature(callee).result, &operands)
     }

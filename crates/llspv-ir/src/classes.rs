@@ -44,10 +44,12 @@ impl<Rank: Ord + Copy> Classes<Rank> {
         *self.evidence_mut(first) = evidence;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn suggest(&mut self, class: Class, rank: Rank, ty: Type) {
         let evidence = self.evidence_mut(class);
-        *evidence = better(*evidence, Some((rank, ty)));
+        if evidence.is_none_or(|(best, _)| rank > best) {
+            *evidence = Some((rank, ty));
+        }
     }
 
     #[inline]

@@ -20,8 +20,8 @@ impl Body {
             return;
         }
         let mut users = Vec::new();
-        self.insts().for_each(|inst| {
-            if self.operands(inst).iter().any(|operand| operand.as_const().is_some_and(is_computed)) {
+        self.for_each(|inst, user| {
+            if self.operands_of(user).iter().any(|operand| operand.as_const().is_some_and(is_computed)) {
                 users.push(inst);
             }
         });

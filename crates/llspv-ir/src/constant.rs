@@ -308,6 +308,7 @@ impl Module {
     }
 
     /// The constants that a constant is made of.
+    #[inline]
     pub fn constant_parts(&self, constant: Const) -> &[Const] {
         match &self.constant(constant).kind {
             ConstKind::Aggregate(parts) => parts,
@@ -317,6 +318,7 @@ impl Module {
     }
 
     /// What is under any pointer casts and `getelementptr`s that add nothing.
+    #[inline]
     pub fn strip_casts(&self, mut constant: Const) -> Const {
         use CastOp::{AddrSpaceCast, Bitcast};
         while let ConstKind::Expr(expr) = &self.constant(constant).kind {

@@ -25,10 +25,8 @@ use crate::{Md, Metadata, Module, Symbol};
 pub struct DebugNode {
     pub kind: DebugKind,
     pub distinct: bool,
-    /// The fields that are set, in the order of [`Field`].
-    fields: Vec<(Field, FieldValue)>,
-    /// A bit for each of them, by its number. Most fields that are asked for are not set.
-    present: u128,
+    /// One for each of the kind's [fields](DebugKind::fields).
+    values: Box<[FieldValue]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -138,7 +136,7 @@ macro_rules! kinds {
 
         impl DebugKind {
             /// The fields that such a node may have, in the order in which LLVM prints them.
-            pub fn fields(self) -> &'static [Field] {
+            pub const fn fields(self) -> &'static [Field] {
                 match self { $(Self::$variant => &[$(Field::$field),*],)+ }
             }
         }
@@ -189,6 +187,32 @@ kinds! {
     MacroFile = "DIMacroFile" [MacroKind Line File Nodes]
 }
 
+/// Where each field is among those of each kind; out of range if the kind lacks it.
+static PLACES: [[u8; Field::ALL.len()]; DebugKind::ALL.len()] = {
+    let (mut places, mut kind) = ([[u8::MAX; _]; _], 0);
+    while kind < places.len() {
+        let (fields, mut place) = (DebugKind::ALL[kind].fields(), 0);
+        while place < fields.len() {
+            places[kind][fields[place] as usize] = place as u8;
+            place += 1;
+        }
+        kind += 1;
+    }
+    places
+};
+
+impl DebugKind {
+    #[inline]
+    pub fn has(self, field: Field) -> bool {
+        self.place_of(field) < self.fields().len()
+    }
+
+    #[inline]
+    fn place_of(self, field: Field) -> usize {
+        PLACES[self as usize][field as usize].into()
+    }
+}
+
 /// The bits of [`Field::SpFlags`].
 pub mod sp_flags {
     pub const VIRTUAL: u64 = 1;
@@ -201,12 +225,8 @@ pub mod sp_flags {
 impl DebugNode {
     /// A node with no fields but the tag that its kind implies, if it does.
     pub fn new(kind: DebugKind) -> Self {
-        let node = Self {
-            kind,
-            distinct: false,
-            fields: Vec::with_capacity(kind.fields().len().min(8)),
-            present: 0,
-        };
+        let node =
+            Self { kind, distinct: false, values: vec![FieldValue::Absent; kind.fields().len()].into() };
         match kind {
             DebugKind::BasicType => node.with(Field::Tag, 0x24u32),
             DebugKind::StringType => node.with(Field::Tag, 0x12u32),
@@ -229,34 +249,26 @@ impl DebugNode {
     /// Sets a field. An empty string unsets it, and so does zero unless its [`FieldType`] says otherwise.
     #[inline]
     pub fn set(&mut self, field: Field, value: impl Into<FieldValue>) {
-        debug_assert!(self.kind.fields().contains(&field), "{:?} has no {field:?}", self.kind);
+        debug_assert!(self.kind.has(field), "{:?} has no {field:?}", self.kind);
         let value = value.into();
         let is_set = match value {
             FieldValue::Absent | FieldValue::String(Symbol::EMPTY) => false,
             FieldValue::Int(0) => matches!(field.ty(), FieldType::Optional | FieldType::Bound),
             _ => true,
         };
-        if !is_set && !self.has(field) {
-            return;
+        if let Some(held) = self.values.get_mut(self.kind.place_of(field)) {
+            *held = if is_set { value } else { FieldValue::Absent };
         }
-        let place = self.fields.iter().position(|entry| entry.0 >= field).unwrap_or(self.fields.len());
-        match (self.has(field), is_set) {
-            (true, true) => return self.fields[place].1 = value,
-            (true, false) => drop(self.fields.remove(place)),
-            (false, _) => self.fields.insert(place, (field, value)),
-        }
-        self.present ^= 1 << field as u8;
-    }
-
-    #[inline]
-    fn has(&self, field: Field) -> bool {
-        self.present >> field as u8 & 1 == 1
     }
 
     #[inline]
     pub fn get(&self, field: Field) -> FieldValue {
-        let fields = if self.has(field) { &self.fields[..] } else { &[] };
-        fields.iter().find(|entry| entry.0 == field).map_or(FieldValue::Absent, |entry| entry.1)
+        self.values.get(self.kind.place_of(field)).copied().unwrap_or(FieldValue::Absent)
+    }
+
+    /// What each of the kind's [fields](DebugKind::fields) holds.
+    pub fn values(&self) -> &[FieldValue] {
+        &self.values
     }
 
     /// A number, enumerant or mask; zero if the field holds none.
@@ -280,7 +292,9 @@ impl DebugNode {
 
     /// Every node that a field refers to.
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Md> {
-        self.kind.fields().iter().filter_map(|&field| self.node(field))
+        self.values
+            .iter()
+            .filter_map(|&value| if let FieldValue::Node(node) = value { Some(node) } else { None })
     }
 }
 

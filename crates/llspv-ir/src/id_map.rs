@@ -33,12 +33,18 @@ impl<Id: Into<usize>, T> IdMap<Id, T> {
     pub fn slot(&mut self, id: Id) -> &mut Option<T> {
         let index = id.into();
         if self.slots.len() <= index {
-            self.slots.resize_with(index + 1, || None);
+            self.grow(index);
         }
         &mut self.slots[index]
     }
 
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        self.slots.resize_with(index + 1 + index / 8, || None);
+    }
+
     /// Gives back the value that was there.
+    #[inline]
     pub fn insert(&mut self, id: Id, value: T) -> Option<T> {
         self.slot(id).replace(value)
     }

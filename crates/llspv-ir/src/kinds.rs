@@ -6,8 +6,8 @@ use crate::Op;
 
 bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub struct Kinds: u16 {
-        /// Arithmetic, comparisons, and the operations on lanes and members.
+    pub struct Kinds: u32 {
+        /// Arithmetic and comparisons.
         const ARITHMETIC = 1;
         const CAST = 1 << 1;
         /// `select` and `phi`.
@@ -26,18 +26,29 @@ bitflags! {
         const BRANCH = 1 << 12;
         const RETURN = 1 << 13;
         const UNREACHABLE = 1 << 14;
+        /// `extractelement`, `insertelement` and `shufflevector`.
+        const LANES = 1 << 15;
+        /// `extractvalue` and `insertvalue`.
+        const MEMBERS = 1 << 16;
+        /// Calls, and what calls become.
+        const CALL_LIKE = Self::CALL.bits()
+            | Self::INTRINSIC.bits()
+            | Self::SPIRV.bits()
+            | Self::OPENCL.bits()
+            | Self::BUILT_IN.bits();
     }
 }
 
 impl Op {
     /// Its one kind. A parameter has none.
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> Kinds {
         use Op::*;
         match self {
             Param => Kinds::empty(),
             Binary(_) | FNeg | ICmp(_) | FCmp(_) => Kinds::ARITHMETIC,
-            ExtractValue | InsertValue | ExtractElement | InsertElement | ShuffleVector => Kinds::ARITHMETIC,
+            ExtractElement | InsertElement | ShuffleVector => Kinds::LANES,
+            ExtractValue | InsertValue => Kinds::MEMBERS,
             Cast(_) => Kinds::CAST,
             Select | Phi => Kinds::CHOICE,
             Freeze => Kinds::FREEZE,

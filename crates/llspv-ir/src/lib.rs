@@ -63,6 +63,7 @@ mod print;
 mod remap;
 mod remedy;
 mod rewrite;
+mod search;
 mod spirv_facts;
 mod tables;
 mod type_id;

@@ -69,6 +69,14 @@ impl Body {
         self.notes_on_mut(inst).and_then(|notes| notes.decorations.remove(&inst)).unwrap_or_default()
     }
 
+    pub fn retain_decorations(&mut self, is_kept: impl Fn(&Decorated) -> bool) {
+        let Some(notes) = &mut self.notes else { return };
+        notes.decorations.retain(|_, list| {
+            list.retain(&is_kept);
+            !list.is_empty()
+        });
+    }
+
     #[inline]
     pub fn has_decorations(&self) -> bool {
         self.notes.as_ref().is_some_and(|notes| !notes.decorations.is_empty())

@@ -56,7 +56,13 @@ pub fn map<Item: Send, Scratch, Out: Send>(
     scratch: impl Fn() -> Scratch + Sync,
     work: impl Fn(&mut Scratch, Item) -> Result<Out> + Sync,
 ) -> Result<Vec<Out>> {
-    stream(items, scratch, work, |results| results.collect())
+    let mut all = Vec::with_capacity(items.len());
+    stream(items, scratch, work, |results| {
+        for result in results {
+            all.push(result?);
+        }
+        Ok(all)
+    })
 }
 
 /// As [`map`], but `take` runs while the helpers work, and must stop at the first error. When it asks for a result that

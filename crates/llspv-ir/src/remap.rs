@@ -1,8 +1,8 @@
 //! Replacing types or constants throughout a module.
 
 use crate::{
-    Attrs, Body, Const, ConstExpr, ConstKind, Constant, Literal, Metadata, Module, Op, Signature, TiVec,
-    Type, TypeKind,
+    Attrs, Body, Const, ConstExpr, ConstKind, Constant, Instruction, Literal, Metadata, Module, Op,
+    Signature, TiVec, Type, TypeKind,
 };
 
 impl Module {
@@ -18,7 +18,8 @@ impl Module {
         for ty in self.types.ids().take(new.len()) {
             self.types.map_members(ty, |member| new[member]);
         }
-        let new = |ty: Type| new.get(ty).copied().unwrap_or(ty);
+        let new = new.as_slice();
+        let new = move |ty: Type| new.get(ty).copied().unwrap_or(ty);
         let attributes: TiVec<Attrs, Attrs> = (self.attribute_lists.table.ids())
             .map(|attrs| {
                 self.edit_attributes(attrs, |list| {
@@ -26,7 +27,8 @@ impl Module {
                 })
             })
             .collect();
-        let new_op = |op| match op {
+        let attributes = attributes.as_slice();
+        let new_op = move |op| match op {
             Op::Alloca { ty, align } => Op::Alloca { ty: new(ty), align },
             Op::Gep { source } => Op::Gep { source: new(source) },
             Op::Call { convention, attributes: old } => Op::Call { convention, attributes: attributes[old] },
@@ -42,12 +44,7 @@ impl Module {
             self.functions[id].attributes = attributes[self.functions[id].attributes];
         }
         let retype = |(): &mut (), _: &Self, _, body: &mut Body| {
-            for instruction in body.all_instructions_mut() {
-                instruction.ty = new(instruction.ty);
-                if let Op::Alloca { .. } | Op::Gep { .. } | Op::Call { .. } = instruction.op {
-                    instruction.op = new_op(instruction.op);
-                }
-            }
+            retype_instructions(body.all_instructions_mut(), new, new_op);
             Ok(())
         };
         self.for_each_body_in_parallel(|| (), retype).expect("the pass cannot fail");
@@ -136,6 +133,16 @@ impl Module {
             if let Metadata::Constant(constant) = &mut self.metadata[node] {
                 *constant = new(*constant);
             }
+        }
+    }
+}
+
+#[inline(never)]
+fn retype_instructions(all: &mut [Instruction], new: impl Fn(Type) -> Type, new_op: impl Fn(Op) -> Op) {
+    for instruction in all {
+        instruction.ty = new(instruction.ty);
+        if let Op::Alloca { .. } | Op::Gep { .. } | Op::Call { .. } = instruction.op {
+            instruction.op = new_op(instruction.op);
         }
     }
 }

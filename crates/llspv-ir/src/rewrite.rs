@@ -1,6 +1,6 @@
 //! How a pass changes a body without use-lists.
 
-use crate::{Block, Body, Builder, Inst, Module, Op, Result, TiVec, Type, Value};
+use crate::{Block, Body, Builder, Inst, Kinds, Module, Op, Result, TiVec, Type, Value};
 
 /// What becomes of the instruction that a pass was shown.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -39,16 +39,21 @@ impl Body {
         module: &Module,
         pass: impl FnMut(&mut Builder, Inst) -> Result<Edit>,
     ) -> Result<()> {
-        self.rewrite_where(module, |_, _| true, pass)
+        self.rewrite_where(module, Kinds::all(), |_, _| true, pass)
     }
 
-    /// As [`rewrite`](Self::rewrite), for a pass that keeps all but the instructions that it wants.
+    /// As [`rewrite`](Self::rewrite), for a pass that keeps all but the instructions that it wants, which are of
+    /// one of `kinds`.
     pub fn rewrite_where(
         &mut self,
         module: &Module,
-        is_wanted: impl Fn(&Self, Inst) -> bool + Copy,
+        kinds: Kinds,
+        is_wanted: impl Fn(&Self, Inst) -> bool,
         mut pass: impl FnMut(&mut Builder, Inst) -> Result<Edit>,
     ) -> Result<()> {
+        if !self.may_have_kind(kinds) {
+            return Ok(());
+        }
         let layout = std::mem::take(&mut self.layout);
         let Some(&entry) = layout.first() else { return Ok(()) };
         self.layout.reserve(layout.len());
@@ -59,7 +64,7 @@ impl Body {
             builder.start_block(block);
             let old = std::mem::take(&mut builder.body.blocks[block]);
             let mut rest = &old[..];
-            while let Some(place) = builder.body.find_wanted(rest, &mut replacements, is_wanted) {
+            while let Some(place) = builder.body.find_wanted(rest, &mut replacements, kinds, &is_wanted) {
                 let (kept, inst) = (&mut builder.body.blocks[builder.block], rest[place]);
                 if rest.len() == old.len() {
                     kept.reserve(old.len() + old.len() / 2);
@@ -86,23 +91,21 @@ impl Body {
     }
 
     /// The place of the first of `insts` that is wanted. Up to there, operands get their replacements.
-    #[inline(always)]
+    #[inline(never)]
     fn find_wanted(
         &mut self,
         insts: &[Inst],
         replacements: &mut Replacements,
-        is_wanted: impl Fn(&Self, Inst) -> bool,
+        kinds: Kinds,
+        is_wanted: &impl Fn(&Self, Inst) -> bool,
     ) -> Option<usize> {
-        let has_replacements = !replacements.0.is_empty();
-        for (place, &inst) in insts.iter().enumerate() {
-            if has_replacements {
-                replacements.apply(self.operands_mut(inst));
-            }
-            if is_wanted(self, inst) {
-                return Some(place);
-            }
+        if replacements.0.is_empty() {
+            return insts.iter().position(|&inst| self[inst].op.is(kinds) && is_wanted(self, inst));
         }
-        None
+        insts.iter().position(|&inst| {
+            replacements.apply(self.operands_mut(inst));
+            self[inst].op.is(kinds) && is_wanted(self, inst)
+        })
     }
 
     /// Makes the phis of `blocks` name each split block's tail in place of its head.
@@ -176,7 +179,7 @@ impl Builder<'_> {
         };
         let Some(new) = value.as_inst().filter(is_fit) else { return edit };
         body.blocks[self.block].pop();
-        body[inst] = body[new];
+        body.overwrite(inst, new);
         if body.has_attachments() || body.has_decorations() {
             drop((body.take_attachments(inst), body.take_decorations(inst)));
             body.pass_annotations(new, inst);
@@ -227,7 +230,7 @@ struct Replacements(Vec<Option<Value>>);
 impl Replacements {
     #[inline]
     fn get(&self, value: Value) -> Option<Value> {
-        *self.0.get(value.as_inst()?.index())?
+        *value.entry_in(&self.0)?
     }
 
     #[inline]
@@ -243,6 +246,7 @@ impl Replacements {
     }
 
     /// Follows replacements to their end, shortening the path for next time.
+    #[inline(never)]
     fn resolve(&mut self, mut value: Value) -> Value {
         while let (Some(inst), Some(next)) = (value.as_inst(), self.get(value)) {
             value = self.get(next).unwrap_or(next);

@@ -125,14 +125,19 @@ impl Hash for Struct {
 /// The module's types.
 pub struct Types {
     all: Interner<usize, TypeKind>,
-    /// The pointers to each settled type in the spaces of OpenCL C, which are asked for again and again.
+    /// The settled types.
+    ids: Vec<Type>,
+    /// The pointers to each of those in the spaces of OpenCL C, which are asked for again and again.
     pointers: Vec<[OnceLock<Type>; 5]>,
+    /// So are the short vectors of the scalars that every module has.
+    vectors: [[OnceLock<Type>; 17]; Type::DOUBLE.index() + 1],
 }
 
 impl Default for Types {
     fn default() -> Self {
         use TypeKind::{Float, Int, Label, Metadata, Void};
-        let types = Self { all: Interner::default(), pointers: Vec::new() };
+        let (all, ids, pointers, vectors) = Default::default();
+        let types = Self { all, ids, pointers, vectors };
         let floats = [FloatKind::Half, FloatKind::Float, FloatKind::Double].map(Float);
         for kind in
             [Void].into_iter().chain([1, 8, 16, 32, 64].map(Int)).chain(floats).chain([Label, Metadata])
@@ -156,17 +161,24 @@ impl Index<Type> for Types {
 impl Types {
     pub(crate) fn settle(&mut self) {
         self.all.settle();
+        self.ids.extend((self.ids.len()..self.count()).map(|index| Type::new(index, &self.all.table[index])));
         self.pointers.resize_with(self.count(), Default::default);
     }
 
     #[inline(never)]
     pub fn intern(&self, kind: TypeKind) -> Type {
-        self.id_at(self.all.intern(kind))
+        match kind {
+            TypeKind::Function(signature) => {
+                self.function(signature.result, &signature.params, signature.variadic)
+            }
+            TypeKind::Target(target) => self.target(target.name, &target.types, &target.ints),
+            kind => self.id_at(self.all.intern(kind)),
+        }
     }
 
     #[inline]
     fn id_at(&self, index: usize) -> Type {
-        Type::new(index, &self.all.table[index])
+        self.ids.get(index).copied().unwrap_or_else(|| Type::new(index, &self.all.table[index]))
     }
 
     pub fn int(&self, bits: u32) -> Type {
@@ -192,8 +204,11 @@ impl Types {
         known.map_or_else(intern, |known| *known.get_or_init(intern))
     }
 
+    #[inline]
     pub fn vector(&self, element: Type, len: u32) -> Type {
-        self.intern(TypeKind::Vector { element, len })
+        let intern = || self.intern(TypeKind::Vector { element, len });
+        let known = self.vectors.get(element.index()).and_then(|lengths| lengths.get(len as usize));
+        known.map_or_else(intern, |known| *known.get_or_init(intern))
     }
 
     pub fn array(&self, element: Type, len: u64) -> Type {
@@ -201,11 +216,21 @@ impl Types {
     }
 
     pub fn function(&self, result: Type, params: &[Type], variadic: bool) -> Type {
-        self.intern(TypeKind::Function(Box::new(Signature { result, params: params.into(), variadic })))
+        let is_same =
+            |known: &Signature| (known.result, &*known.params, known.variadic) == (result, params, variadic);
+        self.id_at(self.all.intern_by(
+            (params, variadic, result),
+            |_, known| matches!(known, TypeKind::Function(known) if is_same(known)),
+            |_| TypeKind::Function(Box::new(Signature { result, params: params.into(), variadic })),
+        ))
     }
 
     pub fn target(&self, name: Symbol, types: &[Type], ints: &[u32]) -> Type {
-        self.intern(TypeKind::Target(Box::new(TargetType { name, types: types.into(), ints: ints.into() })))
+        self.id_at(self.all.intern_by(
+            (name, types, ints),
+            |key, known| matches!(known, TypeKind::Target(it) if (it.name, &*it.types, &*it.ints) == *key),
+            |_| TypeKind::Target(Box::new(TargetType { name, types: types.into(), ints: ints.into() })),
+        ))
     }
 
     pub fn literal_struct(&self, members: &[Type], packed: bool) -> Type {
@@ -268,7 +293,9 @@ impl Types {
 
     /// The types that exist now.
     pub fn ids(&self) -> impl Iterator<Item = Type> + use<> {
-        self.all.table.ids().map(|index| self.id_at(index)).collect::<Vec<_>>().into_iter()
+        let mut ids = self.ids.clone();
+        ids.extend((ids.len()..self.count()).map(|index| self.id_at(index)));
+        ids.into_iter()
     }
 
     /// What `ty` is, if its id says that it is worth looking.
@@ -363,9 +390,9 @@ impl Types {
     }
 
     /// Whether it is a struct whose members are not known.
-    #[inline]
+    #[inline(always)]
     pub fn is_opaque(&self, ty: Type) -> bool {
-        self.as_struct(ty).is_some_and(Struct::is_opaque)
+        ty.is_struct() && self.as_struct(ty).is_some_and(Struct::is_opaque)
     }
 
     pub fn as_signature(&self, ty: Type) -> Option<&Signature> {

@@ -10,78 +10,76 @@ use crate::{Block, Const, Inst};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value(NonZeroU32);
 
-/// Its discriminants are a [`Value`]'s tags, so that one becomes the other with no arithmetic.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[repr(u32)]
 pub enum ValueKind {
-    Inst(Inst) = Value::INST,
-    Const(Const) = Value::CONST,
-    Block(Block) = Value::BLOCK,
+    Inst(Inst),
+    Const(Const),
+    Block(Block),
 }
 
 /// A copy of an instruction's operands, for use while its body changes.
 pub type Operands = SmallVec<[Value; 8]>;
 
 impl Value {
-    const INST: u32 = 1;
-    const CONST: u32 = 2;
-    const BLOCK: u32 = 3;
-
-    #[inline]
-    fn tagged(index: usize, tag: u32) -> Self {
-        Self(NonZeroU32::new((index as u32) << 2 | tag).expect("no tag is zero"))
-    }
-
-    #[inline]
-    fn untagged<Id: From<usize>>(self, tag: u32) -> Option<Id> {
-        (self.0.get() & 3 == tag).then(|| Id::from(self.0.get() as usize >> 2))
-    }
+    /// The first number of each kind. Instructions are lowest, so a bounds check also shows that a value is one.
+    const INSTS: u32 = 1;
+    const BLOCKS: u32 = 1 << 30;
+    const CONSTS: u32 = 1 << 31;
 
     #[inline(always)]
     pub fn kind(self) -> ValueKind {
-        let index = self.0.get() as usize >> 2;
-        match self.0.get() & 3 {
-            Self::INST => ValueKind::Inst(index.into()),
-            Self::CONST => ValueKind::Const(index.into()),
-            Self::BLOCK => ValueKind::Block(index.into()),
-            _ => unreachable!("no tag is zero"),
+        match self.0.get() {
+            number @ ..Self::BLOCKS => ValueKind::Inst(Inst::new((number - Self::INSTS) as usize)),
+            number @ Self::CONSTS.. => ValueKind::Const(Const::new((number - Self::CONSTS) as usize)),
+            number => ValueKind::Block(Block::new((number - Self::BLOCKS) as usize)),
         }
     }
 
-    #[inline]
+    /// Its entry in a table that is indexed by instruction; `None` for a constant or a block.
+    #[inline(always)]
+    pub fn entry_in<T>(self, table: &[T]) -> Option<&T> {
+        table.get((self.0.get() - Self::INSTS) as usize)
+    }
+
+    #[inline(always)]
     pub fn as_inst(self) -> Option<Inst> {
-        self.untagged(Self::INST)
+        if let ValueKind::Inst(inst) = self.kind() { Some(inst) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_const(self) -> Option<Const> {
-        self.untagged(Self::CONST)
+        if let ValueKind::Const(constant) = self.kind() { Some(constant) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_block(self) -> Option<Block> {
-        self.untagged(Self::BLOCK)
+        if let ValueKind::Block(block) = self.kind() { Some(block) } else { None }
+    }
+
+    #[inline(always)]
+    fn numbered(number: u32) -> Self {
+        Self(NonZeroU32::new(number).expect("no kind starts at zero"))
     }
 }
 
 impl From<Inst> for Value {
     #[inline]
     fn from(inst: Inst) -> Self {
-        Self::tagged(inst.index(), Self::INST)
+        Self::numbered(Self::INSTS + inst.index() as u32)
     }
 }
 
 impl From<Const> for Value {
     #[inline]
     fn from(constant: Const) -> Self {
-        Self::tagged(constant.index(), Self::CONST)
+        Self::numbered(Self::CONSTS | constant.index() as u32)
     }
 }
 
 impl From<Block> for Value {
     #[inline]
     fn from(block: Block) -> Self {
-        Self::tagged(block.index(), Self::BLOCK)
+        Self::numbered(Self::BLOCKS | block.index() as u32)
     }
 }
 

@@ -12,11 +12,11 @@ pub fn separate_called_kernels(module: &mut Module, affixes: [&str; 2]) -> Resul
     }
     let mut calls: Vec<(FuncId, Inst, FuncId)> = Vec::new();
     for (caller, body) in module.bodies() {
-        body.insts_of(Kinds::CALL).for_each(|call| {
-            let kernel =
-                body.callee_through_casts(module, call).filter(|&id| module.functions[id].is_kernel());
-            calls.extend(kernel.map(|kernel| (caller, call, kernel)));
-        });
+        let kernel =
+            |call| body.callee_through_casts(module, call).filter(|&id| module.functions[id].is_kernel());
+        if body.call_like().iter().any(|&call| kernel(call).is_some()) {
+            calls.extend(body.insts_of(Kinds::CALL).filter_map(|call| Some((caller, call, kernel(call)?))));
+        }
     }
     let mut inner_of: FxHashMap<FuncId, FuncId> = FxHashMap::default();
     for &(_, _, kernel) in &calls {

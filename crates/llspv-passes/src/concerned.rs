@@ -26,7 +26,6 @@ pub fn rewrite_instructions(
     let has_one =
         |module: &Module, body: &Body| body.insts_of(kinds).any(|inst| is_concerned(module, body, inst));
     change_bodies(module, has_one, |module, body| {
-        let is_wanted = |body: &Body, inst: Inst| body[inst].op.is(kinds) && is_concerned(module, body, inst);
-        body.rewrite_where(module, is_wanted, &mut rewrite)
+        body.rewrite_where(module, kinds, |body, inst| is_concerned(module, body, inst), &mut rewrite)
     })
 }

@@ -37,8 +37,9 @@ impl<'m> Reachable<'m> {
         let (module, follows_debug_uses) = (self.module, self.follows_debug_uses);
         let mut pending = Vec::new();
         self.is_reached.resize(module.constant_count(), false);
-        let mut reach = |constant, pending: &mut Vec<Const>| {
-            if !std::mem::replace(&mut self.is_reached[constant], true) {
+        let is_reached = self.is_reached.as_mut_slice();
+        let mut reach = move |constant: Const, pending: &mut Vec<Const>| {
+            if !std::mem::replace(&mut is_reached[constant], true) {
                 pending.push(constant);
             }
         };
@@ -50,11 +51,10 @@ impl<'m> Reachable<'m> {
                 reach(part, &mut pending);
             }
             let Some(body) = module.as_function(constant).and_then(|id| module.body(id)) else { continue };
-            body.insts().filter(|&inst| follows_debug_uses || !body[inst].op.is_debug()).for_each(|inst| {
-                for operand in body.operands(inst).iter().filter_map(|operand| operand.as_const()) {
-                    reach(operand, &mut pending);
-                }
-            });
+            body.for_each_constant(
+                |op| follows_debug_uses || !op.is_debug(),
+                |used| reach(used, &mut pending),
+            );
         }
     }
 }

@@ -4,7 +4,7 @@
 //! holds a pointer, as each does at `-O0`, stands for the pointer in it.
 
 use super::repoint;
-use crate::{Body, CastOp, Class, Classes, FuncId, Inst, Kinds, Module, Op, Type, Value, ValueFlags};
+use crate::{Body, CastOp, Class, Classes, FuncId, Inst, Instruction, Module, Op, Type, Value, ValueFlags};
 
 /// Kinds of evidence, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -25,9 +25,12 @@ pub(super) struct Inference {
 /// Whether `value` is a variable that holds one pointer.
 #[inline(always)]
 pub(super) fn is_slot(module: &Module, body: &Body, value: Value) -> bool {
-    value
-        .as_inst()
-        .is_some_and(|inst| matches!(body[inst].op, Op::Alloca { ty, .. } if module.types.is_pointer(ty)))
+    body.source(value).is_some_and(|source| holds_pointer(module, source))
+}
+
+#[inline(always)]
+fn holds_pointer(module: &Module, instruction: &Instruction) -> bool {
+    matches!(instruction.op, Op::Alloca { ty, .. } if module.types.is_pointer(ty))
 }
 
 impl Inference {
@@ -82,6 +85,7 @@ impl Inference {
     }
 
     /// Gathers the evidence in a body.
+    #[inline(never)]
     pub fn survey(&mut self, module: &Module, id: FuncId, body: &Body) {
         self.classes = Classes::new(body.inst_count() + 1);
         let mut survey = Survey { module, body, classes: &mut self.classes };
@@ -93,14 +97,7 @@ impl Inference {
         }
         let returned = Class(body.inst_count() as u32);
         survey.vote_in(returned, Rank::Declared, module.types.pointee(signature.result));
-        let telling = Kinds::ALLOCA | Kinds::MEMORY | Kinds::CALL | Kinds::RETURN;
-        for &block in &body.layout {
-            for &inst in &body.blocks[block] {
-                if body[inst].op.is(telling) || body[inst].ty.has_pointers() {
-                    survey.instruction(inst, returned);
-                }
-            }
-        }
+        body.for_each(|inst, instruction| survey.instruction(inst, instruction, returned));
     }
 }
 
@@ -112,50 +109,51 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     #[inline(always)]
-    fn instruction(&mut self, inst: Inst, returned: Class) {
+    fn instruction(&mut self, inst: Inst, instruction: &Instruction, returned: Class) {
         let Self { module, body, .. } = *self;
-        let (types, ty, own) = (&module.types, body[inst].ty, Class(inst.index() as u32));
+        let (types, ty, own) = (&module.types, instruction.ty, Class(inst.index() as u32));
         let slot = |pointer: Value| {
             pointer
                 .as_inst()
                 .filter(|_| is_slot(module, body, pointer))
                 .map(|slot| Class(slot.index() as u32))
         };
-        match (body[inst].op, body.operands(inst)) {
-            (Op::Alloca { ty: held, .. }, _) => match types.pointee(held) {
+        let operands = || body.operands_of(instruction);
+        match instruction.op {
+            Op::Alloca { ty: held, .. } => match types.pointee(held) {
                 Some(pointee) => self.vote_in(own, Rank::Declared, Some(pointee)),
                 None => self.vote_in(own, Rank::Allocation, Some(held)),
             },
-            (Op::Gep { source }, [base, indices @ ..]) => {
+            Op::Gep { source } if let [base, indices @ ..] = operands() => {
                 self.vote(*base, Rank::Indexing, Some(source));
                 self.vote_in(own, Rank::Indexing, module.gep_pointee(source, indices));
             }
-            (Op::Load(_), &[pointer]) => match slot(pointer).filter(|_| types.is_pointer(ty)) {
-                Some(slot) => self.classes.join(slot, own),
-                None => self.vote(pointer, Rank::Access, Some(ty)),
-            },
-            (Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. }, &[pointer, value, ..]) => {
+            Op::Load(_) if let &[pointer] = operands() => {
+                match types.is_pointer(ty).then(|| slot(pointer)).flatten() {
+                    Some(slot) => self.classes.join(slot, own),
+                    None => self.vote(pointer, Rank::Access, Some(ty)),
+                }
+            }
+            Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. }
+                if let &[pointer, value, ..] = operands() =>
+            {
                 match slot(pointer) {
                     Some(slot) => self.join(slot, value),
                     None => self.vote(pointer, Rank::Access, Some(body.type_of(module, value))),
                 }
             }
-            (Op::Cast(CastOp::Bitcast), &[pointer]) if types.is_pointer(ty) => {
-                self.vote(pointer, Rank::Access, types.pointee(ty));
+            Op::Cast(CastOp::Bitcast) if types.is_pointer(ty) => {
+                self.vote(operands()[0], Rank::Access, types.pointee(ty));
                 self.vote_in(own, Rank::Declared, types.pointee(ty));
             }
-            (Op::Phi | Op::Select | Op::Freeze | Op::Cast(CastOp::AddrSpaceCast), operands)
-                if types.is_pointer(ty) =>
-            {
-                operands.iter().for_each(|&operand| self.join(own, operand));
+            Op::Phi | Op::Select | Op::Freeze | Op::Cast(CastOp::AddrSpaceCast) if types.is_pointer(ty) => {
+                operands().iter().for_each(|&operand| self.join(own, operand));
             }
-            (Op::Return, &[value]) => self.join(returned, value),
-            (Op::Call { .. }, [_, arguments @ ..]) => {
-                let Some(callee) = body.callee(module, inst).map(|callee| module.signature(callee)) else {
-                    return;
-                };
+            Op::Return if let &[value] = operands() => self.join(returned, value),
+            Op::Call { .. } if let Some(callee) = body.callee(module, inst) => {
+                let callee = module.signature(callee);
                 self.vote_in(own, Rank::Declared, types.pointee(callee.result));
-                for (&argument, &param) in arguments.iter().zip(&callee.params) {
+                for (&argument, &param) in operands()[1..].iter().zip(&callee.params) {
                     self.vote(argument, Rank::Indexing, types.pointee(param));
                 }
             }
@@ -166,8 +164,9 @@ impl Survey<'_> {
     /// The class of a pointer. A slot has none, since its class is that of the pointer in it.
     #[inline(always)]
     fn class(&self, value: Value) -> Option<Class> {
-        let inst = value.as_inst().filter(|&inst| self.module.types.is_pointer(self.body[inst].ty))?;
-        (!is_slot(self.module, self.body, value)).then_some(Class(inst.index() as u32))
+        let source = self.body.source(value)?;
+        let has_one = self.module.types.is_pointer(source.ty) && !holds_pointer(self.module, source);
+        value.as_inst().filter(|_| has_one).map(|inst| Class(inst.index() as u32))
     }
 
     #[inline]
@@ -185,7 +184,7 @@ impl Survey<'_> {
 
     #[inline(always)]
     fn vote(&mut self, pointer: Value, rank: Rank, pointee: Option<Type>) {
-        if let Some(class) = pointee.and_then(|_| self.class(pointer)) {
+        if let Some(class) = pointee.filter(|&ty| ty != Type::I8).and_then(|_| self.class(pointer)) {
             self.vote_in(class, rank, pointee);
         }
     }

@@ -2,16 +2,16 @@
 
 use std::cell::LazyCell;
 
-use super::operations::Operation;
+use super::operations::{Operation, is_sound_common};
 use crate::cfg::{Dominators, Predecessors};
-use crate::{Block, Body, Error, Inst, Module, Op, Result, TiVec, Type, Value, ValueKind};
+use crate::{Block, Body, Error, Inst, Instruction, Module, Op, Result, TiVec, Type, Value, ValueKind};
 
 /// Checks one body after another, with the same buffers.
 #[derive(Default)]
 pub(super) struct BodyVerifier {
     in_layout: TiVec<Block, bool>,
     /// The block and the type of each instruction that has been met.
-    homes: TiVec<Inst, Option<(Block, Type)>>,
+    homes: Vec<Option<(Block, Type)>>,
     /// Few uses are left once those of a value from earlier in the block, or from the entry, are set aside.
     doubtful: Vec<Use>,
     phis: Vec<(Inst, Block)>,
@@ -20,15 +20,15 @@ pub(super) struct BodyVerifier {
     operand_types: Vec<Type>,
 }
 
-/// The instruction being checked, and where it is.
+/// The block being checked.
 #[derive(Clone, Copy)]
-struct User<'a> {
+struct Place<'a> {
     module: &'a Module,
     body: &'a Body,
-    inst: Inst,
+    /// The function's result type.
+    returns: Type,
     block: Block,
     entry: Block,
-    is_phi: bool,
 }
 
 struct Use {
@@ -45,6 +45,7 @@ fn fault(body: &Body, inst: Inst, message: &str) -> Error {
     Error::invalid(message).at(body[inst].pos)
 }
 
+const UNENDED: &str = "a block must end in a branch or a return, and have only that one";
 const UNDEFINED: &str = "a value is used where it may not have been defined";
 
 fn refill<K, T: Clone>(table: &mut TiVec<K, T>, len: usize, value: T) {
@@ -60,93 +61,130 @@ impl BodyVerifier {
         if body.layout.iter().any(|&block| std::mem::replace(&mut self.in_layout[block], true)) {
             return Err(Error::invalid("a block is defined twice"));
         }
-        refill(&mut self.homes, body.inst_count(), None);
-        body.params().for_each(|param| self.homes[param] = Some((entry, body[param].ty)));
+        self.homes.clear();
+        self.homes.resize(body.inst_count(), None);
+        body.params().for_each(|param| self.homes[param.index()] = Some((entry, body[param].ty)));
         self.doubtful.clear();
         self.phis.clear();
         for &block in &body.layout {
-            self.block(module, returns, body, block, entry)?;
-        }
-        if body.layout.iter().any(|&block| body.successors(block).any(|next| next == entry)) {
-            return Err(Error::invalid("a branch leads to the function's first block"));
+            self.block(module, body, returns, block)?;
         }
         if self.doubtful.is_empty() && self.phis.is_empty() { Ok(()) } else { self.edges(body) }
     }
 
-    fn block(
-        &mut self,
-        module: &Module,
-        returns: Type,
-        body: &Body,
-        block: Block,
-        entry: Block,
-    ) -> Result<()> {
+    #[inline(never)]
+    fn block(&mut self, module: &Module, body: &Body, returns: Type, block: Block) -> Result<()> {
+        let place = Place { module, body, returns, block, entry: body.layout[0] };
         let insts = &body.blocks[block][..];
         let last = *insts.last().ok_or_else(|| Error::invalid("a block has no instructions"))?;
-        let phi_count = body.phis(block).count();
-        if phi_count > 0 && block == entry {
-            return Err(fault(body, insts[0], "a phi is in the first block, where it can have no value"));
-        }
-        self.phis.extend(insts[..phi_count].iter().map(|&phi| (phi, block)));
-        for (place, &inst) in insts.iter().enumerate() {
-            let (instruction, operands) = (&body[inst], body.operands(inst));
-            let is_phi = matches!(instruction.op, Op::Phi);
-            if instruction.op.is_terminator() != (inst == last) {
-                return Err(fault(
-                    body,
-                    inst,
-                    "a block must end in a branch or a return, and have only that one",
-                ));
-            }
-            if is_phi && place >= phi_count {
-                return Err(fault(body, inst, "a phi is not at the top of its block"));
-            }
-            let user = User { module, body, inst, block, entry, is_phi };
-            let operation =
-                Operation { module, op: instruction.op, result: instruction.ty, operands, types: &[] };
-            // With a known number of operands, each rule shrinks to a few comparisons.
-            let verdict = match *operands {
-                [only] => Operation { types: &[self.type_of(only, user)?], ..operation }.verify(returns),
-                [first, second] => {
-                    let types = &[self.type_of(first, user)?, self.type_of(second, user)?];
-                    Operation { types, ..operation }.verify(returns)
+        let (phis, others) = insts.split_at(body.phis(block).count());
+        phis.iter().try_for_each(|&phi| self.phi(phi, place))?;
+        for &inst in others {
+            let instruction @ &Instruction { op, ty, .. } = &body[inst];
+            let operands = body.operands_of(instruction);
+            let is_sound = match *operands {
+                [] => is_sound_common(module, op, ty, operands, &[]),
+                [a] => is_sound_common(module, op, ty, operands, &[self.used(a, inst, place)?]),
+                [a, b] => {
+                    let types = [self.used(a, inst, place)?, self.used(b, inst, place)?];
+                    is_sound_common(module, op, ty, operands, &types)
+                }
+                [a, b, c] => {
+                    let types =
+                        [self.used(a, inst, place)?, self.used(b, inst, place)?, self.used(c, inst, place)?];
+                    is_sound_common(module, op, ty, operands, &types)
                 }
                 _ => {
                     self.operand_types.clear();
                     for &operand in operands {
-                        let ty = self.type_of(operand, user)?;
+                        let ty = self.used(operand, inst, place)?;
                         self.operand_types.push(ty);
                     }
-                    Operation { types: &self.operand_types, ..operation }.verify(returns)
+                    is_sound_common(module, op, ty, operands, &self.operand_types)
                 }
             };
-            verdict.map_err(|error| error.at(instruction.pos))?;
-            if self.homes[inst].replace((block, instruction.ty)).is_some() {
-                return Err(fault(body, inst, "an instruction is in the function twice"));
+            if !is_sound {
+                self.uncommon(module, body, returns, inst, inst == last)?;
             }
+            self.define(inst, ty, place)?;
+        }
+        if body[last].op.is_terminator() { Ok(()) } else { Err(fault(body, last, UNENDED)) }
+    }
+
+    fn phi(&mut self, phi: Inst, place: Place) -> Result<()> {
+        let Place { module, body, returns, block, entry } = place;
+        if block == entry {
+            return Err(fault(body, phi, "a phi is in the first block, where it can have no value"));
+        }
+        self.phis.push((phi, block));
+        for &operand in body.operands(phi).iter().filter(|&&operand| body.source(operand).is_none()) {
+            self.used(operand, phi, place)?;
+        }
+        self.operation(module, body, returns, phi)?;
+        self.define(phi, body[phi].ty, place)
+    }
+
+    /// Checks an instruction that follows the phis, and that the common rules have not passed.
+    #[inline(never)]
+    fn uncommon(
+        &mut self,
+        module: &Module,
+        body: &Body,
+        returns: Type,
+        inst: Inst,
+        is_last: bool,
+    ) -> Result<()> {
+        let op = body[inst].op;
+        if op.is_terminator() != is_last {
+            return Err(fault(body, inst, UNENDED));
+        }
+        if matches!(op, Op::Phi) {
+            return Err(fault(body, inst, "a phi is not at the top of its block"));
+        }
+        self.operation(module, body, returns, inst)?;
+        if is_last && body.operands(inst).contains(&body.layout[0].into()) {
+            return Err(Error::invalid("a branch leads to the function's first block"));
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn operation(&mut self, module: &Module, body: &Body, returns: Type, inst: Inst) -> Result<()> {
+        let (instruction, operands) = (&body[inst], body.operands(inst));
+        self.operand_types.clear();
+        self.operand_types.extend(operands.iter().map(|&operand| body.type_of(module, operand)));
+        Operation { module, op: instruction.op, result: instruction.ty, operands, types: &self.operand_types }
+            .verify_uncommon(returns)
+            .map_err(|error| error.at(instruction.pos))
+    }
+
+    #[inline(always)]
+    fn define(&mut self, inst: Inst, ty: Type, place: Place) -> Result<()> {
+        match self.homes[inst.index()].replace((place.block, ty)) {
+            None => Ok(()),
+            Some(_) => Err(fault(place.body, inst, "an instruction is in the function twice")),
+        }
+    }
+
     /// The type of an operand, whose use is noted if it is doubtful.
     #[inline(always)]
-    fn type_of(&mut self, operand: Value, user: User) -> Result<Type> {
-        let User { module, body, inst, block, entry, is_phi } = user;
+    fn used(&mut self, operand: Value, user: Inst, place: Place) -> Result<Type> {
+        let Place { module, body, block, entry, .. } = place;
+        if let Some(&Some((home, ty))) = operand.entry_in(&self.homes)
+            && (home == block || home == entry)
+        {
+            return Ok(ty);
+        }
         match operand.kind() {
-            ValueKind::Inst(value) => match self.homes.get(value) {
-                Some(&Some((home, ty))) if home == block || home == entry => Ok(ty),
-                Some(home) => {
-                    if !is_phi {
-                        self.doubtful.push(Use { value, user: inst, block, is_in_order: home.is_some() });
-                    }
-                    Ok(body[value].ty)
-                }
-                None => Err(fault(body, inst, UNDEFINED)),
-            },
             ValueKind::Const(constant) => Ok(module.constant(constant).ty),
+            ValueKind::Inst(value) if let Some(home) = self.homes.get(value.index()) => {
+                self.doubtful.push(Use { value, user, block, is_in_order: home.is_some() });
+                Ok(body[value].ty)
+            }
+            ValueKind::Inst(_) => Err(fault(body, user, UNDEFINED)),
             ValueKind::Block(target) if self.in_layout.get(target) == Some(&true) => Ok(Type::LABEL),
             ValueKind::Block(_) => {
-                Err(fault(body, inst, "an instruction names a block that the function does not have"))
+                Err(fault(body, user, "an instruction names a block that the function does not have"))
             }
         }
     }
@@ -172,7 +210,7 @@ impl BodyVerifier {
         }
         let dominators = LazyCell::new(|| Dominators::new(body, &predecessors));
         for &Use { value, user, block, is_in_order } in &self.doubtful {
-            let is_defined = match self.homes[value].map(|(home, _)| home) {
+            let is_defined = match self.homes[value.index()].map(|(home, _)| home) {
                 None => false,
                 // LLVM lets a debug record name a value that is defined later or elsewhere.
                 Some(_) if body[user].op.is_debug() => true,

@@ -1,6 +1,6 @@
 //! Checks the types of an intrinsic's operands and result.
 
-use super::operations::Operation;
+use super::operations::{Operation, is_int, is_lane_of, is_mask_for};
 use crate::Intrinsic::{self, *};
 use crate::Type;
 
@@ -20,7 +20,7 @@ impl Operation<'_> {
             let size =
                 number(rows).zip(number(columns)).and_then(|(rows, columns)| rows.checked_mul(columns));
             (ints(ty) || floats(ty))
-                && self.is_lane_of(types.scalar(result), ty)
+                && is_lane_of(self.module, types.scalar(result), ty)
                 && types.lanes(ty).map(u64::from) == size
         };
         let is_void = result == Type::VOID;
@@ -30,7 +30,7 @@ impl Operation<'_> {
             lanes.is_vector()
                 && address.has_pointers()
                 && types.lanes(address) == addresses
-                && self.is_mask_for(mask, lanes)
+                && is_mask_for(self.module, mask, lanes)
         };
         match intrinsic {
             Trap | DebugTrap | DoNothing | SideEffect | UbsanTrap | NoAliasScopeDecl | InvariantEnd => {
@@ -69,7 +69,7 @@ impl Operation<'_> {
                     && types.int_bits(result) >= Some(2)
                     && same_shape(first, result)
             }
-            IsFpClass => floats(first) && is_number(1) && self.is_mask_for(result, first),
+            IsFpClass => floats(first) && is_number(1) && is_mask_for(self.module, result, first),
             PtrMask => {
                 like_result(1) && first.has_pointers() && ints(operands[1]) && same_shape(first, operands[1])
             }
@@ -78,14 +78,14 @@ impl Operation<'_> {
                 [fraction, exponent] if fraction == first && floats(first) && ints(exponent) && same_shape(first, exponent)),
             SAddWithOverflow | UAddWithOverflow | SSubWithOverflow | USubWithOverflow | SMulWithOverflow
             | UMulWithOverflow => matches!(*self.result_members(),
-                [value, flag] if ints(value) && *operands == [value, value] && self.is_mask_for(flag, value)),
+                [value, flag] if ints(value) && *operands == [value, value] && is_mask_for(self.module, flag, value)),
             ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMax | ReduceSMin
-            | ReduceUMax | ReduceUMin => ints(result) && self.is_lane_of(result, first),
+            | ReduceUMax | ReduceUMin => ints(result) && is_lane_of(self.module, result, first),
             ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum => {
-                floats(result) && self.is_lane_of(result, first)
+                floats(result) && is_lane_of(self.module, result, first)
             }
             ReduceFAdd | ReduceFMul => {
-                floats(result) && like_result(1) && self.is_lane_of(result, operands[1])
+                floats(result) && like_result(1) && is_lane_of(self.module, result, operands[1])
             }
             VectorReverse => uniform && result.is_vector(),
             VectorSplice => like_result(2) && result.is_vector() && is_number(2),
@@ -96,51 +96,51 @@ impl Operation<'_> {
                 let lanes = types.lanes(result).zip(types.lanes(operands[1]));
                 like_result(1)
                     && if intrinsic == PartialReduceAdd { ints(result) } else { floats(result) }
-                    && self.is_lane_of(types.scalar(result), operands[1])
+                    && is_lane_of(self.module, types.scalar(result), operands[1])
                     && lanes.is_some_and(|(few, many)| many % few == 0)
             }
             VectorCompress => {
                 like_result(1)
                     && result.is_vector()
-                    && self.is_mask_for(operands[1], result)
+                    && is_mask_for(self.module, operands[1], result)
                     && types.agree(operands[2], result)
             }
             ExtractLastActive => {
-                self.is_lane_of(result, first)
-                    && self.is_mask_for(operands[1], first)
+                is_lane_of(self.module, result, first)
+                    && is_mask_for(self.module, operands[1], first)
                     && types.agree(operands[2], result)
             }
             CountTrailingZeroLanes => {
-                self.is_int(result) && first.is_vector() && ints(first) && operands[1] == Type::BOOL
+                is_int(result) && first.is_vector() && ints(first) && operands[1] == Type::BOOL
             }
             VectorMatch => {
                 first.is_vector()
                     && ints(first)
-                    && self.is_lane_of(types.scalar(first), operands[1])
-                    && self.is_mask_for(result, first)
+                    && is_lane_of(self.module, types.scalar(first), operands[1])
+                    && is_mask_for(self.module, result, first)
                     && operands[2] == result
             }
             ActiveLaneMask => {
-                self.is_lane_of(Type::BOOL, result) && self.is_int(first) && operands[1] == first
+                is_lane_of(self.module, Type::BOOL, result) && is_int(first) && operands[1] == first
             }
-            VectorLength => result == Type::I32 && self.is_int(first) && is_number(1) && is_number(2),
+            VectorLength => result == Type::I32 && is_int(first) && is_number(1) && is_number(2),
             MatrixTranspose => like_result(1) && is_matrix(result, 1, 2),
             MatrixMultiply => {
                 is_matrix(first, 2, 3) && is_matrix(operands[1], 3, 4) && is_matrix(result, 2, 4)
             }
             MaskedSDiv | MaskedUDiv | MaskedSRem | MaskedURem => {
-                like_result(2) && ints(result) && self.is_mask_for(operands[2], result)
+                like_result(2) && ints(result) && is_mask_for(self.module, operands[2], result)
             }
             HistogramAdd | HistogramUAddSat | HistogramUMax | HistogramUMin => {
-                is_void && masked(first, first, true, operands[2]) && self.is_int(operands[1])
+                is_void && masked(first, first, true, operands[2]) && is_int(operands[1])
             }
             VectorExtract => {
-                result.is_vector() && self.is_lane_of(types.scalar(result), first) && is_number(1)
+                result.is_vector() && is_lane_of(self.module, types.scalar(result), first) && is_number(1)
             }
             VectorInsert => {
                 like_result(1)
                     && result.is_vector()
-                    && self.is_lane_of(types.scalar(result), operands[1])
+                    && is_lane_of(self.module, types.scalar(result), operands[1])
                     && is_number(2)
             }
             MaskedLoad | MaskedGather => {

@@ -17,8 +17,8 @@ use flow::BodyVerifier;
 use operations::Operation;
 
 use crate::{
-    Body, ConstKind, Constant, Error, FuncId, Inst, Module, Op, Result, TiVec, Type, TypeKind, Value, limits,
-    parallel,
+    Body, ConstKind, Constant, Error, FuncId, Inst, Kinds, Module, Op, Result, TiVec, Type, TypeKind, Value,
+    limits, parallel,
 };
 
 pub fn verify(module: &mut Module) -> Result<()> {
@@ -48,7 +48,12 @@ pub fn verify_body_between_passes(module: &Module, id: FuncId, body: &Body) -> R
         body.insts().filter(|&inst| body[inst].op == Op::Return).find_map(|inst| body.operands(inst).first());
     let returns = returned.map_or(module.signature(id).result, |&value| body.type_of(module, value));
     verify_parameters(module, id, body)?;
-    if let Some(inst) = body.insts().find(|&inst| !body.may_have_kind(body[inst].op.kind())) {
+    let mut is_listed: TiVec<Inst, bool> = vec![false; body.inst_count()].into();
+    body.call_like().iter().for_each(|&inst| is_listed[inst] = true);
+    let is_known = |inst: Inst| {
+        body.may_have_kind(body[inst].op.kind()) && (is_listed[inst] || !body[inst].op.is(Kinds::CALL_LIKE))
+    };
+    if let Some(inst) = body.insts().find(|&inst| !is_known(inst)) {
         return Err(Error::bug("an operation was changed without `set_op`").at(body[inst].pos));
     }
     BodyVerifier::default().verify(module, returns, body)

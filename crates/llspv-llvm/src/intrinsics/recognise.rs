@@ -73,7 +73,8 @@ impl Recogniser {
         if !self.any || !body.may_have_kind(Kinds::CALL) {
             return;
         }
-        for inst in (0..body.inst_count()).map(Inst::new) {
+        for place in 0..body.call_like().len() {
+            let inst = body.call_like()[place];
             if let Op::Call { attributes, .. } = body[inst].op
                 && let Some(callee) = body.callee(module, inst)
                 && let Some(known) = self.known[callee]

@@ -26,10 +26,10 @@ pub(super) fn call_intrinsics(
     speller: &mut Speller,
     debug_functions: &mut DebugFunctions,
 ) -> Result<()> {
-    let kinds = become_calls(release);
     body.rewrite_where(
         module,
-        |body, inst| body[inst].op.is(kinds),
+        become_calls(release),
+        |_, _| true,
         |builder, inst| {
             let op = builder.body[inst].op;
             if op.is_debug() {
@@ -43,17 +43,21 @@ pub(super) fn call_intrinsics(
 }
 
 pub(super) fn adapt(module: &Module, body: &mut Body, release: Release) -> Result<()> {
-    let is_wanted = |body: &Body, inst| needs_change(module, body, inst);
-    body.rewrite_where(module, is_wanted, |builder, inst| change(builder, inst, release))?;
+    let kinds = Kinds::MEMORY | Kinds::ALLOCA | Kinds::CAST | Kinds::CALL_LIKE | Kinds::DEBUG;
+    let is_wanted = |body: &Body, inst: Inst| match body[inst].op {
+        Op::Load(access) | Op::Store(access) => access.is_atomic(),
+        Op::Gep { .. } => false,
+        _ => needs_change(module, body, inst),
+    };
+    body.rewrite_where(module, kinds, is_wanted, |builder, inst| change(builder, inst, release))?;
     repeat_phi_entries(module, body)
 }
 
-/// Whether [`change`] must see an instruction.
-#[inline(always)]
+/// Whether [`change`] must see an instruction that is no load or store.
+#[inline(never)]
 fn needs_change(module: &Module, body: &Body, inst: Inst) -> bool {
     let &Instruction { op, ty, .. } = &body[inst];
     match op {
-        Op::Load(access) | Op::Store(access) => access.is_atomic(),
         Op::Cast(CastOp::Bitcast) => {
             let from = body.type_of(module, body.operands(inst)[0]);
             is_no_op_cast(module, op, from, ty) || is_handle_cast(from, ty)
@@ -209,20 +213,24 @@ fn repeat_phi_entries(module: &Module, body: &mut Body) -> Result<()> {
 }
 
 /// The function type that a call states.
-#[inline]
 pub(crate) fn call_signature(module: &Module, body: &Body, call: Inst) -> Type {
-    let (types, result) = (&module.types, body[call].ty);
-    let (callee, arguments) = (body.operands(call)[0], &body.operands(call)[1..]);
-    if let Some(own) = types.pointee(body.type_of(module, callee))
-        && let Some(Signature { result: declared, params, variadic }) = types.as_signature(own)
-        && (params.len() == arguments.len() || *variadic && params.len() < arguments.len())
-        && types.agree(*declared, result)
-        && (0..params.len()).all(|place| types.agree(params[place], body.type_of(module, arguments[place])))
-    {
-        return own;
-    }
-    let params: SmallVec<[_; 8]> = arguments.iter().map(|&argument| body.type_of(module, argument)).collect();
-    types.function(result, &params, false)
+    fitting_signature(module, body, &body[call]).unwrap_or_else(|| {
+        let arguments = &body.operands(call)[1..];
+        let params: SmallVec<[_; 8]> = arguments.iter().map(|&it| body.type_of(module, it)).collect();
+        module.types.function(body[call].ty, &params, false)
+    })
+}
+
+/// The function type that a call's callee points to, if the call fits it.
+#[inline(always)]
+pub(super) fn fitting_signature(module: &Module, body: &Body, call: &Instruction) -> Option<Type> {
+    let (types, (&callee, arguments)) = (&module.types, body.operands_of(call).split_first()?);
+    let own = types.pointee(body.type_of(module, callee))?;
+    let Signature { result, params, variadic } = types.as_signature(own)?;
+    let fits = (params.len() == arguments.len() || *variadic && params.len() < arguments.len())
+        && types.agree(*result, call.ty)
+        && params.iter().zip(arguments).all(|(&param, &it)| types.agree(param, body.type_of(module, it)));
+    fits.then_some(own)
 }
 
 /// Those of `flags` that the release allows on the operation.

@@ -74,6 +74,8 @@ pub(crate) struct Inventory {
     pub kinds: Numbering<Symbol>,
     /// Whether a debug instruction has no value, and so needs an empty tuple.
     pub has_valueless_debug: bool,
+    /// Whether a call does not fit what its callee points to.
+    pub has_mistyped_call: bool,
 }
 
 impl Inventory {
@@ -150,6 +152,7 @@ impl Walk<'_> {
             Mention::Node(node) => self.node(node)?,
             Mention::Attachment(attachment) => self.attachments(&[attachment])?,
             Mention::ValuelessDebug => self.found.has_valueless_debug = true,
+            Mention::MistypedCall => self.found.has_mistyped_call = true,
             Mention::Location(location) => {
                 if self.found.locations.add(location)
                     && let Metadata::Location(at) = self.module.metadata[location]
@@ -248,6 +251,9 @@ impl Walk<'_> {
     }
 
     fn node(&mut self, root: Md) -> Result<()> {
+        if self.found.nodes.contains(root) {
+            return Ok(());
+        }
         let mut pending = smallvec::SmallVec::<[Md; 16]>::from_slice(&[root]);
         while let Some(node) = pending.pop() {
             match &self.module.metadata[node] {
@@ -266,9 +272,9 @@ impl Walk<'_> {
                     if debug.flag(Field::LanguageName) {
                         self.release.require(22, "`sourceLanguageName`")?;
                     }
-                    pending.extend(debug.nodes().rev());
-                    for &field in debug.kind.fields() {
-                        if let FieldValue::String(text) = debug.get(field) {
+                    debug.nodes().rev().for_each(|inner| pending.push(inner));
+                    for &value in debug.values() {
+                        if let FieldValue::String(text) = value {
                             self.found.node_strings.add(text);
                         }
                     }

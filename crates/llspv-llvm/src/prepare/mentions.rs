@@ -1,8 +1,9 @@
 //! Finds the types, constants and metadata that a body uses. Bodies are searched in parallel, and the
 //! [inventory](super::Inventory) then numbers what was found.
 
-use llspv_ir::{Attachment, Attrs, Body, Const, Inst, Md, Module, Op, Pos, Type};
+use llspv_ir::{Attachment, Attrs, Body, Const, Inst, Instruction, Md, Module, Op, Pos, Type};
 
+use super::instructions::fitting_signature;
 use super::{Numbering, call_signature};
 use crate::Release;
 
@@ -17,6 +18,8 @@ pub(super) enum Mention {
     Attachment(Attachment),
     /// A debug instruction that has no value.
     ValuelessDebug,
+    /// A call that does not fit what its callee points to.
+    MistypedCall,
 }
 
 /// Looks through one body after another, and passes over most of what an earlier one has mentioned.
@@ -36,18 +39,22 @@ impl<'m> Finder<'m> {
         Self { module, release, types, constants, attributes, locations, found }
     }
 
+    #[inline(never)]
     pub(super) fn find(&mut self, body: &Body) -> Vec<(Mention, Pos)> {
-        for &block in &body.layout {
-            for &inst in &body.blocks[block] {
-                self.instruction(body, inst);
+        let has_attachments = body.has_attachments();
+        body.for_each(|inst, instruction| {
+            self.instruction(body, inst, instruction);
+            if has_attachments {
+                let pos = instruction.pos;
+                self.found.extend(body.attachments(inst).iter().map(|&it| (Mention::Attachment(it), pos)));
             }
-        }
+        });
         std::mem::take(&mut self.found)
     }
 
     #[inline(always)]
-    fn instruction(&mut self, body: &Body, inst: Inst) {
-        let (instruction, operands) = (&body[inst], body.operands(inst));
+    fn instruction(&mut self, body: &Body, inst: Inst, instruction: &Instruction) {
+        let operands = body.operands_of(instruction);
         let pos = instruction.pos;
         self.ty(instruction.ty, pos);
         for constant in operands.iter().filter_map(|operand| operand.as_const()) {
@@ -61,7 +68,11 @@ impl<'m> Finder<'m> {
                 self.constant(self.module.i32(1), pos);
             }
             Op::Call { attributes, .. } => {
-                self.ty(call_signature(self.module, body, inst), pos);
+                let signature = fitting_signature(self.module, body, instruction).unwrap_or_else(|| {
+                    self.found.push((Mention::MistypedCall, pos));
+                    call_signature(self.module, body, inst)
+                });
+                self.ty(signature, pos);
                 if self.attributes.add(attributes) {
                     self.found.push((Mention::Attributes(attributes), pos));
                 }
@@ -79,9 +90,6 @@ impl<'m> Finder<'m> {
                 self.found.push((Mention::Location(location), pos))
             }
             _ => {}
-        }
-        for &attachment in body.attachments(inst) {
-            self.found.push((Mention::Attachment(attachment), pos));
         }
     }
 

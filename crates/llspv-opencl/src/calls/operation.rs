@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use llspv_grammar::{Decoration, Opcode};
-use llspv_ir::{Builder, Flags, Inst, Op, Operands, TiVec, Type, Value};
+use llspv_ir::{Builder, Flags, FuncId, Inst, Op, Operands, TiVec, Type, Value};
 use smallvec::SmallVec;
 
 use super::library::{Effects, Library, Prototype};
@@ -76,8 +76,15 @@ impl Operation<'_, '_> {
         let callee = self.library.declare(module, name, Prototype { result, params: &params }, effects)?;
         let result_at = module.types.is_aggregate(result).then(|| b.local(result, module.align_of(result)));
         result_at.into_iter().for_each(|pointer| values.insert(0, pointer));
-        let call = b.call(callee, &values).as_inst()?;
-        if module.types.has_floats(result) {
+        let call = self.call_declared(callee, result, &values)?;
+        Some(result_at.map_or(call, |pointer| self.b.load_aligned(result, pointer)))
+    }
+
+    /// The last step of [`call`](Self::call).
+    pub fn call_declared(&mut self, callee: FuncId, result: Type, arguments: &[Value]) -> Option<Value> {
+        let b = &mut *self.b;
+        let call = b.call(callee, arguments).as_inst()?;
+        if b.module.types.has_floats(result) {
             b.body[call].flags = b.body[self.inst].flags & Flags::FAST;
         }
         if b.body.has_decorations() {
@@ -92,6 +99,6 @@ impl Operation<'_, '_> {
             decorations.into_iter().for_each(|decoration| b.body.decorate(call, decoration));
         }
         b.body.pass_annotations(self.inst, call);
-        Some(result_at.map_or(call.into(), |pointer| b.load_aligned(result, pointer)))
+        Some(call.into())
     }
 }

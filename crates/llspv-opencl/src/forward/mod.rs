@@ -111,11 +111,9 @@ fn lower_body(module: &Module, body: &mut Body, callees: &Callees) -> Result<()>
     let builtin = |body: &Body, inst: Inst| {
         body.callee(module, inst).and_then(|id| Some((id, callees.get(id)?.as_deref()?)))
     };
-    if !body.may_have_kind(Kinds::CALL) {
-        return Ok(());
-    }
     body.rewrite_where(
         module,
+        Kinds::CALL,
         |body, inst| builtin(body, inst).is_some(),
         |b, inst| {
             let Some((id, callee)) = builtin(b.body, inst) else { return Ok(Edit::Keep) };

@@ -2,7 +2,7 @@
 
 use bstr::{BStr, ByteSlice};
 use llspv_grammar::{AccessQualifier, Decoration, FunctionParameterAttribute};
-use llspv_ir::{Attachment, Decorated, FuncId, Inst, Md, Module, Result, Type, ValueFlags};
+use llspv_ir::{Attachment, Decorated, FuncId, Inst, Md, Metadata, Module, Result, Symbol, Type, ValueFlags};
 use rustc_hash::FxHashMap;
 
 use super::nodes::words_node;
@@ -163,33 +163,28 @@ fn lists(
     let (function, params) = (&module.functions[id], &module.signature(id).params);
     let attributes = module.attributes(function.attributes);
     let handle = |index: usize| Handle::of(module, params[index]);
-    let strings =
-        |list: &str, item: &dyn Fn(usize) -> String| {
-            let key = || [list.as_bytes(), b".", module.function_name(id)].concat();
-            let kept = (!preserved.is_empty())
-                .then(|| preserved.get(&key()))
-                .flatten()
-                .filter(|kept| kept.len() == params.len());
-            module.new_md_tuple((0..params.len()).map(|index| {
-                module.new_md_string(kept.map_or_else(|| item(index), |kept| kept[index].clone()))
-            }))
-        };
+    let strings = |list: &str, item: &dyn Fn(usize) -> Symbol| {
+        let key = || [list.as_bytes(), b".", module.function_name(id)].concat();
+        let kept = (!preserved.is_empty()).then(|| preserved.get(&key())).flatten();
+        let kept = kept.filter(|kept| kept.len() == params.len());
+        let text = |index| kept.map_or_else(|| item(index), |kept| module.strings.intern(&kept[index]));
+        module
+            .new_md_tuple((0..params.len()).map(|index| module.metadata.push(Metadata::String(text(index)))))
+    };
     let space = |index| match handle(index) {
         Some(Handle::Image(_) | Handle::Pipe(_)) => 1,
         _ => module.types.space(params[index]).map_or(0, |space| space.0),
     };
+    let none = module.strings.intern("none");
     let access = |index| {
-        ACCESSES
-            .iter()
-            .find(|row| Some(row.1) == handle(index).and_then(Handle::access))
-            .map_or("none", |row| row.0)
-            .into()
+        let stated = handle(index).and_then(Handle::access);
+        ACCESSES.iter().find(|row| Some(row.1) == stated).map_or(none, |row| module.strings.intern(row.0))
     };
     let type_name = |index: usize| {
         let param = attributes.param(index);
         let ty =
             param.pointee.filter(|_| param.flags.contains(ValueFlags::BY_VALUE)).unwrap_or(params[index]);
-        type_name(module, ty, param.flags.contains(ValueFlags::ZERO_EXTEND))
+        module.strings.intern(type_name(module, ty, param.flags.contains(ValueFlags::ZERO_EXTEND)))
     };
     let decorated: rustc_hash::FxHashSet<_> =
         function.param_decorations.iter().map(|(index, it)| (*index as usize, it.kind)).collect();
@@ -201,10 +196,11 @@ fn lists(
             ("volatile", decorated.contains(&(index, Decoration::Volatile))),
             ("pipe", matches!(handle(index), Some(Handle::Pipe(_)))),
         ];
-        all.iter().filter(|row| row.1).map(|row| row.0).collect::<Vec<_>>().join(" ")
+        let words: Vec<_> = all.iter().filter(|row| row.1).map(|row| row.0).collect();
+        if words.is_empty() { Symbol::EMPTY } else { module.strings.intern(words.join(" ")) }
     };
-    let type_names: Vec<String> = (0..params.len()).map(type_name).collect();
-    let type_name = |index: usize| type_names[index].clone();
+    let type_names: Vec<Symbol> = (0..params.len()).map(type_name).collect();
+    let type_name = |index: usize| type_names[index];
     let mut lists = vec![
         ("kernel_arg_addr_space", words_node(module, (0..params.len()).map(space))),
         ("kernel_arg_access_qual", strings("kernel_arg_access_qual", &access)),

@@ -2,8 +2,8 @@
 
 use llspv_grammar::{Capability, Decoration};
 use llspv_ir::{
-    Align, Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Literal, Md,
-    Module, Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
+    Align, Attachment, Body, Builder, Decorated, Edit, Error, Flags, FuncId, GlobalKind, Inst, Kinds,
+    Literal, Md, Module, Op, Result, Symbol, Type, ValueAttributes, ValueFlags,
 };
 
 use super::nodes::{literal_nodes, literals, word};
@@ -73,7 +73,7 @@ pub(super) fn recognise(module: &mut Module) -> Result<()> {
             return Ok(());
         }
         let is_wanted = |body: &Body, inst| !body.attachments(inst).is_empty();
-        body.rewrite_where(module, is_wanted, |b, inst| {
+        body.rewrite_where(module, Kinds::all(), is_wanted, |b, inst| {
             recognise_instruction(b, inst, kinds).map(|()| Edit::Keep)
         })
     })

@@ -2,6 +2,7 @@
 //! that fits, and otherwise of the instruction's `__spirv_*` function.
 
 mod expand;
+mod plain_calls;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::plain_calls::PlainCalls;
 use crate::builtins::spell_vector_cast;
 use crate::builtins::table::Builtin;
 use crate::calls::{Declarations, Fate, Library, Operation};
@@ -25,6 +27,7 @@ struct Speller<'a> {
     options: &'a SpellOptions,
     library: Library,
     builtins: FxHashMap<Op, SmallVec<[&'static Builtin; 2]>>,
+    plain_calls: PlainCalls,
     fates: TiVec<Inst, Fate>,
     has_handles: bool,
 }
@@ -35,7 +38,8 @@ pub(crate) fn operations(module: &mut Module, options: &SpellOptions) -> Result<
     let has_handles = module.types.ids().any(Type::is_handle);
     let new_speller = || {
         let library = Library::new(options.clone(), Arc::clone(&declarations));
-        Speller { options, has_handles, library, builtins: FxHashMap::default(), fates: TiVec::new() }
+        let (builtins, plain_calls, fates) = Default::default();
+        Speller { options, has_handles, library, builtins, plain_calls, fates }
     };
     let spell = |speller: &mut Speller, module: &Module, id, body: &mut Body| {
         constants.compute_in(module, body);
@@ -104,7 +108,7 @@ impl Speller<'_> {
         self.fates.clear();
         self.fates.resize(body.inst_count(), Fate::Ordinary);
         let mut waiting = Vec::new();
-        body.rewrite_where(module, is_wanted, |b, inst| match b.body[inst].op {
+        body.rewrite_where(module, kinds | Kinds::LANES, is_wanted, |b, inst| match b.body[inst].op {
             Op::BuiltIn(_) | Op::Spirv(Opcode::SampledImage) if self.may_be_folded(module, b.body, inst) => {
                 // OpenCL C cannot write a sampled image alone, so one without users is deleted.
                 let is_variable = matches!(b.body[inst].op, Op::BuiltIn(_));
@@ -121,8 +125,8 @@ impl Speller<'_> {
         }
         self.fates.resize(body.inst_count(), Fate::Ordinary);
         let fates = &mut self.fates;
-        body.insts().for_each(|inst| {
-            for used in body.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+        body.for_each(|_, user| {
+            for used in body.operands_of(user).iter().filter_map(|operand| operand.as_inst()) {
                 if fates[used] == Fate::Folded {
                     fates[used] = Fate::Waiting;
                 }
@@ -202,17 +206,21 @@ impl Speller<'_> {
             Op::Cast(cast) => return Ok(spell_vector_cast(operation, cast).map_or(Edit::Keep, Edit::Replace)),
             _ if let Some(value) = small_floats::spell(operation)? => value,
             _ => {
-                let builtins =
-                    self.builtins.entry(op).or_insert_with(|| Builtin::with_operation(op).collect());
-                let has_name = is_opencl || op == Op::Spirv(Opcode::ConstantSampler);
-                let named = builtins.iter().filter(|_| has_name).find_map(|builtin| builtin.spell(operation));
-                let fits =
-                    |value: &Value| ty == Type::VOID || module.types.agree(operation.b.type_of(*value), ty);
-                let value = match named {
-                    Some(value) => Some(value).filter(fits),
-                    None => friendly::spell(operation),
+                let by_name = |operation: &mut Operation| {
+                    let builtins =
+                        self.builtins.entry(op).or_insert_with(|| Builtin::with_operation(op).collect());
+                    let has_name = is_opencl || op == Op::Spirv(Opcode::ConstantSampler);
+                    let named =
+                        builtins.iter().filter(|_| has_name).find_map(|builtin| builtin.spell(operation));
+                    let fits = |value: &Value| {
+                        ty == Type::VOID || module.types.agree(operation.b.type_of(*value), ty)
+                    };
+                    match named {
+                        Some(value) => Some(value).filter(fits),
+                        None => friendly::spell(operation),
+                    }
                 };
-                value.ok_or_else(|| wrong_types(op))?
+                self.plain_calls.spell(operation, by_name).ok_or_else(|| wrong_types(op))?
             }
         };
         Ok(Edit::replace_or_remove(ty, value))

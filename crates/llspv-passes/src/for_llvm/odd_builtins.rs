@@ -23,7 +23,7 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     for &id in &concerned {
         module.with_body(id, |module, body| {
             let is_wanted = |body: &Body, inst: Inst| is_odd(module, module.types.scalar(body[inst].ty));
-            body.rewrite_where(module, is_wanted, |b, inst| {
+            body.rewrite_where(module, Kinds::OPENCL, is_wanted, |b, inst| {
                 let (ty, mut operands) = (b.body[inst].ty, b.operands(inst));
                 let is_uniform = operands.iter().all(|&operand| b.type_of(operand) == ty);
                 let Some(intrinsic) = intrinsic_for(b.body[inst].op).filter(|_| is_uniform) else {

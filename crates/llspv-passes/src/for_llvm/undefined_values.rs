@@ -12,8 +12,8 @@
 
 use llspv_grammar::{Decoration, Opcode, OpenClStd};
 use llspv_ir::{
-    BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, Inst, Instruction, Module, Op, Result,
-    Type, Value, ValueKind,
+    BinaryOp, Body, Builder, CastOp, Const, ConstKind, Edit, Flags, IdMap, Inst, Instruction, Kinds, Module,
+    Op, Result, Type, Value, ValueKind,
 };
 
 use crate::{Changed, Invariants, Pass, Session};
@@ -27,23 +27,20 @@ const PROOF_STEPS: u32 = 32;
 const PROVED_LANES: u32 = 16;
 
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
-    module.for_each_body_in_parallel(
-        || (),
-        |(), module, _, body| {
-            body.rewrite_where(
-                module,
-                |body, inst| may_give_poison(module, body, inst),
-                |b, inst| Ok(define(b, inst)),
-            )
-        },
-    )?;
+    module.for_each_body_in_parallel(IdMap::default, |defined_masks, module, _, body| {
+        body.rewrite_where(
+            module,
+            Kinds::ARITHMETIC | Kinds::LANES | Kinds::CAST | Kinds::SPIRV,
+            |body, inst| may_give_poison(module, body, inst),
+            |b, inst| Ok(define(b, inst, defined_masks)),
+        )
+    })?;
     Ok(Changed::Yes)
 }
 
-#[inline(always)]
 fn may_give_poison(module: &Module, body: &Body, inst: Inst) -> bool {
-    let Instruction { op, ty, .. } = body[inst];
-    let operand = |index: usize| body.operands(inst)[index];
+    let instruction @ &Instruction { op, ty, .. } = &body[inst];
+    let operand = |index: usize| body.operands_of(instruction)[index];
     let lanes_of_first = || module.types.lanes(body.type_of(module, operand(0))).unwrap_or(0);
     match op {
         Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => {
@@ -68,13 +65,17 @@ fn mask<'m>(module: &'m Module, body: &Body, shuffle: Inst) -> &'m [Const] {
     body.operands(shuffle)[2].as_const().map_or(&[], |mask| module.constant_parts(mask))
 }
 
-fn define(b: &mut Builder, inst: Inst) -> Edit {
+/// `defined_masks` has what each mask with an undefined lane has become.
+fn define(b: &mut Builder, inst: Inst, defined_masks: &mut IdMap<Const, Const>) -> Edit {
     let (module, Instruction { op, ty, flags, .. }) = (b.module, b.body[inst]);
-    if op == Op::ShuffleVector {
+    if let (Op::ShuffleVector, &[_, _, old]) = (op, b.body.operands(inst))
+        && let Some(old) = old.as_const()
+    {
         let lanes =
             mask(module, b.body, inst).iter().map(|&lane| module.as_int(lane).map(|lane| lane as u32));
         let Some(defined) = lanes.clone().flatten().next() else { return Edit::Replace(b.null(ty)) };
-        b.body.operands_mut(inst)[2] = module.shuffle_mask(lanes.map(|lane| lane.or(Some(defined)))).into();
+        let new = || module.shuffle_mask(lanes.map(|lane| lane.or(Some(defined))));
+        b.body.operands_mut(inst)[2] = (*defined_masks.slot(old).get_or_insert_with(new)).into();
         return Edit::Keep;
     }
     // The instruction becomes the `freeze` of its copy, so that its users need no change.
@@ -117,13 +118,16 @@ fn fits_integer(module: &Module, body: &Body, float: Value, ty: Type, is_signed:
 /// Whether each lane of an integer is provably less than `limit`, as an unsigned number.
 #[inline(always)]
 fn is_below(module: &Module, body: &Body, value: Value, limit: u32) -> bool {
-    if let Some(known) = module.as_splat_int(value) {
-        return known < limit.into();
+    match value.as_const().and_then(|constant| module.as_int(constant)) {
+        Some(known) => known < limit.into(),
+        None => is_bounded(module, body, value, limit),
     }
-    is_bounded(module, body, value, limit)
 }
 
 fn is_bounded(module: &Module, body: &Body, value: Value, limit: u32) -> bool {
+    if let Some(known) = module.as_splat_int(value) {
+        return known < limit.into();
+    }
     let lanes = module.types.lanes(body.type_of(module, value)).unwrap_or(1);
     lanes <= PROVED_LANES
         && (0..lanes).all(|lane| {

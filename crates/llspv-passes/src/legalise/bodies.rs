@@ -118,7 +118,11 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 fn run(module: &mut Module, session: &mut Session) -> Result<Changed> {
     let mut shared = Shared::new(module, session);
     let rules = Rules::new(&shared);
-    shared.ordinary = module.types.ids().map(|ty| rules.on(module).is_ordinary(ty)).collect();
+    let cx = rules.on(module);
+    (shared.ordinary, shared.had_plain_constants) = (
+        module.types.ids().map(|ty| cx.is_ordinary(ty)).collect(),
+        (0..module.constant_count()).all(|index| cx.constant_needs(index.into()).is_empty()),
+    );
     module.for_each_body_in_parallel(
         || Rules::new(&shared),
         |rules, module, id, body| rules.within_budget(module, id, body, |cx, body| legalise(cx, id, body)),
@@ -140,7 +144,8 @@ fn legalise(cx: Context, id: FuncId, body: &mut Body) -> Result<()> {
 
 fn meet_needs(cx: Context, id: FuncId, body: &mut Body) -> Result<ControlFlow<()>> {
     for round in 0..ROUNDS {
-        let mut needs = cx.survey(body);
+        let has_plain_constants = round == 0 && cx.rules.shared.had_plain_constants;
+        let mut needs = if has_plain_constants { cx.survey_operations(body) } else { cx.survey(body) };
         if round == 0 && stack::has_late_alloca(body) {
             needs |= Needs::STACK;
         }

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llspv_grammar::{Extension, Profile};
 use llspv_ir::{
-    Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, IdMap, Inst, Module, Op, Result, Type,
-    TypeKind, Value, limits,
+    Attrs, Body, Builder, Edit, Error, Flags, FloatKind, FuncId, IdMap, Inst, Kinds, Module, Op, Result,
+    Type, Value, limits,
 };
+use rustc_hash::FxHashSet;
 
 use super::handles::sampled_images;
 use super::legal::Needs;
@@ -30,10 +31,12 @@ pub struct Shared<'a> {
     pub watch: &'a Watch,
     budget: &'a Budget,
     pub has_bfloat: bool,
-    pub has_sampled_images: bool,
+    pub sampled_image_types: FxHashSet<Type>,
     pub is_explicit_simd: bool,
     /// Which types are known to be [ordinary](TypeFacts::ordinary). Bodies ask this of nearly every value.
     pub ordinary: Vec<bool>,
+    /// Whether it is known that no constant needed a pass when the work began.
+    pub had_plain_constants: bool,
     type_count: usize,
     constant_count: usize,
 }
@@ -43,16 +46,21 @@ impl<'a> Shared<'a> {
         let sizes = || module.bodies().map(|(id, body)| (id, body.inst_count())).collect();
         let budget =
             session.budget.get_or_insert_with(|| Budget { sizes: sizes(), spent: AtomicUsize::new(0) });
-        let has_bfloat = module.types.ids().any(|ty| module.types[ty] == TypeKind::Float(FloatKind::BFloat));
+        let has_bfloat = module.types.ids().any(|ty| module.types.float_kind(ty) == Some(FloatKind::BFloat));
         Self {
             profile: session.profile,
             options: &session.options,
             watch: session.watch,
             budget,
             has_bfloat,
-            has_sampled_images: module.types.ids().any(|ty| sampled_images::is_one(module, ty)),
+            sampled_image_types: module
+                .types
+                .ids()
+                .filter(|&ty| sampled_images::is_one(module, ty))
+                .collect(),
             is_explicit_simd: crate::profile::explicit_simd::is_used(module),
             ordinary: Vec::new(),
+            had_plain_constants: false,
             type_count: module.types.count(),
             constant_count: module.constant_count(),
         }
@@ -152,15 +160,15 @@ impl Context<'_> {
         let (mut forwarded, mut touched) = (false, Touched::OnlyNew);
         // A struct is left to `member_of_new_pair`, which must see that it is new.
         let is_in_place = need == Needs::INTRINSICS && !body.may_have_result(Type::is_struct);
-        let kinds = need.kinds();
+        let has_need = |body: &Body, inst| self.needs_unless_plain(body, inst).intersects(need);
         let is_wanted =
-            |body: &Body, inst: Inst| body[inst].op.is(kinds) || matches!(body[inst].op, Op::ExtractValue);
-        body.rewrite_where(self.module, is_wanted, |b, inst| {
+            |body: &Body, inst: Inst| matches!(body[inst].op, Op::ExtractValue) || has_need(body, inst);
+        body.rewrite_where(self.module, need.kinds() | Kinds::MEMBERS, is_wanted, |b, inst| {
             if let Some(member) = member_of_new_pair(b, inst, first_new) {
                 (forwarded, touched) = (true, Touched::Any);
                 return Ok(Edit::Replace(member));
             }
-            if !self.needs_unless_plain(b.body, inst).intersects(need) {
+            if matches!(b.body[inst].op, Op::ExtractValue) && !has_need(b.body, inst) {
                 return Ok(Edit::Keep);
             }
             let first_built = b.body.inst_count();

@@ -97,6 +97,8 @@ impl Needs {
             Self::ATOMICS | Self::LOADS_AND_STORES => Kinds::MEMORY,
             Self::BITCASTS | Self::ADDRESS_SPACES => Kinds::CAST,
             Self::SELECTS => Kinds::CHOICE,
+            Self::LANE_INDICES => Kinds::LANES,
+            Self::BOOLEANS => Kinds::ARITHMETIC | Kinds::CAST | Kinds::BRANCH,
             _ => Kinds::all(),
         }
     }

@@ -1,8 +1,9 @@
 //! Collects the [passes that instructions need](super::legal). Most need none, which a few comparisons show.
 
-use llspv_ir::{BinaryOp, Body, CastOp, FloatPredicate, Inst, Op, Type, Value};
+use llspv_ir::{Attrs, BinaryOp, Body, CastOp, FloatPredicate, Inst, Instruction, Module, Op, Type, Value};
 
 use super::context::Context;
+use super::functions::signatures;
 use super::legal::Needs;
 use super::long_instructions;
 use super::memory::addresses;
@@ -11,17 +12,23 @@ use super::types::lane_indices;
 impl Context<'_> {
     /// The passes that any instruction in the blocks needs.
     pub fn survey(self, body: &Body) -> Needs {
-        let has_plain_constants = !body.may_have_constant(|it| !self.constant_needs(it).is_empty());
-        let mut needs = Needs::empty();
-        for &block in &body.layout {
-            for &inst in &body.blocks[block] {
-                if !has_plain_constants {
-                    needs |= self.needs_unless_plain(body, inst);
-                } else if !self.is_plain_operation(body, inst) {
-                    needs |= self.needs(body, inst);
-                }
-            }
+        if body.may_have_constant(|it| !self.constant_needs(it).is_empty()) {
+            body.insts().map(|inst| self.needs_unless_plain(body, inst)).collect()
+        } else {
+            self.survey_operations(body)
         }
+    }
+
+    /// As [`survey`](Self::survey), for a body in which no constant needs a pass.
+    #[inline(never)]
+    pub fn survey_operations(self, body: &Body) -> Needs {
+        let mut needs = Needs::empty();
+        let ordinary = Ordinary(&self.rules.shared.ordinary);
+        body.for_each(|inst, instruction| {
+            if !self.is_plain_operation(ordinary, body, inst, instruction) {
+                needs |= self.needs(body, inst);
+            }
+        });
         needs
     }
 
@@ -34,7 +41,10 @@ impl Context<'_> {
     #[inline(never)]
     pub fn needs_unless_plain(&self, body: &Body, inst: Inst) -> Needs {
         let is_plain = |it: &Value| it.as_const().is_none_or(|it| self.constant_needs(it).is_empty());
-        if self.is_plain_operation(body, inst) && body.operands(inst).iter().all(is_plain) {
+        let ordinary = Ordinary(&self.rules.shared.ordinary);
+        if self.is_plain_operation(ordinary, body, inst, &body[inst])
+            && body.operands(inst).iter().all(is_plain)
+        {
             Needs::empty()
         } else {
             self.needs(body, inst)
@@ -43,10 +53,16 @@ impl Context<'_> {
 
     /// True for most legal instructions, and never for one that needs a pass for anything but a constant operand.
     #[inline(always)]
-    fn is_plain_operation(self, body: &Body, inst: Inst) -> bool {
+    fn is_plain_operation(
+        self,
+        ordinary: Ordinary,
+        body: &Body,
+        inst: Inst,
+        instruction: &Instruction,
+    ) -> bool {
         use CastOp::{AddrSpaceCast, Bitcast};
-        let (module, instruction, operands) = (self.module, &body[inst], || body.operands(inst));
-        let is_ordinary = |ty| self.is_known_ordinary(ty);
+        let (module, operands) = (self.module, || body.operands_of(instruction));
+        let is_ordinary = |ty| ordinary.has(ty);
         match instruction.op {
             Op::Binary(BinaryOp::FRem) | Op::FCmp(FloatPredicate::True | FloatPredicate::False) => false,
             Op::Binary(_) | Op::FNeg | Op::ShuffleVector => is_ordinary(instruction.ty),
@@ -54,19 +70,24 @@ impl Context<'_> {
                 operands().is_empty() && is_ordinary(ty) && !addresses::is_generic(self, body, inst)
             }
             Op::Gep { source } => {
-                let is_index = |&index: &Value| matches!(body.type_of(module, index), Type::I32 | Type::I64);
                 module.types.is_pointer(instruction.ty)
                     && is_ordinary(instruction.ty)
-                    && self.facts(source).storable
-                    && operands()[1..].iter().all(is_index)
+                    && (is_ordinary(source) || self.facts(source).storable)
+                    && are_indices(module, body, &operands()[1..])
             }
-            Op::Return => operands().is_empty() || self.is_ordinary_value(body, operands()[0]),
+            Op::Return => operands().is_empty() || ordinary.has_value(module, body, operands()[0]),
             Op::Load(access) => !access.is_atomic() && is_ordinary(instruction.ty),
-            Op::Store(access) => !access.is_atomic() && self.is_ordinary_value(body, operands()[1]),
+            Op::Store(access) => !access.is_atomic() && ordinary.has_value(module, body, operands()[1]),
             Op::ExtractElement | Op::InsertElement => {
-                is_ordinary(instruction.ty) && lane_indices::is_legal(self, body, inst)
+                is_ordinary(instruction.ty) && lane_indices::is_constant_in_range(module, body, operands())
             }
-            Op::ICmp(_) | Op::FCmp(_) => self.is_ordinary_value(body, operands()[0]),
+            Op::Call { attributes, .. } => {
+                is_ordinary(instruction.ty) && self.is_plain_call(body, inst, attributes)
+            }
+            Op::Spirv(_) | Op::BuiltIn(_) => {
+                !self.rules.shared.has_bfloat && (is_ordinary(instruction.ty) || instruction.ty.is_handle())
+            }
+            Op::ICmp(_) | Op::FCmp(_) => ordinary.has_value(module, body, operands()[0]),
             Op::Cast(Bitcast) => {
                 module.types.is_pointer(instruction.ty)
                     && module.types.is_pointer(body.type_of(module, operands()[0]))
@@ -74,26 +95,58 @@ impl Context<'_> {
             Op::Cast(op) => {
                 op != AddrSpaceCast
                     && is_ordinary(instruction.ty)
-                    && self.is_ordinary_value(body, operands()[0])
+                    && ordinary.has_value(module, body, operands()[0])
             }
             Op::Select => matches!(instruction.ty, Type::I32 | Type::I64 | Type::FLOAT | Type::DOUBLE),
             Op::Phi => is_ordinary(instruction.ty) && !long_instructions::is_long(operands()),
             Op::OpenCl(_) => {
                 matches!(instruction.ty, Type::I32 | Type::I64 | Type::FLOAT | Type::DOUBLE)
-                    && operands().iter().all(|&operand| self.is_ordinary_value(body, operand))
+                    && ordinary.has_values(module, body, operands())
             }
             Op::Jump | Op::Branch | Op::DebugDeclare | Op::DebugValue => true,
             _ => false,
         }
     }
 
+    /// Whether it calls a function of the module with just the ordinary types that it takes.
+    #[inline(never)]
+    fn is_plain_call(&self, body: &Body, call: Inst, attributes: Attrs) -> bool {
+        let (module, ordinary) = (self.module, Ordinary(&self.rules.shared.ordinary));
+        let Some(callee) = body.callee(module, call).filter(|&id| !module.functions[id].is_declaration())
+        else {
+            return false;
+        };
+        let (signature, arguments) = (module.signature(callee), &body.operands(call)[1..]);
+        let mut pairs = signature.params.iter().zip(arguments);
+        signature.result == body[call].ty
+            && signature.params.len() == arguments.len()
+            && pairs.all(|(&param, &argument)| body.type_of(module, argument) == param && ordinary.has(param))
+            && signatures::are_legal(*self, attributes)
+    }
+}
+
+#[inline(always)]
+fn are_indices(module: &Module, body: &Body, values: &[Value]) -> bool {
+    values.iter().all(|&index| matches!(body.type_of(module, index), Type::I32 | Type::I64))
+}
+
+/// Which types are known to be [ordinary](super::type_facts::TypeFacts::ordinary).
+#[derive(Clone, Copy)]
+struct Ordinary<'a>(&'a [bool]);
+
+impl Ordinary<'_> {
     #[inline(always)]
-    fn is_ordinary_value(self, body: &Body, value: Value) -> bool {
-        self.is_known_ordinary(body.type_of(self.module, value))
+    fn has(self, ty: Type) -> bool {
+        self.0.get(ty.index()) == Some(&true)
     }
 
     #[inline(always)]
-    fn is_known_ordinary(self, ty: Type) -> bool {
-        self.rules.shared.ordinary.get(ty.index()) == Some(&true)
+    fn has_value(self, module: &Module, body: &Body, value: Value) -> bool {
+        self.has(body.type_of(module, value))
+    }
+
+    #[inline(always)]
+    fn has_values(self, module: &Module, body: &Body, values: &[Value]) -> bool {
+        values.iter().all(|&value| self.has_value(module, body, value))
     }
 }

@@ -8,7 +8,7 @@
 //! A program is right without them, so they are never a reason to refuse it, nor to use an extension of last resort.
 
 use llspv_grammar::{Decoration, ExecutionMode, Extension, FunctionParameterAttribute, OperandKind, Profile};
-use llspv_ir::{Body, Builder, Decorated, Edit, Inst, Literal, Module, Op, Result, Value};
+use llspv_ir::{Body, Builder, Decorated, Edit, Inst, Kinds, Literal, Module, Op, Result, Value};
 
 use crate::concerned::change_bodies;
 use crate::{Changed, Invariants, Pass, Session};
@@ -78,25 +78,19 @@ fn is_cache_control(kind: Decoration) -> bool {
 }
 
 fn drop_in_body(module: &Module, body: &mut Body, profile: &Profile) -> Result<()> {
-    for param in body.params() {
-        let kept = body.take_decorations(param).into_iter().filter(|it| keeps_decoration(profile, it));
-        kept.for_each(|it| body.decorate(param, it));
+    // A cache control for one access is put on a copy of the pointer, which has no other purpose.
+    if body.all_decorations().any(|it| is_cache_control(it.kind)) {
+        let loses_all = |body: &Body, inst| {
+            let decorations = body.decorations(inst);
+            decorations.iter().any(|it| is_cache_control(it.kind))
+                && !decorations.iter().any(|it| keeps_decoration(profile, it))
+        };
+        body.rewrite_where(module, Kinds::MEMORY, loses_all, |b, inst| {
+            Ok(copied_pointer(b, inst).map_or(Edit::Keep, Edit::Replace))
+        })?;
     }
-    let is_decorated = |body: &Body, inst| !body.decorations(inst).is_empty();
-    body.rewrite_where(module, is_decorated, |b, inst| {
-        let mut decorations = b.body.take_decorations(inst);
-        let had_cache_control = decorations.iter().any(|it| is_cache_control(it.kind));
-        decorations.retain(|it| keeps_decoration(profile, it));
-        // A cache control for one access is put on a copy of the pointer, which has no other purpose.
-        if had_cache_control
-            && decorations.is_empty()
-            && let Some(pointer) = copied_pointer(b, inst)
-        {
-            return Ok(Edit::Replace(pointer));
-        }
-        decorations.into_iter().for_each(|it| b.body.decorate(inst, it));
-        Ok(Edit::Keep)
-    })
+    body.retain_decorations(|it| keeps_decoration(profile, it));
+    Ok(())
 }
 
 /// The pointer to which a `getelementptr` adds zero.

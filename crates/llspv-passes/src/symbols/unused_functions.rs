@@ -6,17 +6,12 @@
 //! define internal void @dead() { call @missing() }
 //! ```
 
-use llspv_ir::{Body, Const, FuncId, Module, Result, TiVec};
+use llspv_ir::{Const, FuncId, Module, Result, TiVec};
 
 use crate::{Changed, Invariants, Pass, Session};
 
 pub const PASS: Pass =
     Pass { name: "unused-functions", needs: Invariants::NONE, leaves: Invariants::NONE, run };
-
-fn for_each_constant(body: &Body, mut visit: impl FnMut(Const)) {
-    body.insts()
-        .for_each(|inst| body.operands(inst).iter().filter_map(|it| it.as_const()).for_each(&mut visit));
-}
 
 /// One sweep is enough for a chain of unused functions, since front ends put a function after its first caller.
 fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
@@ -35,12 +30,18 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     let initializers = module.live_globals().filter_map(|(_, global)| global.initializer);
     let in_metadata = module.metadata.ids().filter_map(|node| module.md_constant(node));
     parts.chain(initializers).chain(in_metadata).for_each(|constant| uses[constant] += 1);
-    module.bodies().for_each(|(_, body)| for_each_constant(body, |constant| uses[constant] += 1));
+    let mut is_candidate: TiVec<Const, bool> = vec![false; uses.len()].into();
+    candidates.iter().for_each(|&id| is_candidate[module.functions[id].address()] = true);
+    for (_, body) in module.bodies().filter(|(_, body)| body.may_have_constant(|it| is_candidate[it])) {
+        body.for_each_constant(|_| true, |constant| uses[constant] += 1);
+    }
     for id in candidates {
         if uses[module.functions[id].address()] == 0 {
-            for_each_constant(&module.remove_function(id).unwrap_or_default(), |constant| {
-                uses[constant] -= 1
-            });
+            let body = module.remove_function(id).unwrap_or_default();
+            body.for_each_constant(
+                |_| true,
+                |constant| uses[constant] -= usize::from(is_candidate[constant]),
+            );
         }
     }
     Ok(Changed::Yes)

@@ -37,6 +37,7 @@ pub(super) fn run(module: &Module, body: &mut Body) -> Result<()> {
     }
     body.rewrite_where(
         module,
+        Kinds::SPIRV,
         |body, inst| is_candidate(body[inst].op),
         |b, inst| {
             let (Op::Spirv(opcode), ty) = (b.body[inst].op, b.body[inst].ty) else { return Ok(Edit::Keep) };

@@ -23,6 +23,9 @@ fn run(module: &mut Module, _: &mut Session) -> Result<Changed> {
     module.for_each_body(|module, _, body| {
         let is_inlinable =
             |&call: &Inst| body.callee(module, call).is_some_and(|id| !module.functions[id].is_declaration());
+        if !body.call_like().iter().any(is_inlinable) {
+            return Ok(());
+        }
         for call in body.insts().filter(is_inlinable).collect::<Vec<_>>() {
             for argument in &mut body.operands_mut(call)[1..] {
                 if let Some(constant) = argument.as_const() {

@@ -9,7 +9,7 @@
 //! ```
 
 use llspv_grammar::{Class, Opcode};
-use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Module, Op, Result, Type, Value};
+use llspv_ir::{Block, Body, Edit, Error, IdMap, Inst, Kinds, Module, Op, Result, Type, Value};
 use llspv_opencl::handles::Handle;
 
 use crate::legalise::context::Context;
@@ -17,22 +17,24 @@ use crate::legalise::context::Context;
 const JOIN: Op = Op::Spirv(Opcode::SampledImage);
 
 pub fn is_one(module: &Module, ty: Type) -> bool {
-    matches!(Handle::of(module, ty), Some(Handle::SampledImage(_)))
+    ty.is_handle() && matches!(Handle::of(module, ty), Some(Handle::SampledImage(_)))
 }
 
 /// Must follow every pass that splits blocks.
 pub fn join_where_used(cx: Context, body: &mut Body) -> Result<()> {
     let module = cx.module;
-    if !cx.rules.shared.has_sampled_images || !body.may_have_result(|ty| ty.is_handle() && is_one(module, ty))
-    {
+    let types = &cx.rules.shared.sampled_image_types;
+    if types.is_empty() || !body.may_have_result(|ty| ty.is_handle() && types.contains(&ty)) {
         return Ok(());
     }
     let mut homes = IdMap::<Inst, Block>::default();
     let is_concerned = |body: &Body, inst: Inst| {
-        let is_join = |operand: &Value| operand.as_inst().is_some_and(|made| matches!(body[made].op, JOIN));
+        let is_join = |&operand: &Value| body.source(operand).is_some_and(|made| matches!(made.op, JOIN));
         body[inst].ty.is_handle() || body.operands(inst).iter().any(is_join)
     };
-    body.rewrite_where(module, is_concerned, |b, inst| {
+    // These take no handle. A comparison of handles has been lowered.
+    let kinds = Kinds::all() - Kinds::ARITHMETIC - Kinds::ALLOCA - Kinds::BRANCH;
+    body.rewrite_where(module, kinds, is_concerned, |b, inst| {
         match b.body[inst].op {
             JOIN => _ = homes.insert(inst, b.block()),
             Op::Phi if is_one(module, b.body[inst].ty) => {

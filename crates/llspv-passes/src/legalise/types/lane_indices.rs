@@ -7,26 +7,30 @@
 //! ```
 
 use llspv_grammar::OpenClStd;
-use llspv_ir::{BinaryOp, Body, Builder, ConstKind, Constant, Edit, Inst, Op, Result, Type, Value};
+use llspv_ir::{BinaryOp, Body, Builder, ConstKind, Constant, Edit, Inst, Module, Op, Result, Type, Value};
 
 use crate::legalise::context::Context;
 use crate::legalise::type_facts::is_native_width;
 
-#[inline(always)]
 fn index_and_length(cx: Context, body: &Body, inst: Inst) -> (Value, u64) {
     let operands = body.operands(inst);
     let lanes = cx.module.types.lanes(body.type_of(cx.module, operands[0]));
     (operands[operands.len() - 1], lanes.unwrap_or(1).into())
 }
 
-#[inline]
+/// The commonest way for the operands to be legal.
+#[inline(always)]
+pub fn is_constant_in_range(module: &Module, body: &Body, operands: &[Value]) -> bool {
+    let &[vector, .., index] = operands else { return false };
+    matches!(
+        index.as_const().map(|index| module.constant(index)),
+        Some(&Constant { ty: Type::I32 | Type::I64, kind: ConstKind::Int(lane) })
+            if module.types.lanes(body.type_of(module, vector)).is_some_and(|lanes| lane < lanes.into())
+    )
+}
+
 pub fn is_legal(cx: Context, body: &Body, inst: Inst) -> bool {
     let (index, length) = index_and_length(cx, body, inst);
-    if let Some(&Constant { ty: Type::I32 | Type::I64, kind: ConstKind::Int(lane) }) =
-        index.as_const().map(|index| cx.module.constant(index))
-    {
-        return lane < length;
-    }
     let bound = match index.as_inst() {
         Some(made) if matches!(body[made].op, Op::Binary(BinaryOp::And) | Op::OpenCl(OpenClStd::UMin)) => {
             body.operands(made)[1]
