@@ -198,6 +198,7 @@ pub(crate) fn alignment(bytes: u64) -> Result<Option<Align>> {
 
 /// Whether an instruction's attachments of this kind are only hints for LLVM's optimiser. They are common,
 /// and not worth their memory.
+#[inline]
 pub(crate) fn is_optimiser_hint(kind: &[u8]) -> bool {
     matches!(kind, b"tbaa" | b"tbaa.struct" | b"range" | b"noundef" | b"nonnull" | b"srcloc" | b"DIAssignID")
 }

@@ -159,7 +159,19 @@ pub(super) fn flag_bits(flags: Flags) -> u64 {
 
 #[inline]
 pub(super) fn binary_op_number(op: BinaryOp) -> u64 {
-    BINARY_OPS.iter().take_while(|&&(int, float)| int != op && float != Some(op)).count() as u64
+    const NUMBERS: [u8; BinaryOp::ALL.len()] = {
+        let (mut numbers, mut number) = ([0; _], 0);
+        while number < BINARY_OPS.len() {
+            let (int, float) = BINARY_OPS[number];
+            numbers[int as usize] = number as u8;
+            if let Some(float) = float {
+                numbers[float as usize] = number as u8;
+            }
+            number += 1;
+        }
+        numbers
+    };
+    NUMBERS[op as usize].into()
 }
 
 pub(super) fn convention_number(convention: CallingConvention) -> u64 {

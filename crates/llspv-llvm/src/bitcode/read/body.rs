@@ -1,8 +1,7 @@
 //! A function's block: the numbering of its values, and all in it that is not an instruction.
 
 use llspv_ir::{
-    Attachment, Block, Body, Flags, FuncId, Inst, Location, Md, Metadata, Module, Op, Pos, Result, Type,
-    Value,
+    Attachment, Body, Flags, FuncId, Inst, Location, Md, Metadata, Module, Op, Pos, Result, Type, Value,
 };
 
 use super::attributes::Resolved;
@@ -15,8 +14,8 @@ use crate::bitcode::codes::{block, inst, name};
 use crate::intrinsics::Recogniser;
 
 /// A forward reference is held as the instruction whose index is this plus the value's number, until the body ends
-/// and it can be resolved.
-const LATER: usize = 1 << 29;
+/// and it can be resolved. Twice this is still the index of an instruction.
+const LATER: usize = (1 << 29) - 1;
 
 /// What a function's block holds.
 #[derive(Default)]
@@ -44,12 +43,18 @@ pub(super) struct BodyReader<'r> {
     /// The module's values and metadata, followed by the function's.
     pub values: Vec<Typed>,
     pub nodes: Nodes,
-    /// The operands of the instruction being read.
+    /// The operands of an instruction that may have any number.
     pub operands: Vec<Value>,
     pub argument_types: Vec<Type>,
     pub attributes: Resolved,
+    /// How many instructions had been made when each block ended.
+    pub block_ends: Vec<usize>,
+    /// The instructions that debug records became.
+    pub debug_records: Vec<Inst>,
     /// Every instruction, in the order of the blocks.
-    pub order: Vec<Inst>,
+    order: Vec<Inst>,
+    /// Whether operands count back from their instruction.
+    is_relative: bool,
     /// What each instruction of the file became, if anything.
     pub ordinals: Vec<Option<Inst>>,
     uses_later_values: bool,
@@ -70,7 +75,10 @@ impl<'r> BodyReader<'r> {
             operands: Vec::new(),
             argument_types: Vec::new(),
             attributes: Resolved::default(),
+            block_ends: Vec::new(),
+            debug_records: Vec::new(),
             order: Vec::new(),
+            is_relative: tables.version > 0,
             ordinals: Vec::new(),
             uses_later_values: false,
             last_location: None,
@@ -87,7 +95,8 @@ impl<'r> BodyReader<'r> {
         self.values.truncate(self.tables.values.len());
         self.nodes.reset_to(&self.tables.nodes);
         self.last_location = None;
-        self.order.clear();
+        self.block_ends.clear();
+        self.debug_records.clear();
         self.ordinals.clear();
         // Few instructions take less room than this.
         self.body.reserve(block.bits() / 32);
@@ -98,12 +107,11 @@ impl<'r> BodyReader<'r> {
         let mut record = std::mem::take(&mut self.record);
         let mut cursor = block.open(&self.tables.info);
         loop {
-            match cursor.next_inline(&mut record)? {
+            match cursor.next(&mut record)? {
                 Entry::Record(inst::BLOCK_COUNT) => {
                     self.add_blocks(record.fields().next()?, cursor.remaining_bits())?
                 }
                 Entry::Record(code) => {
-                    self.operands.clear();
                     let read = self.instruction(code, record.fields());
                     read.map_err(|error| error.at(Pos::new(self.ordinals.len())))?;
                 }
@@ -132,18 +140,22 @@ impl<'r> BodyReader<'r> {
     }
 
     fn fill_blocks(&mut self) -> Result<()> {
-        let mut rest = &self.order[..];
-        for block in (0..self.body.blocks.len()).map(Block::new) {
-            let end = rest.iter().position(|&inst| self.body[inst].op.is_terminator());
-            let insts =
-                end.and_then(|end| rest.split_off(..=end)).ok_or_else(|| damaged("a block has no end"))?;
-            self.body.blocks[block] = insts.to_vec();
+        let (first, end) = (self.body.params().len(), self.body.inst_count());
+        if self.block_ends.len() < self.body.blocks.len() {
+            return Err(damaged("a block has no end"));
         }
-        if rest.is_empty() && !self.order.is_empty() {
-            Ok(())
-        } else {
-            Err(damaged("a function lacks a block"))
+        if self.block_ends.len() > self.body.blocks.len() || self.block_ends.last() != Some(&end) {
+            return Err(damaged("a function lacks a block"));
         }
+        self.order.clear();
+        self.order.extend((0..end).map(Inst::new));
+        // In bitcode, a debug record follows the instruction that it precedes in the program.
+        self.debug_records.iter().for_each(|record| self.order.swap(record.index() - 1, record.index()));
+        let mut start = first;
+        for (block, &end) in self.body.blocks.iter_mut().zip(&self.block_ends) {
+            *block = self.order[std::mem::replace(&mut start, end)..end].to_vec();
+        }
+        Ok(())
     }
 
     fn resolve_later_values(&mut self) -> Result<()> {
@@ -157,6 +169,7 @@ impl<'r> BodyReader<'r> {
         Ok(())
     }
 
+    #[inline(never)]
     fn inner_block(
         &mut self,
         inner: RawBlock<'r>,
@@ -208,50 +221,64 @@ impl<'r> BodyReader<'r> {
         Ok(())
     }
 
-    /// Gives the last instruction a location: that in `fields`, or the last one again.
-    pub(super) fn locate(&mut self, fields: Option<Fields>) -> Result<()> {
-        if let Some(mut fields) = fields {
-            let (line, column) = (fields.next()? as u32, fields.next()?.try_into().unwrap_or(0));
-            let mut node = || fields.next()?.checked_sub(1).map(|index| self.nodes.get(index)).transpose();
-            let (scope, inlined_at) = (node()?, node()?);
-            self.last_location = scope.map(|scope| {
-                self.nodes.location(
-                    self.module,
-                    self.tables,
-                    Location { line, column, distinct: false, scope, inlined_at },
-                )
-            });
-        }
-        if let Some(&Some(inst)) = self.ordinals.last() {
-            self.body[inst].location = self.last_location;
-        }
+    /// Gives the last instruction a location.
+    #[inline(never)]
+    pub(super) fn locate(&mut self, mut fields: Fields) -> Result<()> {
+        let (line, column) = (fields.next()? as u32, fields.next()?.try_into().unwrap_or(0));
+        let mut node = || fields.next()?.checked_sub(1).map(|index| self.nodes.get(index)).transpose();
+        let (scope, inlined_at) = (node()?, node()?);
+        let location = scope.map(|scope| Location { line, column, distinct: false, scope, inlined_at });
+        self.last_location = location.map(|location| self.nodes.location(self.module, self.tables, location));
+        self.repeat_location();
         Ok(())
     }
 
-    /// Adds an instruction with the operands collected, but gives its result no number.
+    /// Gives the last instruction the latest location.
+    #[inline]
+    pub(super) fn repeat_location(&mut self) {
+        if let Some(&Some(inst)) = self.ordinals.last() {
+            self.body[inst].location = self.last_location;
+        }
+    }
+
+    /// Adds an instruction, but gives its result no number.
     #[inline(always)]
-    pub(super) fn add(&mut self, op: Op, ty: Type, flags: Flags) -> Inst {
-        let inst = self.body.add_placed(op, ty, flags, (Pos::new(self.ordinals.len()), None), &self.operands);
-        self.order.push(inst);
-        inst
+    pub(super) fn add(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Inst {
+        self.body.add_placed(op, ty, flags, (Pos::new(self.ordinals.len()), None), operands)
     }
 
     #[inline(always)]
-    pub(super) fn add_numbered(&mut self, op: Op, ty: Type, flags: Flags) {
-        let inst = self.add(op, ty, flags);
+    pub(super) fn add_numbered(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) {
+        let inst = self.add(op, ty, flags, operands);
+        self.number(inst, op, ty);
+    }
+
+    /// As [`add_numbered`](Self::add_numbered), with the operands that were collected.
+    #[inline(always)]
+    pub(super) fn add_collected(&mut self, op: Op, ty: Type, flags: Flags) {
+        let inst = self.body.add_placed(op, ty, flags, (Pos::new(self.ordinals.len()), None), &self.operands);
+        self.number(inst, op, ty);
+    }
+
+    #[inline(always)]
+    fn number(&mut self, inst: Inst, op: Op, ty: Type) {
         self.ordinals.push(Some(inst));
         if ty != Type::VOID {
             self.values.push(Typed { value: inst.into(), ty });
+        }
+        if op.is_terminator() {
+            self.block_ends.push(self.body.inst_count());
         }
     }
 
     /// The absolute number of an operand. LLVM computes relative ones in 32 bits, so a forward reference wraps
     /// round.
-    #[inline]
+    #[inline(always)]
     pub(super) fn absolute(&self, operand: u64) -> u64 {
-        match self.tables.version {
-            0 => operand,
-            _ => (self.values.len() as u32).wrapping_sub(operand as u32).into(),
+        if self.is_relative {
+            (self.values.len() as u32).wrapping_sub(operand as u32).into()
+        } else {
+            operand
         }
     }
 
@@ -269,20 +296,32 @@ impl<'r> BodyReader<'r> {
         }
     }
 
-    /// Collects an operand whose type is implied, and not in the record.
+    /// An operand whose type is implied, and not in the record.
     #[inline(always)]
-    pub(super) fn operand(&mut self, fields: &mut Fields) -> Result<()> {
-        self.numbered(self.absolute(fields.next()?)).map(|value| self.operands.push(value))
+    pub(super) fn value(&mut self, fields: &mut Fields) -> Result<Value> {
+        self.numbered(self.absolute(fields.next()?))
     }
 
-    /// Collects an operand and returns its type. The record has the type only after a forward reference.
+    /// An operand with its type, which the record has only after a forward reference.
+    #[inline(always)]
+    pub(super) fn typed_value(&mut self, fields: &mut Fields) -> Result<Typed> {
+        let number = self.absolute(fields.next()?);
+        match self.values.get(number as usize) {
+            Some(&known) => Ok(known),
+            None => Ok(Typed { value: self.numbered(number)?, ty: self.tables.ty(fields.next()?)? }),
+        }
+    }
+
+    /// Collects a [`value`](Self::value).
+    #[inline(always)]
+    pub(super) fn operand(&mut self, fields: &mut Fields) -> Result<()> {
+        self.value(fields).map(|value| self.operands.push(value))
+    }
+
+    /// Collects a [`typed_value`](Self::typed_value), and returns its type.
     #[inline(always)]
     pub(super) fn typed_operand(&mut self, fields: &mut Fields) -> Result<Type> {
-        let number = self.absolute(fields.next()?);
-        let Typed { value, ty } = match self.values.get(number as usize) {
-            Some(&known) => known,
-            None => Typed { value: self.numbered(number)?, ty: self.tables.ty(fields.next()?)? },
-        };
+        let Typed { value, ty } = self.typed_value(fields)?;
         self.operands.push(value);
         Ok(ty)
     }

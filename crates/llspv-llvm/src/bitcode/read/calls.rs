@@ -19,7 +19,10 @@ struct Head {
 }
 
 impl BodyReader<'_> {
-    pub(super) fn call(&mut self, fields: &mut Fields) -> Result<()> {
+    #[inline(never)]
+    pub(super) fn call(&mut self, mut fields: Fields) -> Result<()> {
+        let fields = &mut fields;
+        self.operands.clear();
         let (list, bits) = (fields.next()?, fields.next()?);
         let flags =
             if bits & bit::CALL_HAS_FLAGS == 0 { Flags::empty() } else { fast_math_flags(fields.next()?) };
@@ -33,12 +36,12 @@ impl BodyReader<'_> {
         let (list, bits, normal, _unwind) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
         let has_type = bits & bit::INVOKE_HAS_TYPE != 0;
         self.rest_of_call(fields, Head { list, convention: bits, has_type, flags: Flags::empty() })?;
-        self.operands = vec![self.block(normal)?];
-        self.add(Op::Jump, Type::VOID, Flags::empty());
+        self.add(Op::Jump, Type::VOID, Flags::empty(), &[self.block(normal)?]);
+        self.block_ends.push(self.body.inst_count());
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn rest_of_call(
         &mut self,
         fields: &mut Fields,
@@ -75,7 +78,7 @@ impl BodyReader<'_> {
         }
         let attributes = self.tables.attributes.resolve(module, list, types, &mut self.attributes)?;
         let convention = calling_convention(convention & 0x3ff);
-        self.add_numbered(Op::Call { convention, attributes }, signature.result, flags);
+        self.add_collected(Op::Call { convention, attributes }, signature.result, flags);
         Ok(())
     }
 
@@ -105,7 +108,7 @@ impl BodyReader<'_> {
         self.described_values(values)?;
         let expression = expression.map(|number| self.nodes.get(number)).transpose()?;
         make_debug_operands(self.module, &mut self.operands, self.nodes.get(variable)?, expression);
-        self.add_numbered(op, Type::VOID, Flags::empty());
+        self.add_collected(op, Type::VOID, Flags::empty());
         Ok(())
     }
 
@@ -118,12 +121,15 @@ impl BodyReader<'_> {
             _ => self.described_values(fields.next()?)?,
         }
         make_debug_operands(self.module, &mut self.operands, variable, Some(expression));
-        let follower = self.order.pop().ok_or_else(|| damaged("a debug record has no instruction"))?;
+        let count = self.body.inst_count();
+        if count == self.body.params().len() {
+            return Err(damaged("a debug record has no instruction"));
+        }
         let op = if code == inst::DEBUG_DECLARE { Op::DebugDeclare } else { Op::DebugValue };
-        let made = self.add(op, Type::VOID, Flags::empty());
-        self.body[made].pos = Pos::new(self.ordinals.len().saturating_sub(1));
-        self.body[made].location = Some(location);
-        self.order.push(follower);
+        let place = (Pos::new(self.ordinals.len().saturating_sub(1)), Some(location));
+        self.debug_records.push(self.body.add_placed(op, Type::VOID, Flags::empty(), place, &self.operands));
+        // The record of a terminator is in its block.
+        self.block_ends.last_mut().filter(|end| **end == count).into_iter().for_each(|end| *end += 1);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Blocks of metadata, of the module or of one function.
 
 use llspv_ir::{Attachment, Error, Location, Md, Metadata, Module, Result, Type, limits};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::constants::lookup_constant;
 use super::record::{Fields, Record, lookup, missing};
@@ -44,7 +44,9 @@ impl Nodes {
     pub(super) fn reset_to(&mut self, module: &Self) {
         self.items.truncate(module.items.len());
         self.arguments.truncate(module.arguments.len());
-        self.locations = FxHashMap::with_capacity_and_hasher(self.locations.len().min(256), FxBuildHasher);
+        // Clearing takes time in proportion to the capacity.
+        self.locations.shrink_to(1 << 10);
+        self.locations.clear();
     }
 
     /// A node whose record has been read.

@@ -11,6 +11,7 @@ mod debug;
 mod globals;
 mod instructions;
 mod metadata;
+mod other_instructions;
 mod record;
 mod stream;
 mod types;

@@ -75,7 +75,7 @@ impl<'a> Locals<'a> {
     }
 
     pub(super) fn enter_landing_pad(&mut self, module: &Module) {
-        crate::unwinding::forget_phis(module, &mut self.body, &self.block);
+        crate::unwinding::forget_phis(module, &mut self.body, self.block.iter().copied());
     }
 
     fn first_awaited(&self) -> Option<Pos> {
