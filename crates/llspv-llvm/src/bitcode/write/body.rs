@@ -1,9 +1,10 @@
 //! A function's block: the numbering of its values, and all in it that is not an instruction.
 
 use llspv_ir::{Body, Function, Inst, Kinds, Md, Metadata, Op, Type, Value, ValueKind};
+use smallvec::SmallVec;
 
-use super::Writer;
 use super::stream::Stream;
+use super::{INSTRUCTION_BYTES, Writer};
 use crate::bitcode::codes::{bit, block, inst, metadata, name};
 use crate::prepare::Prepared;
 
@@ -31,6 +32,9 @@ impl<'p> BodyWriter<'p> {
     /// The number of a value or a block.
     #[inline(always)]
     pub(super) fn number(&self, value: Value) -> u64 {
+        if let Some(&number) = value.entry_in(&self.values) {
+            return number.into();
+        }
         match value.kind() {
             ValueKind::Inst(inst) => self.values[inst.index()].into(),
             ValueKind::Const(constant) => self.writer.constant(constant),
@@ -40,49 +44,57 @@ impl<'p> BodyWriter<'p> {
 
     pub(super) fn write(&mut self, function: &Function, body: &Body) -> Vec<u8> {
         self.number_values(body);
+        self.writer.out.reserve(INSTRUCTION_BYTES * body.inst_count());
         let has_debug = body.insts_of(Kinds::DEBUG).next().is_some();
         self.writer.out.begin_block(block::FUNCTION);
         self.writer.out.record(inst::BLOCK_COUNT, &[body.layout.len() as u64]);
         if has_debug {
             self.described_values(body);
         }
-        let mut last_location = None;
-        for &block in &body.layout {
-            let (insts, mut records) = (&body.blocks[block][..], 0);
-            for (place, &inst) in insts.iter().enumerate() {
-                if has_debug && self.is_record(body, inst) {
-                    records += 1;
-                    continue;
-                }
-                self.instruction(body, inst);
-                self.next_value += u64::from(body[inst].ty != Type::VOID);
-                if let Some(location) = body[inst].location {
-                    self.location(location, last_location.replace(location));
-                }
-                // In bitcode, a debug record follows the instruction that it precedes in the program.
-                while records > 0 {
-                    self.debug_record(body, insts[place - records]);
-                    records -= 1;
-                }
-            }
-        }
+        self.instructions(body, has_debug && self.writer.prepared.release.has_debug_records());
         self.names(body);
         self.attachments(function, body);
         self.writer.out.end_block();
         self.writer.out.take_blocks()
     }
 
+    #[inline(never)]
+    fn instructions(&mut self, body: &Body, has_records: bool) {
+        let mut last_location = None;
+        for &block in &body.layout {
+            let mut records = SmallVec::<[Inst; 8]>::new();
+            for &inst in &body.blocks[block] {
+                let instruction = &body[inst];
+                if has_records && instruction.op.is_debug() {
+                    records.push(inst);
+                    continue;
+                }
+                self.instruction(body, inst, instruction);
+                self.next_value += u64::from(instruction.ty != Type::VOID);
+                if let Some(location) = instruction.location {
+                    self.location(location, last_location.replace(location));
+                }
+                // In bitcode, a debug record follows the instruction that it precedes in the program.
+                if has_records && !records.is_empty() {
+                    records.drain(..).for_each(|record| self.debug_record(body, record));
+                }
+            }
+        }
+    }
+
     fn is_record(&self, body: &Body, inst: Inst) -> bool {
         body[inst].op.is_debug() && self.writer.prepared.release.has_debug_records()
     }
 
+    #[inline(never)]
     fn number_values(&mut self, body: &Body) {
         self.values.resize(body.inst_count(), 0);
         self.blocks.resize(body.blocks.len(), 0);
         let mut next = self.writer.prepared.inventory.constants.items.len() as u32;
         self.next_value = u64::from(next) + body.params().len() as u64;
+        let values = &mut self.values[..body.inst_count()];
         let mut number = |inst: Inst| {
-            self.values[inst.index()] = next;
+            values[inst.index()] = next;
             next += u32::from(body[inst].ty != Type::VOID);
         };
         body.params().for_each(&mut number);
@@ -149,6 +161,7 @@ impl<'p> BodyWriter<'p> {
         self.numbers.push((self.next_value.wrapping_sub(number) as u32).into());
     }
 
+    #[inline(never)]
     fn location(&mut self, location: Md, last: Option<Md>) {
         let writer = &mut self.writer;
         if last == Some(location) {
@@ -156,7 +169,7 @@ impl<'p> BodyWriter<'p> {
         } else if let Metadata::Location(at) = writer.module.metadata[location] {
             let (scope, inlined_at) =
                 (writer.optional_node(Some(at.scope)), writer.optional_node(at.inlined_at));
-            writer.out.record(inst::LOCATION, &[at.line.into(), at.column.into(), scope, inlined_at, 0]);
+            writer.out.record_of(inst::LOCATION, [at.line.into(), at.column.into(), scope, inlined_at, 0]);
         }
     }
 

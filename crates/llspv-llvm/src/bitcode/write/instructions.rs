@@ -49,17 +49,63 @@ impl BodyWriter<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn instruction(&mut self, body: &Body, written: Inst) {
-        let Instruction { op, ty, flags, .. } = body[written];
+    pub(super) fn instruction(&mut self, body: &Body, written: Inst, instruction: &Instruction) {
+        if self.common_instruction(body, instruction).is_none() {
+            self.any_instruction(body, written);
+        }
+    }
+
+    /// Writes one of the commonest instructions, unless it has a forward reference. A record of known length is quicker.
+    #[inline(always)]
+    fn common_instruction(&mut self, body: &Body, instruction: &Instruction) -> Option<()> {
+        let &Instruction { op, ty, flags, .. } = instruction;
+        let (back, volatile) = (|value| self.distance_back(value), flags.contains(Flags::VOLATILE).into());
+        match (op, body.operands_of(instruction)) {
+            (Op::Load(access), &[pointer]) if !access.is_atomic() => {
+                let numbers = [back(pointer)?, self.writer.ty(ty), alignment_number(access.align), volatile];
+                self.writer.out.record_of(inst::LOAD, numbers);
+            }
+            (Op::Store(access), &[pointer, value]) if !access.is_atomic() => {
+                let numbers = [back(pointer)?, back(value)?, alignment_number(access.align), volatile];
+                self.writer.out.record_of(inst::STORE, numbers);
+            }
+            (Op::Gep { source }, &[base, index]) => {
+                let in_bounds = flags.contains(Flags::IN_BOUNDS).into();
+                let numbers = [in_bounds, self.writer.ty(source), back(base)?, back(index)?];
+                self.writer.out.record_of(inst::GEP, numbers);
+            }
+            _ if !flags.is_empty() => return None,
+            (Op::Binary(op), &[left, right]) => {
+                let numbers = [back(left)?, back(right)?, binary_op_number(op)];
+                self.writer.out.record_of(inst::BINARY, numbers);
+            }
+            (Op::ICmp(_) | Op::FCmp(_), &[left, right]) => {
+                let numbers = [back(left)?, back(right)?, predicate_number(op)];
+                self.writer.out.record_of(inst::COMPARE, numbers);
+            }
+            (Op::Cast(op), &[value]) => {
+                let numbers = [back(value)?, self.writer.ty(ty), op as u64];
+                self.writer.out.record_of(inst::CAST, numbers);
+            }
+            (Op::ExtractElement, &[vector, index]) => {
+                let numbers = [back(vector)?, back(index)?];
+                self.writer.out.record_of(inst::EXTRACT_ELEMENT, numbers);
+            }
+            (Op::InsertElement | Op::ShuffleVector, &[first, second, third]) => {
+                let code = if op == Op::InsertElement { inst::INSERT_ELEMENT } else { inst::SHUFFLE };
+                let numbers = [back(first)?, back(second)?, back(third)?];
+                self.writer.out.record_of(code, numbers);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, body: &Body, written: Inst) {
+        let instruction @ &Instruction { op, ty, flags, .. } = &body[written];
         let flags = written_flags(self.writer.prepared.release, op, ty, flags);
-        let operands = body.operands(written);
-        // A record of known length is quicker to write.
-        if let Some((code, numbers)) = self.of_four_numbers(op, ty, flags, operands) {
-            return self.writer.out.record_of(code, numbers);
-        }
-        if let Some((code, numbers)) = self.of_three_numbers(op, ty, flags, operands) {
-            return self.writer.out.record_of(code, numbers);
-        }
+        let operands = body.operands_of(instruction);
         self.numbers.clear();
         let code = match op {
             Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Select | Op::Phi => {
@@ -86,55 +132,11 @@ impl BodyWriter<'_> {
             }
             _ => self.other(body, op, ty, operands),
         };
-        self.writer.out.record(code, &self.numbers);
-    }
-
-    /// The record of one of the commonest instructions, unless it has a forward reference.
-    #[inline(always)]
-    fn of_four_numbers(&self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Option<(u64, [u64; 4])> {
-        let (back, volatile) = (|value| self.distance_back(value), flags.contains(Flags::VOLATILE).into());
-        Some(match (op, operands) {
-            (Op::Load(access), &[pointer]) if !access.is_atomic() => {
-                (inst::LOAD, [back(pointer)?, self.writer.ty(ty), alignment_number(access.align), volatile])
-            }
-            (Op::Store(access), &[pointer, value]) if !access.is_atomic() => {
-                (inst::STORE, [back(pointer)?, back(value)?, alignment_number(access.align), volatile])
-            }
-            (Op::Gep { source }, &[base, index]) => {
-                (inst::GEP, [flag_bits(flags), self.writer.ty(source), back(base)?, back(index)?])
-            }
-            (Op::Binary(op), &[left, right]) if !flags.is_empty() => {
-                (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op), flag_bits(flags)])
-            }
-            _ => return None,
-        })
-    }
-
-    /// As [`of_four_numbers`](Self::of_four_numbers).
-    #[inline(always)]
-    fn of_three_numbers(
-        &self,
-        op: Op,
-        ty: Type,
-        flags: Flags,
-        operands: &[Value],
-    ) -> Option<(u64, [u64; 3])> {
-        let back = |value| self.distance_back(value);
-        Some(match (op, operands) {
-            _ if !flags.is_empty() => return None,
-            (Op::Binary(op), &[left, right]) => {
-                (inst::BINARY, [back(left)?, back(right)?, binary_op_number(op)])
-            }
-            (Op::Cast(op), &[value]) => (inst::CAST, [back(value)?, self.writer.ty(ty), op as u64]),
-            (Op::InsertElement, &[vector, lane, index]) => {
-                (inst::INSERT_ELEMENT, [back(vector)?, back(lane)?, back(index)?])
-            }
-            _ => return None,
-        })
+        self.writer.out.record_of(code, &self.numbers);
     }
 
     /// The instructions whose record may end in flags.
-    #[inline]
+    #[inline(always)]
     fn arithmetic(&mut self, body: &Body, op: Op, ty: Type, operands: &[Value]) -> u64 {
         let (code, last) = match op {
             Op::Select => {
@@ -263,7 +265,9 @@ impl BodyWriter<'_> {
         flags: Flags,
     ) {
         let (module, operands) = (self.writer.module, body.operands(call));
-        let signature = call_signature(module, body, call);
+        let signature = (module.types.pointee(body.type_of(module, operands[0])))
+            .filter(|_| !self.writer.prepared.inventory.has_mistyped_call)
+            .unwrap_or_else(|| call_signature(module, body, call));
         let bits = convention_number(convention) << 1 | bit::CALL_HAS_TYPE;
         self.numbers.push(self.writer.attributes(attributes));
         match flags.is_empty() {
@@ -274,13 +278,13 @@ impl BodyWriter<'_> {
         self.push_typed(body, operands[0]);
         let params = module.types.as_signature(signature).map_or(&[][..], |signature| &signature.params);
         for (&param, &argument) in params.iter().zip(&operands[1..]) {
-            match argument
-                .as_const()
-                .filter(|_| param == Type::METADATA)
-                .and_then(|node| module.as_metadata(node))
-            {
-                Some(node) => self.push_relative(self.writer.node(node)),
-                None => self.push(argument),
+            match param {
+                Type::METADATA
+                    if let Some(node) = argument.as_const().and_then(|it| module.as_metadata(it)) =>
+                {
+                    self.push_relative(self.writer.node(node))
+                }
+                _ => self.push(argument),
             }
         }
         self.push_all(body, &operands[1 + params.len()..], 0);

@@ -19,6 +19,9 @@ use super::codes::{
 use crate::Release;
 use crate::prepare::{Numbering, Prepared};
 
+/// About how much an instruction or a constant takes.
+const INSTRUCTION_BYTES: usize = 8;
+
 /// Writes a verified module, which up to LLVM 15 must be strictly typed.
 pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
     metadata::make_bounds_nodes(&mut module);
@@ -41,7 +44,7 @@ pub fn write_bitcode(mut module: Module, release: Release) -> Result<Vec<u8>> {
 /// An estimate of the output's size. Reserving it at once saves the memory that a growing buffer leaves behind.
 fn likely_bytes(Prepared { module, inventory, .. }: &Prepared, bodies: &[(FuncId, &mut Body)]) -> usize {
     let instructions: usize = bodies.iter().map(|(_, body)| body.inst_count()).sum();
-    8 * (instructions + inventory.constants.items.len()) + 96 * module.functions.len()
+    INSTRUCTION_BYTES * (instructions + inventory.constants.items.len()) + 96 * module.functions.len()
 }
 
 struct Writer<'p> {

@@ -71,9 +71,13 @@ impl Stream {
         self.bytes
     }
 
+    pub(super) fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes);
+    }
+
     /// Takes the whole blocks written so far.
     pub(super) fn take_blocks(&mut self) -> Vec<u8> {
-        self.bytes.drain(..).as_slice().to_vec()
+        std::mem::take(&mut self.bytes)
     }
 
     /// Adds what another stream wrote. It must follow a block, since only those end on a word.
