@@ -62,7 +62,19 @@ macro_rules! roles {
         pub enum Role { $($role),+ }
 
         impl Role {
-            const ALL: &[Self] = &[$(Self::$role),+];
+            /// The first role that a node of this kind and tag fits.
+            fn of_kind(kind: DebugKind, tag: u64) -> Option<Self> {
+                let fits = |tags: &[u64]| tags.is_empty() || tags.contains(&tag);
+                $(if kind == DebugKind::$kind && fits(&[$(tag::$tag),*]) { return Some(Self::$role); })+
+                None
+            }
+
+            /// Of two roles that share an instruction, the first.
+            pub fn of_instruction(number: u32) -> Option<Self> {
+                use DebugOp::*;
+                $(if number == $instruction as u32 { return Some(Self::$role); })+
+                None
+            }
 
             pub fn shape(self) -> &'static Shape {
                 use {DebugOp::*, Slot::*};
@@ -126,18 +138,11 @@ roles! {
 impl Role {
     pub fn of_node(node: &DebugNode) -> Option<Self> {
         let tag = node.int(Field::Tag);
-        let fits =
-            |shape: &Shape| shape.kind == node.kind && (shape.tags.is_empty() || shape.tags.contains(&tag));
-        Some(match *Self::ALL.iter().find(|role| fits(role.shape()))? {
+        Some(match Self::of_kind(node.kind, tag)? {
             Self::Array if node.int(Field::Flags) & flag::VECTOR != 0 => Self::Vector,
             Self::Declaration if node.int(Field::SpFlags) & sp_flags::DEFINITION != 0 => Self::Function,
             role => role,
         })
-    }
-
-    /// Of two roles that share an instruction, the first.
-    pub fn of_instruction(number: u32) -> Option<Self> {
-        Self::ALL.iter().copied().find(|role| role.shape().instruction == number)
     }
 
     pub fn is_type(self) -> bool {

@@ -126,6 +126,9 @@ pub fn flags_of(node: &DebugNode) -> DebugInfoFlags {
 
 /// Gives a node, which has its tag, those of `flags` that it can have.
 pub fn set_flags(node: &mut DebugNode, mut flags: DebugInfoFlags) {
+    if flags.is_empty() {
+        return;
+    }
     let references = REFERENCES[0].1 | REFERENCES[1].1;
     if node.kind == DebugKind::DerivedType && node.int(Field::Tag) == tag::POINTER {
         if let Some(row) = REFERENCES.iter().find(|row| flags.contains(row.1)) {
@@ -136,7 +139,7 @@ pub fn set_flags(node: &mut DebugNode, mut flags: DebugInfoFlags) {
         flags -= references;
     }
     for (_, field, bit) in FLAGS.into_iter().filter(|row| flags.contains(row.0)) {
-        if node.kind.fields().contains(&field) {
+        if node.kind.has(field) {
             node.set(field, node.int(field) | bit);
         }
     }

@@ -103,11 +103,9 @@ impl FunctionWriter<'_> {
     pub fn opencl(&mut self, inst: Inst, instruction: OpenClStd) -> Result<()> {
         let operands = self.body.operands(inst);
         if instruction.takes_just_ids(operands.len()) && !self.options.has_untyped_pointers() {
-            // The operands get their ids before the result, as they do below.
-            operands.iter().for_each(|&operand| _ = self.word(operand));
             self.begin_result(Opcode::ExtInst, self.body[inst].ty, inst);
             self.code.push(Word::OpenClStd);
-            self.code.push_literals([instruction as u32]);
+            self.code.push(Word::Raw(instruction as u32));
             operands.iter().for_each(|&operand| self.push(operand));
             return Ok(());
         }

@@ -1,15 +1,16 @@
 //! Writes one function: its header, its parameters and its blocks.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use llspv_grammar::{Capability, Decoration, FunctionControl, Opcode, OperandKind, Version};
 use llspv_ir::{
-    Body, Const, Error, FuncId, FunctionFlags, Inst, Kinds, Module, Op, Result, Type, Value, ValueAttributes,
-    ValueFlags, ValueKind,
+    Block, Body, Const, Error, FuncId, FunctionFlags, Inst, Kinds, Module, Result, Type, Value,
+    ValueAttributes, ValueFlags, ValueKind,
 };
 
 use super::EmitOptions;
-use super::code::{Assembler, Code, Reported, Traits};
+use super::assembler::{Assembler, Reported};
+use super::code::{Code, Traits, Unlinked};
 use super::debug::Marker;
 use super::decorations::Subject;
 use super::globals::linkage_attributes;
@@ -18,14 +19,13 @@ use super::loops::LoopHints;
 use super::types::is_always_typed;
 use super::word::Word;
 
-const UNNUMBERED: u32 = u32::MAX;
-
 /// What a thread keeps from one function to the next.
 #[derive(Default)]
 pub struct Scratch {
     reported: Reported,
-    ids: Vec<Cell<u32>>,
+    ids: Vec<Cell<Unlinked>>,
     code: Code,
+    supports_opt_none: OnceCell<bool>,
 }
 
 pub struct FunctionWriter<'a> {
@@ -36,8 +36,9 @@ pub struct FunctionWriter<'a> {
     pub traits: Traits,
     pub arrays: Vec<(Type, Const)>,
     /// The local id of each instruction and then of each block, given at its first mention.
-    ids: &'a [Cell<u32>],
+    ids: &'a [Cell<Unlinked>],
     local_count: Cell<u32>,
+    supports_opt_none: &'a OnceCell<bool>,
 }
 
 /// The code of a function. The body of an import has no blocks.
@@ -45,15 +46,16 @@ pub fn write(
     module: &Module,
     options: &EmitOptions,
     known: &KnownIds,
-    Scratch { reported, ids, code: buffers }: &mut Scratch,
+    Scratch { reported, ids, code: buffers, supports_opt_none }: &mut Scratch,
     id: FuncId,
     body: &Body,
 ) -> Result<Code> {
     ids.clear();
-    ids.resize(body.inst_count() + body.blocks.len(), Cell::new(UNNUMBERED));
+    ids.resize(body.inst_count() + body.blocks.len(), Cell::new(Unlinked::NO_ID));
     let code = Assembler::new(&module.strings, known, reported, std::mem::take(buffers));
     let (traits, arrays, local_count) = Default::default();
-    let mut writer = FunctionWriter { module, options, body, code, traits, arrays, ids, local_count };
+    let mut writer =
+        FunctionWriter { module, options, body, code, traits, arrays, ids, local_count, supports_opt_none };
     let function = &module.functions[id];
     if body.has_decorations() || !function.decorations.is_empty() || !function.param_decorations.is_empty() {
         writer.code.skip_repeated_decorations();
@@ -62,7 +64,7 @@ pub fn write(
     writer.code.move_to(function.pos);
     writer.header(id)?;
     let typed_params = writer.parameters(id)?;
-    writer.blocks(id, &typed_params)?;
+    writer.blocks(body, id, &typed_params)?;
     writer.code.begin(Opcode::FunctionEnd);
     let FunctionWriter { code, traits, arrays, local_count, .. } = writer;
     *buffers = Code { traits, arrays, local_count: local_count.get(), ..code.finish() };
@@ -73,20 +75,40 @@ impl FunctionWriter<'_> {
     #[inline(always)]
     pub fn word(&self, value: impl Into<Value>) -> Word {
         match value.into().kind() {
-            ValueKind::Inst(inst) => self.local(inst.index()),
-            ValueKind::Block(block) => self.local(self.body.inst_count() + block.index()),
+            ValueKind::Inst(inst) => self.id_of(inst).as_local(),
+            ValueKind::Block(block) => self.label(block).as_local(),
             ValueKind::Const(constant) => Word::Const(constant),
         }
+    }
+
+    /// What stands for an operand of the next instruction.
+    #[inline(always)]
+    pub fn operand(&mut self, value: Value) -> Unlinked {
+        if let Some(id) = value.entry_in(self.ids) {
+            return self.given(id);
+        }
+        match value.kind() {
+            ValueKind::Inst(inst) => self.id_of(inst),
+            ValueKind::Const(constant) => self.code.unlinked(Word::Const(constant)),
+            ValueKind::Block(block) => self.label(block),
+        }
+    }
+
+    #[inline(always)]
+    pub fn type_id(&mut self, ty: Type) -> Unlinked {
+        self.code.unlinked(Word::Type(ty))
+    }
+
+    #[inline(always)]
+    pub fn literal(&mut self, number: u32) -> Unlinked {
+        self.code.unlinked(Word::Raw(number))
     }
 
     /// Adds a value to the instruction under way.
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        match value.kind() {
-            ValueKind::Inst(inst) => self.code.push(self.local(inst.index())),
-            ValueKind::Const(constant) => self.code.push(Word::Const(constant)),
-            ValueKind::Block(block) => self.code.push(self.local(self.body.inst_count() + block.index())),
-        }
+        let operand = self.operand(value);
+        self.code.push_unlinked(operand);
     }
 
     /// Starts an instruction with its type and its result.
@@ -94,16 +116,25 @@ impl FunctionWriter<'_> {
     pub fn begin_result(&mut self, opcode: Opcode, ty: Type, inst: Inst) {
         self.code.begin(opcode);
         self.code.push(Word::Type(ty));
-        self.code.push(self.local(inst.index()));
+        self.code.push_unlinked(self.id_of(inst));
     }
 
     #[inline(always)]
-    fn local(&self, place: usize) -> Word {
-        let id = &self.ids[place];
-        if id.get() == UNNUMBERED {
-            id.set(self.next_local());
+    pub fn id_of(&self, inst: Inst) -> Unlinked {
+        self.given(&self.ids[inst.index()])
+    }
+
+    #[inline(always)]
+    fn label(&self, block: Block) -> Unlinked {
+        self.given(&self.ids[self.body.inst_count() + block.index()])
+    }
+
+    #[inline(always)]
+    fn given(&self, id: &Cell<Unlinked>) -> Unlinked {
+        if id.get() == Unlinked::NO_ID {
+            id.set(Unlinked::local(self.next_local()));
         }
-        Word::Local(id.get())
+        id.get()
     }
 
     #[inline]
@@ -137,8 +168,9 @@ impl FunctionWriter<'_> {
         }
         let control =
             Word::Enumerant(OperandKind::FunctionControl, self.function_control(attributes.function).bits());
-        self.code
-            .start(Opcode::Function, &[Word::Type(signature.result), own, control, Word::SignatureOf(id)]);
+        let operands = [Word::Type(signature.result), own, control, Word::SignatureOf(id)];
+        let operands = operands.map(|word| self.code.unlinked(word));
+        self.code.write(Opcode::Function, operands);
         let is_entry_point = function.is_kernel() && is_defined;
         if !is_entry_point {
             self.code.name(own, self.module.function_name(id));
@@ -173,9 +205,8 @@ impl FunctionWriter<'_> {
             .set(FunctionControl::INLINE, flags.contains(FunctionFlags::ALWAYS_INLINE) && control.is_empty());
         control.set(FunctionControl::PURE, flags.contains(FunctionFlags::READ_ONLY));
         control.set(FunctionControl::CONST, flags.contains(FunctionFlags::READ_NONE));
-        if flags.contains(FunctionFlags::OPT_NONE)
-            && self.options.profile.supports_capability(Capability::OptNoneEXT)
-        {
+        let is_supported = || self.options.profile.supports_capability(Capability::OptNoneEXT);
+        if flags.contains(FunctionFlags::OPT_NONE) && *self.supports_opt_none.get_or_init(is_supported) {
             control |= FunctionControl::OPT_NONE_EXT;
         }
         control
@@ -190,14 +221,15 @@ impl FunctionWriter<'_> {
         let mut stated = stated.into_iter().peekable();
         for param in self.body.params() {
             let ty = self.body[param].ty;
-            let (type_word, word) =
+            let (type_id, word) =
                 if self.options.has_untyped_pointers() && is_always_typed(self.module, id, param.index()) {
                     typed.push((param, self.new_local()));
-                    (Word::TypedPointer(ty), typed[typed.len() - 1].1)
+                    (self.code.unlinked(Word::TypedPointer(ty)), typed[typed.len() - 1].1)
                 } else {
-                    (Word::Type(ty), self.word(param))
+                    (self.type_id(ty), self.word(param))
                 };
-            self.code.start(Opcode::FunctionParameter, &[type_word, word]);
+            let operands = [type_id, self.code.unlinked(word)];
+            self.code.write(Opcode::FunctionParameter, operands);
             self.code.name(word, self.body.name(param));
             self.value_attributes(word, ty, self.module.attributes(function.attributes).param(param.index()));
             let own = std::iter::from_fn(|| stated.next_if(|(index, _)| *index as usize == param.index()));
@@ -208,15 +240,18 @@ impl FunctionWriter<'_> {
     }
 
     fn value_attributes(&mut self, target: Word, ty: Type, attributes: ValueAttributes) {
+        if attributes == ValueAttributes::default() {
+            return;
+        }
         let is_pointer = self.module.types.is_pointer(ty);
         let flags = attributes.flags & if is_pointer { !ValueFlags::EXTENDED } else { ValueFlags::EXTENDED };
         for (flag, attribute) in ValueFlags::IN_SPIRV {
             if flags.contains(flag) {
-                self.code.decorate(target, Decoration::FuncParamAttr, &[Word::Raw(attribute as u32)]);
+                self.code.decorate_with_number(target, Decoration::FuncParamAttr, attribute as u32);
             }
         }
         if let Some(align) = attributes.align.filter(|_| is_pointer) {
-            self.code.decorate(target, Decoration::Alignment, &[Word::Raw(align.bytes() as u32)]);
+            self.code.decorate_with_number(target, Decoration::Alignment, align.bytes() as u32);
         }
         if let Ok(bytes @ 1..) = u32::try_from(attributes.dereferenceable)
             && is_pointer
@@ -226,17 +261,18 @@ impl FunctionWriter<'_> {
         }
     }
 
-    fn blocks(&mut self, id: FuncId, typed_params: &[(Inst, Word)]) -> Result<()> {
-        let body = self.body;
+    #[inline(never)]
+    fn blocks(&mut self, body: &Body, id: FuncId, typed_params: &[(Inst, Word)]) -> Result<()> {
         let has_notes = body.has_names() || body.has_decorations();
         let loops = LoopHints::find(self.module, body, &self.options.profile);
         let mut marker = Marker::new(self, id);
         for (place, &block) in body.layout.iter().enumerate() {
-            self.code.start(Opcode::Label, &[self.word(block)]);
+            self.code.close();
+            self.code.write(Opcode::Label, [self.label(block)]);
             self.code.name(self.word(block), body.name(block));
             if place == 0 {
                 if body.may_have_kind(Kinds::ALLOCA) {
-                    self.variables()?;
+                    self.variables(body)?;
                 }
                 for &(param, typed) in typed_params {
                     self.code.start(Opcode::Bitcast, &[Word::Type(body[param].ty), self.word(param), typed]);
@@ -247,18 +283,14 @@ impl FunctionWriter<'_> {
                 let instruction = &body[inst];
                 self.code.move_to(instruction.pos);
                 if let Some(marker) = &mut marker {
-                    marker.before(self, block, inst);
+                    marker.before(self, block, inst, instruction);
                 }
-                if matches!(instruction.op, Op::Jump | Op::Branch) {
-                    loops.write(block, self);
-                }
-                self.instruction(inst, instruction, body.operands(inst))
-                    .map_err(|error| error.at(instruction.pos))?;
+                let at = |error: Error| error.at(instruction.pos);
+                let flow = self.instruction(body, inst, instruction, (block, &loops)).map_err(at)?;
                 if has_notes {
-                    self.notes(inst).map_err(|error| error.at(instruction.pos))?;
+                    self.notes(inst).map_err(at)?;
                 }
-                // In SPIR-V it ends its block, and in the IR an `unreachable` follows it.
-                if matches!(instruction.op, Op::Spirv(Opcode::AbortKHR)) {
+                if flow.is_break() {
                     break;
                 }
             }

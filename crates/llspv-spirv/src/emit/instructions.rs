@@ -1,43 +1,129 @@
-//! Writes LLVM's own instructions, other than those on memory.
+//! Writes LLVM's own instructions, other than calls and those on memory.
 
-use llspv_grammar::{Capability, Decoration, Extension, Opcode, Version};
+use std::ops::ControlFlow;
+
+use llspv_grammar::{Decoration, Extension, Opcode, Version};
 use llspv_ir::{
-    BinaryOp, CastOp, Error, Flags, Inst, Instruction, Intrinsic, Op, Remedy, Result, Type, Value,
+    BinaryOp, Block, Body, CastOp, Error, Flags, Inst, Instruction, Intrinsic, Op, Result, Type, Value,
 };
 
 use super::code::Traits;
 use super::constants::literal_number;
 use super::function::FunctionWriter;
+use super::loops::LoopHints;
+use super::memory::plain_memory_operand;
 use super::opcodes;
-use super::types::is_always_typed;
-use super::word::{Word, Words};
+use super::word::Word;
 
 /// A component of a shuffle that may be anything.
 const UNDEFINED_LANE: u32 = u32::MAX;
 
 impl FunctionWriter<'_> {
+    /// Writes the commonest instructions whole. Breaks if the rest of the block is not to be written.
     #[inline(always)]
-    pub fn instruction(&mut self, inst: Inst, instruction: &Instruction, operands: &[Value]) -> Result<()> {
-        let (module, &Instruction { ty, flags, .. }) = (self.module, instruction);
-        match (instruction.op, operands) {
+    pub fn instruction(
+        &mut self,
+        body: &Body,
+        inst: Inst,
+        instruction: &Instruction,
+        (block, loops): (Block, &LoopHints),
+    ) -> Result<ControlFlow<()>> {
+        let (types, &Instruction { ty, flags, .. }) = (&self.module.types, instruction);
+        match (instruction.op, body.operands_of(instruction)) {
             (Op::Binary(operation), &[left, right]) => {
-                self.begin_result(opcodes::binary(operation, module.types.scalar(ty)), ty, inst);
-                self.push(left);
-                self.push(right);
+                let words = [self.type_id(ty), self.id_of(inst), self.operand(left), self.operand(right)];
+                self.code.write(opcodes::binary(operation, || types.scalar(ty) == Type::BOOL), words);
                 self.arithmetic_flags(inst, operation, flags);
             }
             (Op::Alloca { .. }, []) => {}
+            (Op::Load(access), &[source])
+                if let Some([mask, align]) = plain_memory_operand(body, inst, access, flags) =>
+            {
+                let words = [
+                    self.type_id(ty),
+                    self.id_of(inst),
+                    self.operand(source),
+                    self.literal(mask),
+                    self.literal(align),
+                ];
+                self.code.write(Opcode::Load, words);
+            }
+            (Op::Store(access), &[target, value])
+                if let Some([mask, align]) = plain_memory_operand(body, inst, access, flags) =>
+            {
+                self.check_writable(target)?;
+                let words =
+                    [self.operand(target), self.operand(value), self.literal(mask), self.literal(align)];
+                self.code.write(Opcode::Store, words);
+            }
+            (Op::Gep { .. }, &[base, index]) if !self.options.has_untyped_pointers() => {
+                let words = [self.type_id(ty), self.id_of(inst), self.operand(base), self.operand(index)];
+                self.code.write(opcodes::access_chain(flags, self.options), words);
+            }
+            (Op::Cast(cast), &[value]) if !(cast == CastOp::Bitcast && self.has_no_bitcast(ty)) => {
+                let words = [self.type_id(ty), self.id_of(inst), self.operand(value)];
+                self.code.write(opcodes::cast(cast, || types.space(ty)), words);
+            }
+            (Op::ExtractElement, &[vector, index])
+                if let Some(lane) = self.lane_of(index, self.type_of(vector)) =>
+            {
+                let words = [self.type_id(ty), self.id_of(inst), self.operand(vector), self.literal(lane)];
+                self.code.write(Opcode::CompositeExtract, words);
+            }
+            (Op::InsertElement, &[vector, part, index]) if let Some(lane) = self.lane_of(index, ty) => {
+                let words = [
+                    self.type_id(ty),
+                    self.id_of(inst),
+                    self.operand(part),
+                    self.operand(vector),
+                    self.literal(lane),
+                ];
+                self.code.write(Opcode::CompositeInsert, words);
+            }
+            (Op::ShuffleVector, &[first, second, mask]) => self.shuffle(inst, ty, [first, second], mask),
+            (Op::Call { .. }, &[callee, ref arguments @ ..]) => self.call(inst, callee, arguments)?,
+            (Op::OpenCl(instruction), _) => self.opencl(inst, instruction)?,
+            (Op::DebugDeclare | Op::DebugValue, _) => return Ok(ControlFlow::Continue(())),
+            (Op::Jump, &[target]) => {
+                loops.write(block, self);
+                let words = [self.operand(target)];
+                self.code.write(Opcode::Branch, words);
+            }
+            (Op::Branch, _) => {
+                loops.write(block, self);
+                self.branch(inst);
+            }
+            // In SPIR-V it ends its block, and in the IR an `unreachable` follows it.
+            (Op::Spirv(Opcode::AbortKHR), &[message]) => {
+                self.code.start(Opcode::AbortKHR, &[Word::Type(self.type_of(message)), self.word(message)]);
+                return Ok(ControlFlow::Break(()));
+            }
+            (_, operands) => self.other_instruction(inst, instruction, operands)?,
+        }
+        if flags.intersects(Flags::FAST) {
+            self.fast_math_mode(inst);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// OpBitcast gives no untyped pointer, nor a vector of pointers.
+    #[inline(always)]
+    fn has_no_bitcast(&self, ty: Type) -> bool {
+        ty.has_pointers() && (ty.is_vector() || self.options.has_untyped_pointers())
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, inst: Inst, instruction: &Instruction, operands: &[Value]) -> Result<()> {
+        let (module, &Instruction { ty, flags, .. }) = (self.module, instruction);
+        match (instruction.op, operands) {
             (Op::Alloca { .. }, _) => self.allocation(inst),
             (Op::Load(access), &[source]) if !access.is_atomic() => {
-                self.begin_result(Opcode::Load, ty, inst);
-                self.push(source);
+                self.define(inst, Opcode::Load, &[source]);
                 self.memory_operand(inst, access.align)
             }
             (Op::Store(access), &[target, value]) if !access.is_atomic() => {
                 self.check_writable(target)?;
-                self.code.begin(Opcode::Store);
-                self.push(target);
-                self.push(value);
+                self.statement(Opcode::Store, &[target, value]);
                 self.memory_operand(inst, access.align)
             }
             (Op::MemCopy { target, source }, _) => {
@@ -59,19 +145,14 @@ impl FunctionWriter<'_> {
             (Op::Intrinsic(Intrinsic::LifetimeEnd), &[pointer]) => {
                 self.lifetime(Opcode::LifetimeStop, pointer)
             }
-            (Op::Cast(CastOp::Bitcast), _) if self.options.has_untyped_pointers() && ty.has_pointers() => {
+            (Op::Cast(CastOp::Bitcast), _) if self.options.has_untyped_pointers() => {
                 self.define(inst, Opcode::CopyObject, operands);
             }
-            // OpBitcast takes no vector of pointers.
-            (Op::Cast(CastOp::Bitcast), &[pointers]) if ty.has_pointers() && !module.types.is_pointer(ty) => {
+            (Op::Cast(CastOp::Bitcast), &[pointers]) => {
                 let address = Word::Type(module.types.shaped_like(ty, module.size_type()));
                 let addresses = self.temporary(Opcode::ConvertPtrToU, address, self.word(pointers));
                 self.define(inst, Opcode::ConvertUToPtr, &[]);
                 self.code.push(addresses);
-            }
-            (Op::Cast(cast), &[value]) => {
-                self.begin_result(opcodes::cast(cast, || module.types.space(ty)), ty, inst);
-                self.push(value);
             }
             // OpPtrEqual needs SPIR-V 1.4, and orders nothing.
             (Op::ICmp(predicate), &[left, right]) if self.type_of(left).has_pointers() => {
@@ -80,17 +161,6 @@ impl FunctionWriter<'_> {
                     [left, right].map(|side| self.temporary(Opcode::ConvertPtrToU, address, self.word(side)));
                 self.define(inst, opcodes::integer_comparison(predicate), &[]);
                 sides.into_iter().for_each(|side| self.code.push(side));
-            }
-            (Op::ExtractElement, &[vector, index]) if let Some(lane) = self.lane_of(index, vector) => {
-                self.begin_result(Opcode::CompositeExtract, ty, inst);
-                self.push(vector);
-                self.code.push_literals([lane]);
-            }
-            (Op::InsertElement, &[vector, part, index]) if let Some(lane) = self.lane_of(index, vector) => {
-                self.begin_result(Opcode::CompositeInsert, ty, inst);
-                self.push(part);
-                self.push(vector);
-                self.code.push_literals([lane]);
             }
             // OpVectorExtractDynamic gives no pointer.
             (Op::ExtractElement, &[vector, index]) if ty.has_pointers() => {
@@ -118,21 +188,12 @@ impl FunctionWriter<'_> {
                     self.code.push(Word::NeedsVersion(Version::V1_4));
                 }
             }
-            (Op::ShuffleVector, &[first, second, mask]) => self.shuffle(inst, first, second, mask),
-            (Op::Call { .. }, &[callee, ref arguments @ ..]) => self.call(inst, callee, arguments)?,
-            (Op::Spirv(Opcode::AbortKHR), &[message]) => {
-                self.code.start(Opcode::AbortKHR, &[Word::Type(self.type_of(message)), self.word(message)])
-            }
             (Op::Spirv(opcode), _) => self.spirv(inst, opcode)?,
-            (Op::OpenCl(instruction), _) => self.opencl(inst, instruction)?,
             (Op::BuiltIn(variable), _) => {
                 self.define(inst, Opcode::Load, &[]);
                 self.code.push(Word::BuiltIn(variable, ty));
             }
-            (Op::DebugDeclare | Op::DebugValue, _) => return Ok(()),
             (Op::Freeze, _) => self.define(inst, Opcode::FreezeKHR, operands),
-            (Op::Jump, _) => self.statement(Opcode::Branch, operands),
-            (Op::Branch, _) => self.branch(inst),
             (Op::Switch, _) => self.switch(operands),
             (Op::Return, []) => self.statement(Opcode::Return, &[]),
             (Op::Return, _) => self.statement(Opcode::ReturnValue, operands),
@@ -145,9 +206,6 @@ impl FunctionWriter<'_> {
                     opcode.ok_or_else(|| Error::bug(format_args!("`{}` was not legalised", op.name())))?;
                 self.define(inst, opcode, operands);
             }
-        }
-        if flags.intersects(Flags::FAST) {
-            self.fast_math_mode(inst);
         }
         Ok(())
     }
@@ -182,20 +240,21 @@ impl FunctionWriter<'_> {
     }
 
     #[inline(always)]
-    fn push_values(&mut self, values: &[Value]) {
+    pub fn push_values(&mut self, values: &[Value]) {
         for &value in values {
             self.push(value);
         }
     }
 
+    #[inline(always)]
     pub fn number(&self, value: Value) -> Option<u64> {
         self.module.as_int(value.as_const()?)
     }
 
     /// The literal for an index that is a constant within the vector.
     #[inline(always)]
-    fn lane_of(&self, index: Value, vector: Value) -> Option<u32> {
-        let (lane, lanes) = (self.number(index)?, self.module.types.lanes(self.type_of(vector))?);
+    fn lane_of(&self, index: Value, vector: Type) -> Option<u32> {
+        let (lane, lanes) = (self.number(index)?, self.module.types.lanes(vector)?);
         (lane < lanes.into()).then_some(lane as u32)
     }
 
@@ -205,15 +264,17 @@ impl FunctionWriter<'_> {
         }
     }
 
-    fn shuffle(&mut self, inst: Inst, first: Value, second: Value, mask: Value) {
+    fn shuffle(&mut self, inst: Inst, ty: Type, vectors: [Value; 2], mask: Value) {
         let module = self.module;
-        self.define(inst, Opcode::VectorShuffle, &[first, second]);
+        self.begin_result(Opcode::VectorShuffle, ty, inst);
+        self.push_values(&vectors);
         let Some(mask) = mask.as_const() else { return };
-        let (picks, unlisted) =
-            (module.constant_parts(mask), if module.is_null(mask) { 0 } else { UNDEFINED_LANE });
-        for lane in 0..module.types.lanes(self.body[inst].ty).unwrap_or(0) {
-            let picked = picks.get(lane as usize).and_then(|&pick| module.as_int(pick));
-            self.code.push(Word::Raw(picked.map_or(unlisted, |picked| picked as u32)));
+        for &pick in module.constant_parts(mask) {
+            self.code.push(Word::Raw(module.as_int(pick).map_or(UNDEFINED_LANE, |lane| lane as u32)));
+        }
+        if module.constant_parts(mask).is_empty() {
+            let pick = if module.is_null(mask) { 0 } else { UNDEFINED_LANE };
+            (0..module.types.lanes(ty).unwrap_or(0)).for_each(|_| self.code.push(Word::Raw(pick)));
         }
     }
 
@@ -243,50 +304,6 @@ impl FunctionWriter<'_> {
                 self.code.decorate(self.word(inst), decoration, &[]);
             }
         }
-    }
-
-    fn call(&mut self, inst: Inst, callee: Value, arguments: &[Value]) -> Result<()> {
-        let module = self.module;
-        if let Some(callee) = self.body.callee(module, inst) {
-            let (name, params) = (module.function_name(callee), &module.signature(callee).params);
-            if arguments.len() != params.len() {
-                return Err(Error::unsupported(format_args!(
-                    "SPIR-V cannot pass variable arguments to `@{name}`"
-                )));
-            }
-            // The casts of arguments come before the call.
-            let mut words = Words::new();
-            for (index, &argument) in arguments.iter().enumerate() {
-                let must_be_typed =
-                    self.options.has_untyped_pointers() && is_always_typed(module, callee, index);
-                words.push(if must_be_typed { self.typed_pointer(argument) } else { self.word(argument) });
-            }
-            self.define(inst, Opcode::FunctionCall, &[]);
-            self.code.push(Word::Function(callee));
-            words.iter().for_each(|&word| self.code.push(word));
-        } else {
-            let is_asm = module.is_inline_asm(callee);
-            if !is_asm && !self.options.profile.supports_capability(Capability::FunctionPointersINTEL) {
-                let extension = Extension::IntelFunctionPointers;
-                return Err(Error::unsupported(format_args!(
-                    "an indirect call needs the extension {extension}"
-                ))
-                .with_remedy(Remedy::AllowExtension(extension)));
-            }
-            self.define(
-                inst,
-                if is_asm { Opcode::AsmCallINTEL } else { Opcode::FunctionPointerCallINTEL },
-                self.body.operands(inst),
-            );
-            self.traits |= Traits::MAY_BE_WRONGLY_FUSED;
-        }
-        self.decorate_with_alias_scopes(inst);
-        Ok(())
-    }
-
-    /// An untyped pointer, cast to the pointee that the IR gives it.
-    pub fn typed_pointer(&mut self, pointer: Value) -> Word {
-        self.temporary(Opcode::Bitcast, Word::TypedPointer(self.type_of(pointer)), self.word(pointer))
     }
 
     fn branch(&mut self, inst: Inst) {

@@ -11,7 +11,7 @@ use llspv_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::code::{Code, Hole, Part, Splice};
+use super::code::{Code, Hole, Part, Splice, move_locals};
 use super::debug::DebugState;
 use super::entry_points::Uses;
 use super::known_ids::KnownIds;
@@ -100,15 +100,14 @@ impl<'m> Linker<'m> {
         Ok(())
     }
 
-    fn add_part(&mut self, section: Section, Part { words, holes, splices }: Part) -> Result<()> {
+    fn add_part(&mut self, section: Section, Part { mut words, holes, splices }: Part) -> Result<()> {
         if words.is_empty() {
             return Ok(());
         }
-        let first_local = self.first_local;
-        let mut words: Vec<u32> = words.iter().map(|word| word.linked(first_local)).collect();
-        for Hole { index, word, pos } in holes {
+        move_locals(&mut words, self.first_local);
+        for hole @ Hole { word, pos, .. } in holes {
             if let Some(value) = self.value_of(word).map_err(|error| error.at(pos))? {
-                words[index as usize] = value;
+                hole.fill(&mut words, value);
                 // The id of a constant that holds an address is not shared with other threads: the linker must see
                 // each function that uses it, to work out the interfaces of entry points. The same goes for
                 // specialisation constants.
@@ -166,6 +165,20 @@ impl<'m> Linker<'m> {
             self.resolve(word)?;
         }
         self.flush(section, opcode, start)
+    }
+
+    /// As [`write`](Self::write), where all the words are final.
+    #[inline]
+    pub fn write_final<const N: usize>(
+        &mut self,
+        section: Section,
+        opcode: Opcode,
+        words: [u32; N],
+    ) -> Result<()> {
+        self.requirements.opcode(opcode)?;
+        self.sections.push(section, &[first_word(opcode, 1 + N).expect("an array of operands is short")]);
+        self.sections.push(section, &words);
+        Ok(())
     }
 
     /// Declares a type (which has no `ty`), a constant or a variable, after whatever its operands need.

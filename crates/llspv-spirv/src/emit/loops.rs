@@ -63,6 +63,7 @@ impl LoopHints {
             None => return,
         }
         control.iter().for_each(|&word| writer.code.push(word));
+        writer.code.close();
     }
 }
 

@@ -1,7 +1,10 @@
 //! Writes private variables and accesses to memory.
 
 use llspv_grammar::{Decoration, MemoryAccess, Opcode, OperandKind, StorageClass};
-use llspv_ir::{AddressSpace, Align, Const, ConstKind, Error, Flags, Inst, Op, Remedy, Result, Type, Value};
+use llspv_ir::{
+    Access, AddressSpace, Align, Body, Const, ConstKind, Error, Flags, Inst, Op, Remedy, Result, Type, Value,
+};
+use smallvec::SmallVec;
 
 use super::function::FunctionWriter;
 use super::word::Word;
@@ -12,6 +15,20 @@ enum Count {
     /// A constant, or a specialisation constant.
     Fixed(Const),
     Variable(Value),
+}
+
+#[cold]
+fn read_only(space: AddressSpace) -> Error {
+    let message = format_args!("SPIR-V cannot write to address space {}, which is read-only", space.0);
+    Error::unsupported(message).with_hint("keep the data in global memory")
+}
+
+/// The memory operand of a load or a store that says nothing but its alignment, as most do.
+#[inline(always)]
+pub fn plain_memory_operand(body: &Body, inst: Inst, access: Access, flags: Flags) -> Option<[u32; 2]> {
+    let is_plain =
+        !access.is_atomic() && !flags.contains(Flags::VOLATILE) && body.attachments(inst).is_empty();
+    access.align.filter(|_| is_plain).map(|align| [MemoryAccess::ALIGNED.bits(), align.bytes() as u32])
 }
 
 impl FunctionWriter<'_> {
@@ -25,14 +42,18 @@ impl FunctionWriter<'_> {
     }
 
     /// Writes every allocation of a fixed size, wherever it is: SPIR-V wants them first in the entry block.
-    pub fn variables(&mut self) -> Result<()> {
-        let body = self.body;
+    #[inline(never)]
+    pub fn variables(&mut self, body: &Body) -> Result<()> {
+        let mut allocas = SmallVec::<[Inst; 32]>::new();
+        body.for_each(|inst, instruction| {
+            if matches!(instruction.op, Op::Alloca { .. }) {
+                allocas.push(inst);
+            }
+        });
         let mut arrays = Vec::new();
-        for &block in &body.layout {
-            for &inst in &body.blocks[block] {
-                if let Op::Alloca { ty, align } = body[inst].op {
-                    arrays.extend(self.variable(inst, ty, align)?.map(|array| (inst, array)));
-                }
+        for &inst in &allocas {
+            if let Op::Alloca { ty, align } = body[inst].op {
+                arrays.extend(self.variable(body, inst, ty, align)?.map(|array| (inst, array)));
             }
         }
         for (inst, array) in arrays {
@@ -42,8 +63,7 @@ impl FunctionWriter<'_> {
     }
 
     /// Gives the variable's id if it is an array, which `inst` must then be cast from.
-    fn variable(&mut self, inst: Inst, ty: Type, align: Option<Align>) -> Result<Option<Word>> {
-        let body = self.body;
+    fn variable(&mut self, body: &Body, inst: Inst, ty: Type, align: Option<Align>) -> Result<Option<Word>> {
         self.code.move_to(body[inst].pos);
         if self.module.types.space(body[inst].ty) != Some(AddressSpace::PRIVATE) {
             return Err(Error::unsupported("an `alloca` is outside the private address space")
@@ -52,6 +72,13 @@ impl FunctionWriter<'_> {
         }
         let (mut pointer, mut held, mut array) = (Word::Type(body[inst].ty), Word::Type(ty), None);
         match self.count(inst) {
+            Count::One if !self.options.has_untyped_pointers() => {
+                let class = StorageClass::Function as u32;
+                let operands = [self.type_id(body[inst].ty), self.id_of(inst), self.literal(class)];
+                self.code.write(Opcode::Variable, operands);
+                self.align(self.word(inst), align);
+                return Ok(None);
+            }
             Count::One => {}
             Count::Fixed(count) => {
                 let index = self.arrays.len() as u32;
@@ -68,18 +95,16 @@ impl FunctionWriter<'_> {
         if self.options.has_untyped_pointers() {
             self.code.start(Opcode::UntypedVariableKHR, &[pointer, result, class, held]);
         } else {
-            self.code.begin(Opcode::Variable);
-            self.code.push(pointer);
-            self.code.push(result);
-            self.code.push(class);
+            self.code.start(Opcode::Variable, &[pointer, result, class]);
         }
         self.align(result, align);
         Ok(array)
     }
 
+    #[inline(always)]
     fn align(&mut self, variable: Word, align: Option<Align>) {
         if let Some(align) = align {
-            self.code.decorate(variable, Decoration::Alignment, &[Word::Raw(align.bytes() as u32)]);
+            self.code.decorate_with_number(variable, Decoration::Alignment, align.bytes() as u32);
         }
     }
 
@@ -116,14 +141,10 @@ impl FunctionWriter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_writable(&self, pointer: Value) -> Result<()> {
         match self.module.types.space(self.type_of(pointer)) {
-            Some(space) if space.is_read_only() => {
-                let message =
-                    format_args!("SPIR-V cannot write to address space {}, which is read-only", space.0);
-                Err(Error::unsupported(message).with_hint("keep the data in global memory"))
-            }
+            Some(space) if space.is_read_only() => Err(read_only(space)),
             _ => Ok(()),
         }
     }
@@ -140,20 +161,7 @@ impl FunctionWriter<'_> {
     }
 
     /// Ends a load, store or copy.
-    #[inline(always)]
     pub fn memory_operand(&mut self, inst: Inst, align: Option<Align>) {
-        match align {
-            Some(align)
-                if !self.body[inst].flags.contains(Flags::VOLATILE)
-                    && self.body.attachments(inst).is_empty() =>
-            {
-                self.code.push_literals([MemoryAccess::ALIGNED.bits(), align.bytes() as u32]);
-            }
-            _ => self.unusual_memory_operand(inst, align),
-        }
-    }
-
-    fn unusual_memory_operand(&mut self, inst: Inst, align: Option<Align>) {
         let body = self.body;
         let mut mask = MemoryAccess::empty();
         mask.set(MemoryAccess::VOLATILE, body[inst].flags.contains(Flags::VOLATILE));

@@ -6,7 +6,9 @@
 //! and version that the module needs.
 
 mod aliasing;
+mod assembler;
 mod builtins;
+mod calls;
 mod code;
 mod constants;
 mod debug;

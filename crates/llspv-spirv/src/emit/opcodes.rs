@@ -12,7 +12,7 @@ pub fn of_plain(module: &Module, op: Op, first: Type, result: Type) -> Option<Op
     Some(match op {
         Op::ICmp(IntPredicate::Ne) if on_booleans() => Opcode::LogicalNotEqual,
         Op::ICmp(IntPredicate::Eq) if on_booleans() => Opcode::LogicalEqual,
-        Op::Binary(op) => binary(op, module.types.scalar(first)),
+        Op::Binary(op) => binary(op, on_booleans),
         Op::ICmp(predicate) => module.types.int_bits(first).map(|_| integer_comparison(predicate))?,
         Op::FCmp(predicate) => float_comparison(predicate)?,
         Op::Cast(op) => cast(op, || module.types.space(result)),
@@ -37,11 +37,11 @@ pub fn base_type(module: &Module, source: Type) -> Type {
 }
 
 #[inline]
-pub fn binary(op: BinaryOp, lane: Type) -> Opcode {
+pub fn binary(op: BinaryOp, on_booleans: impl Fn() -> bool) -> Opcode {
     match op {
-        BinaryOp::And if lane == Type::BOOL => Opcode::LogicalAnd,
-        BinaryOp::Or if lane == Type::BOOL => Opcode::LogicalOr,
-        BinaryOp::Xor if lane == Type::BOOL => Opcode::LogicalNotEqual,
+        BinaryOp::And if on_booleans() => Opcode::LogicalAnd,
+        BinaryOp::Or if on_booleans() => Opcode::LogicalOr,
+        BinaryOp::Xor if on_booleans() => Opcode::LogicalNotEqual,
         BinaryOp::Add => Opcode::IAdd,
         BinaryOp::Sub => Opcode::ISub,
         BinaryOp::Mul => Opcode::IMul,

@@ -62,7 +62,7 @@ impl Linker<'_> {
     }
 
     fn enter_subprogram(&mut self, id: FuncId, subprogram: Md) -> Result<()> {
-        if !self.debug.nodes.contains_key(&subprogram) {
+        if self.debug.nodes.get(subprogram).is_none() {
             self.debug.functions.entry(subprogram).or_insert(id);
         }
         let is_its_own = self.debug.functions.get(&subprogram) == Some(&id);
@@ -166,18 +166,23 @@ impl Linker<'_> {
     fn set_line(&mut self, line: Option<[u32; 3]>) -> Result<()> {
         match line {
             _ if std::mem::replace(&mut self.debug.cursor.line, line) == line => Ok(()),
-            Some(line) => self.write_after(Section::Functions, Opcode::Line, line, &[]),
+            Some(line) => self.write_final(Section::Functions, Opcode::Line, line),
             None => self.write(Section::Functions, Opcode::NoLine, &[]),
         }
     }
 
     /// A variable whose value cannot be expressed is said to have none, so that no earlier one lingers.
-    fn bind(&mut self, variable: Md, expression: Md, binding: Binding) -> Result<()> {
+    fn bind(&mut self, variable: Md, node: Md, binding: Binding) -> Result<()> {
         let innermost = self.debug.cursor.innermost;
         let variable =
             self.entity(Some(variable))?.filter(|it| it.role == Role::Local && it.function == innermost);
         let Some(variable) = variable else { return Ok(()) };
-        let parsed = match &self.module.metadata[expression] {
+        if let (Binding::Declared(pointer), Some(&known)) = (binding, self.debug.expression_nodes.get(&node))
+        {
+            return self
+                .write_local(DebugOp::DebugDeclare, &[Word::Raw(variable.id), pointer, Word::Raw(known)]);
+        }
+        let parsed = match &self.module.metadata[node] {
             Metadata::Expression(elements) if elements.len() < limits::NESTING => {
                 Expression::from_dwarf(elements)
             }
@@ -202,6 +207,9 @@ impl Linker<'_> {
             Word::Const(self.module.undef(Type::I32))
         });
         let expression = self.debug_expression(expression)?;
+        if instruction == DebugOp::DebugDeclare {
+            self.debug.expression_nodes.insert(node, expression);
+        }
         self.write_local(instruction, &[Word::Raw(variable.id), value, Word::Raw(expression)])
     }
 

@@ -2,7 +2,9 @@
 
 use llspv_ir::cfg::{Dominators, Predecessors};
 use llspv_ir::debug::{DebugKind, Field};
-use llspv_ir::{Block, Body, CastOp, FuncId, Inst, Md, Metadata, Module, Op, TiVec, Value, limits};
+use llspv_ir::{
+    Block, Body, CastOp, FuncId, Inst, Instruction, Md, Metadata, Module, Op, TiVec, Value, limits,
+};
 
 use super::units;
 use crate::emit::function::FunctionWriter;
@@ -74,8 +76,13 @@ impl Marker {
 
     /// Comes just before `inst` is written.
     #[inline]
-    pub fn before(&mut self, writer: &mut FunctionWriter, block: Block, inst: Inst) {
-        let instruction = writer.body[inst];
+    pub fn before(
+        &mut self,
+        writer: &mut FunctionWriter,
+        block: Block,
+        inst: Inst,
+        instruction: &Instruction,
+    ) {
         self.written_in[inst] = Some(block);
         match (instruction.op, instruction.location) {
             // Nothing non-semantic may come before these.

@@ -18,7 +18,7 @@ use std::collections::VecDeque;
 
 use llspv_grammar::{Extension, Opcode, Profile};
 use llspv_ir::debug::DebugKind;
-use llspv_ir::{FuncId, Md, Module, Result, Symbol, Type};
+use llspv_ir::{FuncId, IdMap, Md, Module, Result, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 use super::linker::{Id, Linker};
@@ -104,17 +104,19 @@ pub struct DebugState {
     unit: Option<Entity>,
     /// The function that each subprogram describes.
     functions: FxHashMap<Md, FuncId>,
-    nodes: FxHashMap<Md, Progress>,
+    nodes: IdMap<Md, Progress>,
     /// Composites without their members, for references from within them.
     declarations: FxHashMap<Md, Entity>,
     /// The name that a `typedef` lends to an anonymous type.
     borrowed_names: FxHashMap<Md, Symbol>,
     /// Each `DebugInlinedAt`, with the function that it is in.
     inlinings: FxHashMap<Md, Option<(Id, Id)>>,
-    strings: FxHashMap<Symbol, Id>,
+    strings: IdMap<Symbol, Id>,
     /// Each file's path and its `DebugSource`.
     files: FxHashMap<Option<Md>, (Id, Id)>,
     expressions: FxHashMap<Expression, Id>,
+    /// The `DebugExpression` of each node that has been written as it is.
+    expression_nodes: FxHashMap<Md, Id>,
     steps: FxHashMap<Step, Id>,
     /// How often each long list has been read.
     list_reads: FxHashMap<Md, u8>,
@@ -136,6 +138,7 @@ impl Linker<'_> {
 
     /// Arrays and inlinings are always of version 100: `spirv-val` refuses their forms in version 200, and
     /// drivers read no other form there, but both follow the set that each instruction names.
+    #[inline]
     fn debug_set(&mut self, instruction: u32) -> Result<Id> {
         let differs = [DebugOp::DebugTypeArray as u32, DebugOp::DebugInlinedAt as u32].contains(&instruction);
         let (index, version) = match self.debug_version() {

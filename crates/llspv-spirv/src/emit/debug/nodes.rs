@@ -15,17 +15,22 @@ const COMPOSITE_DEPTH: usize = limits::NESTING / 4;
 
 impl Linker<'_> {
     /// What describes a node, which is written now unless it has been.
+    #[inline]
     pub(super) fn entity(&mut self, md: Option<Md>) -> Result<Option<Entity>> {
         let Some(md) = md else { return Ok(None) };
-        let progress = self.debug.nodes.get(&md).copied();
-        if let Some(Progress::Done(entity)) = progress {
-            return Ok(entity);
+        match self.debug.nodes.get(md) {
+            Some(Progress::Done(entity)) => Ok(entity),
+            progress => self.nested_entity(md, progress.is_some()),
         }
+    }
+
+    #[inline(never)]
+    fn nested_entity(&mut self, md: Md, is_open: bool) -> Result<Option<Entity>> {
         let Some(node) = self.module.debug_node(md).filter(|_| self.debug.depth < limits::NESTING) else {
             return Ok(None);
         };
         self.debug.depth += 1;
-        let entity = self.new_entity(md, node, progress.is_some());
+        let entity = self.new_entity(md, node, is_open);
         self.debug.depth -= 1;
         entity
     }

@@ -152,16 +152,20 @@ impl<'m> Linker<'m> {
         self.string(&text[..text.floor_char_boundary(STRING_BYTES)])
     }
 
-    /// An `OpString`.
     pub(super) fn debug_string(&mut self, text: Symbol) -> Result<Word> {
-        if let Some(&id) = self.debug.strings.get(&text) {
-            return Ok(Word::Raw(id));
+        self.string_id(text).map(Word::Raw)
+    }
+
+    /// An `OpString`.
+    fn string_id(&mut self, text: Symbol) -> Result<Id> {
+        if let Some(id) = self.debug.strings.get(text) {
+            return Ok(id);
         }
         let id = self.fresh_id();
         let words = [Word::Raw(id), self.fitting_string(&self.module.strings[text])];
         self.write(Section::Sources, Opcode::String, &words)?;
         self.debug.strings.insert(text, id);
-        Ok(Word::Raw(id))
+        Ok(id)
     }
 
     /// The `OpString` of a file's path, and its `DebugSource`.
@@ -178,12 +182,13 @@ impl<'m> Linker<'m> {
             Some(_) if !is_absolute(name) => [directory, b"/", name].concat(),
             _ => name.to_vec(),
         });
-        let mut operands = Words::from_slice(&[self.debug_string(path)?]);
+        let path = self.string_id(path)?;
+        let mut operands = Words::from_slice(&[Word::Raw(path)]);
         // The text is optional, but `llvm-spirv` 14 and 15 crash without it. Version 200 has a checksum there.
         if !self.debug_version().is_non_semantic() {
             operands.push(self.debug_string(Symbol::EMPTY)?);
         }
-        let ids = (self.debug.strings[&path], self.describe(DebugOp::DebugSource, &operands)?);
+        let ids = (path, self.describe(DebugOp::DebugSource, &operands)?);
         self.debug.files.insert(file, ids);
         Ok(ids)
     }

@@ -140,7 +140,7 @@ impl Linker<'_> {
     pub(super) fn debug_member(&mut self, md: Md, composite: Id, id: Id) -> Result<()> {
         let module = self.module;
         let Some(node) = module.debug_node(md) else { return Ok(()) };
-        let derived = node.node(Field::Scope).and_then(|scope| self.debug.nodes.get(&scope));
+        let derived = node.node(Field::Scope).and_then(|scope| self.debug.nodes.get_ref(scope));
         let inherits = node.int(Field::Tag) == tag::INHERITANCE
             && !self.debug_version().is_non_semantic()
             && matches!(derived, Some(Progress::Done(Some(it))) if it.id == composite && it.can_be_inherited)

@@ -100,7 +100,7 @@ impl Linker<'_> {
         else {
             return Ok(());
         };
-        if matches!(self.debug.nodes.get(&md), Some(Progress::Done(Some(_)))) {
+        if matches!(self.debug.nodes.get(md), Some(Progress::Done(Some(_)))) {
             return Ok(());
         }
         let expression = match pair.node(Field::Expr).map(|expression| &module.metadata[expression]) {

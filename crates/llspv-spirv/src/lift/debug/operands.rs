@@ -24,7 +24,7 @@ pub struct Draft<'w> {
 impl Draft<'_> {
     /// Sets a field, unless this kind of node lacks it.
     fn offer(&mut self, field: Field, value: impl Into<llspv_ir::debug::FieldValue>) {
-        if self.node.kind.fields().contains(&field) {
+        if self.node.kind.has(field) {
             self.node.set(field, value);
         }
     }
