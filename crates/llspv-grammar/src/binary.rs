@@ -145,11 +145,11 @@ impl<'a> Instructions<'a> {
     fn decode(&mut self, first: u32) -> Option<Instruction<'a>> {
         let (offset, end) = (self.offset, self.offset + (first >> 16) as usize);
         let (opcode, result_words) = Opcode::decode(first as u16)?;
-        let (results, operands) = self.module.get(offset + 1..end)?.split_at_checked(result_words.into())?;
-        let (result_type, result) = match *results {
-            [] => (0, 0),
-            [result] => (0, result),
-            [result_type, result, ..] => (result_type, result),
+        let (result_type, result, operands) = match (result_words, self.module.get(offset + 1..end)?) {
+            (2, &[result_type, result, ref operands @ ..]) => (result_type, result, operands),
+            (0, operands) => (0, 0, operands),
+            (1, &[result, ref operands @ ..]) => (0, result, operands),
+            _ => return None,
         };
         self.offset = end;
         Some(Instruction { offset, opcode, result_type, result, operands })

@@ -147,14 +147,21 @@ impl Opcode {
     /// [`from_word`](Self::from_word) and [`result_words`](Self::result_words) without a search.
     #[inline]
     pub(crate) fn decode(word: u16) -> Option<(Self, u8)> {
-        let decoded = OPCODES[usize::from(*OPCODE_ROWS.get(usize::from(word))?)];
-        (decoded.0 as u16 == word).then_some(decoded)
+        static BY_WORD: [Option<(Opcode, u8)>; OPCODE_ROWS.len()] = {
+            let (mut by_word, mut row) = ([None; _], 0);
+            while row < OPCODES.len() {
+                by_word[OPCODES[row].0 as usize] = Some(OPCODES[row]);
+                row += 1;
+            }
+            by_word
+        };
+        *BY_WORD.get(usize::from(word))?
     }
 
     /// 1 for a result id alone, and 2 for a result type and id.
     #[inline]
     pub(crate) fn result_words(self) -> u8 {
-        OPCODES[self.row()].1
+        Self::decode(self as u16).map_or(0, |(_, words)| words)
     }
 
     #[inline]

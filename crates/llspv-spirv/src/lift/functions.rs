@@ -101,7 +101,7 @@ impl<'w> Lifter<'w> {
     ) -> Result<Vec<(FuncId, &'o FunctionOutline)>> {
         let (mut functions, mut defined) = (Vec::with_capacity(outline.functions.len()), IdMap::default());
         for function in &outline.functions {
-            if function.has_body && !self.tables.symbols.wrapped.contains_key(&function.id) {
+            if function.blocks > 0 && !self.tables.symbols.wrapped.contains_key(&function.id) {
                 let id = self.function_id(function.id)?;
                 if defined.insert(id, ()).is_some() {
                     let message = format!("two functions are named {:?}", self.module.function_name(id));

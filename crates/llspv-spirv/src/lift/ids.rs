@@ -87,8 +87,8 @@ impl Ids {
     }
 
     #[inline]
-    fn slot(&self, id: u32) -> Slot {
-        *self.dense.get(id as usize).unwrap_or_else(|| self.sparse_slot(id))
+    fn slot(&self, id: u32) -> &Slot {
+        self.dense.get(id as usize).unwrap_or_else(|| self.sparse_slot(id))
     }
 
     #[cold]
@@ -131,6 +131,13 @@ impl Ids {
     #[inline]
     pub fn name(&self, id: u32) -> Option<usize> {
         Some(self.slot(id).name as usize).filter(|&offset| offset != 0)
+    }
+
+    /// Whether it has neither a name nor a decoration.
+    #[inline]
+    pub fn is_bare(&self, id: u32) -> bool {
+        let slot = self.slot(id);
+        slot.name == 0 && slot.decoration == 0
     }
 
     pub fn set_name(&mut self, id: u32, offset: usize) {

@@ -178,8 +178,13 @@ fn continues(opcode: Opcode) -> bool {
 fn leading<'w, const N: usize>(instruction: &Instruction<'w>) -> Result<([u32; N], &'w [u32])> {
     match instruction.operands.split_first_chunk() {
         Some((first, rest)) => Ok((*first, rest)),
-        None => Err(Error::invalid(format_args!("{} has too few operands", instruction.opcode))),
+        None => Err(too_few_operands(instruction.opcode)),
     }
+}
+
+#[cold]
+fn too_few_operands(opcode: Opcode) -> Error {
+    Error::invalid(format_args!("{opcode} has too few operands"))
 }
 
 /// An instruction's operands, of which there must be `N`.

@@ -28,7 +28,7 @@ pub struct FunctionOutline {
     pub start: usize,
     pub words: usize,
     pub instructions: usize,
-    pub has_body: bool,
+    pub blocks: usize,
     /// The offset of its first `OpLine`.
     pub first_line: Option<usize>,
 }
@@ -60,10 +60,10 @@ pub fn scan(words: &[u32], profile: Profile) -> Result<(Source<'_>, Outline<'_>)
         }
         scanner.outside_functions(instruction).map_err(at(instruction))?;
         if instruction.opcode == Opcode::Function {
-            rest = scanner.function(instruction, rest)?;
+            rest = scanner.function(instruction, rest.offset())?;
         }
     }
-    scanner.check_end(rest).map(|()| (scanner.source, scanner.outline))
+    scanner.check_end(rest.offset()).map(|()| (scanner.source, scanner.outline))
 }
 
 #[inline]
@@ -78,34 +78,38 @@ struct Scanner<'w> {
 
 impl<'w> Scanner<'w> {
     /// Fails if the scan stopped at a malformed instruction rather than at the end of the module.
-    fn check_end(&self, mut rest: Instructions) -> Result<()> {
+    fn check_end(&self, offset: usize) -> Result<()> {
+        let mut rest = Instructions::at(self.source.words, offset);
         rest.next().transpose().map(drop).map_err(|error| self.source.environment.explain(word_error(error)))
     }
 
     /// Scans what follows an `OpFunction`, and gives what follows its end.
-    fn function(&mut self, first: Instruction, mut rest: Instructions<'w>) -> Result<Instructions<'w>> {
+    #[inline(never)]
+    fn function(&mut self, first: Instruction, next: usize) -> Result<Instructions<'w>> {
         use Opcode::*;
+        let mut rest = Instructions::at(self.source.words, next);
         let (id, start, has_small_floats) =
             (first.result, first.offset, !self.source.small_floats.is_empty());
-        let (mut instructions, mut has_body, mut first_line) = (0, false, None);
+        let (mut instructions, mut blocks, mut first_line) = (0, 0, None);
         while let Some(instruction @ Instruction { opcode, offset, result, .. }) = rest.next_sound() {
             instructions += 1;
+            // Rare work reads the instruction again, so that this loop can keep it in registers.
             if has_small_floats {
-                self.note_small_floats(instruction);
+                self.note_small_floats(self.source.instruction_at(offset));
             }
             match opcode {
-                Label => has_body = true,
+                Label => blocks += 1,
                 Line => first_line = first_line.or(Some(offset)),
                 Function => return Err(at(instruction)(Error::invalid("a function begins inside another"))),
                 FunctionEnd => {
                     let words = offset - start;
-                    let function = FunctionOutline { id, start, words, instructions, has_body, first_line };
+                    let function = FunctionOutline { id, start, words, instructions, blocks, first_line };
                     self.outline.functions.push(function);
                     return Ok(rest);
                 }
                 // Producers declare these where they first need them.
                 AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
-                    self.outside_functions(instruction).map_err(at(instruction))?;
+                    self.outside_functions(self.source.instruction_at(offset)).map_err(at(instruction))?;
                     continue;
                 }
                 _ => {}
@@ -114,7 +118,7 @@ impl<'w> Scanner<'w> {
                 self.source.ids.declare(result, Def::Local(offset as u32)).map_err(at(instruction))?;
             }
         }
-        self.check_end(rest)?;
+        self.check_end(rest.offset())?;
         Err(at(first)(Error::invalid("the module ends inside a function")))
     }
 

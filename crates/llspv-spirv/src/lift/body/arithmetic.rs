@@ -1,7 +1,9 @@
 //! Arithmetic, logic and comparison.
 
 use llspv_grammar::{Instruction, Opcode, OpenClStd};
-use llspv_ir::{BinaryOp, CastOp, Error, FloatPredicate, IntPredicate, Intrinsic, Op, Result, Type, Value};
+use llspv_ir::{
+    BinaryOp, CastOp, Error, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Result, Type, Value,
+};
 
 use super::BodyLifter;
 
@@ -55,13 +57,25 @@ fn direct_form(opcode: Opcode) -> Option<Op> {
 }
 
 impl BodyLifter<'_, '_> {
+    /// The operation that takes an instruction's two operands as they are.
+    #[inline(always)]
+    pub(super) fn binary_form(&self, opcode: Opcode) -> Option<Op> {
+        direct_form(opcode).filter(|_| !self.is_guarded_division(opcode))
+    }
+
+    #[inline(always)]
+    fn is_guarded_division(&self, opcode: Opcode) -> bool {
+        use Opcode::{SDiv, SRem, UDiv, UMod};
+        self.source.environment.has_arithmetic_poison && matches!(opcode, UDiv | UMod | SDiv | SRem)
+    }
+
     /// `None` if the instruction has no plain form.
     #[inline]
     pub(super) fn arithmetic(&mut self, instruction: &Instruction, ty: Type) -> Result<Option<Value>> {
         use Opcode::*;
         let opcode = instruction.opcode;
         if let Some(op) = direct_form(opcode) {
-            if self.source.environment.has_arithmetic_poison && matches!(opcode, UDiv | UMod | SDiv | SRem) {
+            if self.is_guarded_division(opcode) {
                 let operands = self.division_operands(instruction)?;
                 return Ok(Some(self.b.push(op, ty, &operands)));
             }
@@ -106,7 +120,7 @@ impl BodyLifter<'_, '_> {
             Some(known) if self.b.type_of(amount) != ty => self.b.int(ty, known),
             _ => self.b.zext_or_trunc(amount, ty),
         };
-        Ok(self.b.push(Op::Binary(op), ty, &[base, amount]))
+        Ok(self.b.add(Op::Binary(op), Flags::empty(), ty, &[base, amount]).into())
     }
 
     /// In LLVM, a division by zero or one that overflows is undefined behaviour. Where the module makes its result

@@ -4,7 +4,8 @@ use llspv_grammar::{
     Category, Class, ExtInstSet, Instruction, Opcode, OpenClStd, OperandKind, walk_operands,
 };
 use llspv_ir::{
-    Attrs, CallingConvention, ConstKind, Error, FuncId, Inst, Intrinsic, Op, Operands, Result, Type, Value,
+    Attrs, CallingConvention, ConstKind, Error, Flags, FuncId, Inst, Intrinsic, Op, Operands, Result, Type,
+    Value,
 };
 use smallvec::SmallVec;
 
@@ -17,10 +18,12 @@ use crate::lift::{leading, string, word_error};
 impl BodyLifter<'_, '_> {
     pub(super) fn call(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
         let ([callee], _) = leading(instruction)?;
-        let (mut operands, module) = (Operands::new(), self.b.module);
+        let (mut list, module) = (std::mem::take(&mut self.scratch.operands), self.b.module);
+        list.clear();
         for &id in instruction.operands {
-            operands.push(self.address(id)?);
+            list.push(self.address(id)?);
         }
+        let operands = &list[..];
         let function = operands[0].as_const().and_then(|address| module.as_function(address));
         // A pointer may have been cast to any type of function.
         if let Some(function) = function.filter(|_| instruction.opcode != Opcode::FunctionPointerCallINTEL) {
@@ -40,7 +43,9 @@ impl BodyLifter<'_, '_> {
             (None, Opcode::AsmCallINTEL) => (CallingConvention::C, Attrs::NONE),
             (None, _) => return Err(self.source.ids.get(callee).misused(callee, "a function")),
         };
-        Ok(self.b.push(Op::Call { convention, attributes }, ty, &operands))
+        let call = self.b.add(Op::Call { convention, attributes }, Flags::empty(), ty, operands);
+        self.scratch.operands = list;
+        Ok(call.into())
     }
 
     /// Imports of one name are one function here, so pointers and structs need not be of the very same type.

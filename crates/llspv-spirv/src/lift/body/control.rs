@@ -61,7 +61,8 @@ impl BodyLifter<'_, '_> {
         self.is_in_block = false;
         let block = self.b.block();
         self.scratch.spare = std::mem::take(&mut self.b.body.blocks[block]);
-        self.b.body.blocks[block] = self.scratch.spare.drain(..).collect();
+        self.b.body.blocks[block] = self.scratch.spare.clone();
+        self.scratch.spare.clear();
         let module = self.b.module;
         if let [if_true, if_false] = *weights {
             let weights = [if_true, if_false].map(|weight| module.new_md_constant(module.i32(weight)));

@@ -21,6 +21,14 @@ struct MemoryOperand {
     no_alias: Option<u32>,
 }
 
+/// The access of a memory operand that states just an alignment, as most do.
+#[inline(always)]
+fn plain_access(mask: u32, bytes: u32) -> Option<Access> {
+    Align::new(bytes.into())
+        .filter(|_| mask == MemoryAccess::ALIGNED.bits())
+        .map(|align| Access::plain(Some(align)))
+}
+
 impl BodyLifter<'_, '_> {
     /// `None` if the instruction has no plain form.
     #[inline]
@@ -92,22 +100,7 @@ impl BodyLifter<'_, '_> {
     }
 
     /// Takes a memory operand from the front of `words`, if any are left.
-    #[inline(always)]
     fn memory_operand(&mut self, words: &mut &[u32]) -> Result<MemoryOperand> {
-        match **words {
-            [mask, bytes] if mask == MemoryAccess::ALIGNED.bits() && bytes.is_power_of_two() => {
-                *words = &[];
-                Ok(MemoryOperand {
-                    mask: MemoryAccess::ALIGNED,
-                    align: Align::new(bytes.into()),
-                    ..Default::default()
-                })
-            }
-            _ => self.unusual_memory_operand(words),
-        }
-    }
-
-    fn unusual_memory_operand(&mut self, words: &mut &[u32]) -> Result<MemoryOperand> {
         let Some(&mask) = words.split_off_first() else { return Ok(MemoryOperand::default()) };
         let mask = MemoryAccess::from_bits_retain(mask);
         if !(MemoryAccess::VOLATILE | MemoryAccess::ALIGNED).contains(mask) {
@@ -132,7 +125,6 @@ impl BodyLifter<'_, '_> {
         })
     }
 
-    #[inline(always)]
     fn access(&mut self, op: Op, ty: Type, operands: &[Value], memory: MemoryOperand) -> Result<Inst> {
         let inst = self.b.add(op, Flags::empty(), ty, operands);
         if !MemoryAccess::ALIGNED.contains(memory.mask) {
@@ -154,15 +146,42 @@ impl BodyLifter<'_, '_> {
 
     #[inline(always)]
     pub(super) fn store(&mut self, instruction: &Instruction) -> Result<()> {
-        let ([pointer, value], mut rest) = leading(instruction)?;
-        let (operands, memory) =
-            ([self.address(pointer)?, self.stored_value(value)?], self.memory_operand(&mut rest)?);
+        let ([pointer, value], rest) = leading(instruction)?;
+        let operands = [self.address(pointer)?, self.stored_value(value)?];
+        match *rest {
+            [mask, bytes] if let Some(access) = plain_access(mask, bytes) => {
+                self.b.add(Op::Store(access), Flags::empty(), Type::VOID, &operands);
+                Ok(())
+            }
+            _ => self.unusual_store(operands, rest),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_store(&mut self, operands: [Value; 2], mut words: &[u32]) -> Result<()> {
+        let memory = self.memory_operand(&mut words)?;
         self.access(Op::Store(Access::plain(memory.align)), Type::VOID, &operands, memory).map(drop)
     }
 
     #[inline(always)]
-    pub(super) fn load(&mut self, instruction: &Instruction, ty: Type) -> Result<Value> {
-        let ([pointer], mut rest) = leading(instruction)?;
+    pub(super) fn load(&mut self, instruction: &Instruction) -> Result<()> {
+        let ty = self.type_at(instruction.result_type)?;
+        if let &[pointer, mask, bytes] = instruction.operands
+            && let Some(pointer) = self.local_address(pointer)
+            && let Some(access) = plain_access(mask, bytes)
+            && stored_type(&self.b.module.types, ty) == ty
+        {
+            let inst = self.b.add(Op::Load(access), Flags::empty(), ty, &[pointer]);
+            return self.define_new(instruction, ty, inst);
+        }
+        let first_new = self.b.body.inst_count();
+        let value = self.unusual_load(*instruction, ty)?;
+        self.define(*instruction, ty, value, first_new)
+    }
+
+    #[inline(never)]
+    fn unusual_load(&mut self, instruction: Instruction, ty: Type) -> Result<Value> {
+        let ([pointer], mut rest) = leading(&instruction)?;
         let module = self.b.module;
         let stored = stored_type(&module.types, ty);
         if let Def::Computed(address) = self.source.ids.get(pointer)
@@ -203,9 +222,11 @@ impl BodyLifter<'_, '_> {
         self.access(op, Type::VOID, &[target, source, size], memory).map(drop)
     }
 
+    #[inline(always)]
     fn allocate(&mut self, ty: Type, count: &[Value]) -> Value {
         let pointer = self.b.module.types.pointer_to(ty, llspv_ir::AddressSpace::PRIVATE);
-        self.b.push(Op::Alloca { ty, align: Some(self.b.module.align_of(ty)) }, pointer, count)
+        let align = *self.scratch.alignments.slot(ty).get_or_insert_with(|| self.b.module.align_of(ty));
+        self.b.add(Op::Alloca { ty, align: Some(align) }, Flags::empty(), pointer, count).into()
     }
 
     fn variable(&mut self, instruction: &Instruction, pointer: Type) -> Result<Value> {
@@ -248,7 +269,8 @@ impl BodyLifter<'_, '_> {
         let (&base, indices) =
             ids.split_first().ok_or_else(|| Error::invalid(format_args!("{opcode} has no base")))?;
         let (base, base_type) = self.typed_address(base)?;
-        let mut operands = Operands::from_elem(base, 1);
+        let mut operands = Operands::new();
+        operands.push(base);
         for &index in indices {
             operands.push(self.value(index)?);
         }

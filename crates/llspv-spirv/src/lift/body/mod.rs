@@ -5,6 +5,7 @@ mod calls;
 mod composites;
 mod control;
 mod conversions;
+mod direct;
 mod matrices;
 mod memory;
 mod results;
@@ -13,7 +14,8 @@ mod values;
 
 use llspv_grammar::{Class, Instruction, Instructions, Opcode};
 use llspv_ir::{
-    Block, Body, Builder, Const, Error, FuncId, Inst, Intrinsic, Md, Module, Op, Pos, Result, Type, Value,
+    Align, Block, Body, Builder, Const, Error, Flags, FuncId, IdMap, Inst, Intrinsic, Md, Module, Op, Pos,
+    Result, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -30,16 +32,21 @@ pub struct Scratch<'w> {
     environment: Environment,
     /// The mask for each list of components that `OpVectorShuffle` has had. Few differ.
     masks: FxHashMap<&'w [u32], Const>,
+    /// That of each type that a variable has had.
+    alignments: IdMap<Type, Align>,
     /// The value or block of each result of this function, by half its offset in the function.
     locals: Vec<Option<Value>>,
     /// Holds the instructions of the block being built, so that each block allocates only once.
     spare: Vec<Inst>,
+    /// Holds the operands of a call.
+    operands: Vec<Value>,
 }
 
 impl Scratch<'_> {
     pub fn new(source: &Source) -> Self {
         let environment = source.environment.clone();
-        Self { environment, masks: FxHashMap::default(), locals: Vec::new(), spare: Vec::new() }
+        let (masks, alignments, locals, spare, operands) = Default::default();
+        Self { environment, masks, alignments, locals, spare, operands }
     }
 }
 
@@ -53,6 +60,7 @@ pub fn lift_function<'w>(
     scratch.locals.clear();
     scratch.locals.resize(outline.words / 2, None);
     let mut body = Body::with_capacity(&module.signature(id).params, outline.instructions, outline.words / 3);
+    body.reserve_blocks(1 + outline.blocks);
     let mut params = body.params();
     let mut instructions = Instructions::at(&source.words[..outline.start + outline.words], outline.start);
     instructions.next_sound();
@@ -150,22 +158,30 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
     #[inline(always)]
     fn instruction(&mut self, instruction: &Instruction<'w>) -> Result<()> {
         use Opcode::*;
-        let opcode = instruction.opcode;
-        match opcode {
-            Load if self.is_in_block => {
-                let (ty, first_new) = (self.type_at(instruction.result_type)?, self.b.body.inst_count());
-                let value = self.load(instruction, ty)?;
-                self.define(instruction, ty, value, first_new)
-            }
+        match instruction.opcode {
+            Load if self.is_in_block => self.load(instruction),
             Store if self.is_in_block => self.store(instruction),
             Bitcast
                 if self.is_in_block && self.source.has_opaque_output && self.skip_cast(instruction)? =>
             {
                 Ok(())
             }
-            Nop | Line | NoLine | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => {
-                Ok(())
+            Line => Ok(()),
+            _ if self.is_in_block
+                && let Some(inst) = self.direct_instruction(instruction)? =>
+            {
+                self.define_new(instruction, self.b.body[inst].ty, inst)
             }
+            _ => self.other_instruction(*instruction),
+        }
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, instruction: Instruction<'w>) -> Result<()> {
+        use Opcode::*;
+        let (opcode, instruction) = (instruction.opcode, &instruction);
+        match opcode {
+            Nop | NoLine | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => Ok(()),
             Label => self.begin_block(instruction.result),
             ExtInst | ExtInstWithForwardRefsKHR if self.is_non_semantic(instruction) => Ok(()),
             // `llvm-spirv` puts these after the terminator of some blocks.
@@ -176,7 +192,12 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
             _ if opcode.has_result_type() => {
                 let (ty, first_new) = (self.type_at(instruction.result_type)?, self.b.body.inst_count());
                 let value = self.operation(instruction, ty)?;
-                self.define(instruction, ty, value, first_new)
+                match value.as_inst() {
+                    Some(inst) if inst.index() >= first_new && self.b.body[inst].ty == ty => {
+                        self.define_new(instruction, ty, inst)
+                    }
+                    _ => self.define(*instruction, ty, value, first_new),
+                }
             }
             CopyMemory | CopyMemorySized | LifetimeStart | LifetimeStop | RestoreMemoryINTEL
             | MaskedScatterINTEL => self.memory_statement(instruction),
@@ -192,6 +213,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         }
     }
 
+    #[inline(always)]
     fn track(&mut self, tracker: &mut Tracker<'_, 'w>, instruction: &Instruction<'w>) {
         let (source, locals, start) = (self.source, &self.scratch.locals, self.start);
         let local =
@@ -200,7 +222,7 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
     }
 
     /// Lifts an instruction that has a result.
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, instruction: &Instruction<'w>, ty: Type) -> Result<Value> {
         use Opcode::*;
         let plain = match (instruction.opcode, instruction.opcode.class()) {
@@ -252,6 +274,6 @@ impl<'a, 'w> BodyLifter<'a, 'w> {
         if matches!(op, Op::ICmp(_)) && self.b.type_of(operands[0]).is_handle() {
             return Err(Error::invalid(format_args!("{} cannot compare handles", instruction.opcode)));
         }
-        Ok(self.b.push(op, ty, &operands))
+        Ok(self.b.add(op, Flags::empty(), ty, &operands).into())
     }
 }

@@ -10,11 +10,23 @@ use crate::lift::fast_math::Defaults;
 use crate::lift::ids::Def;
 
 impl BodyLifter<'_, '_> {
-    /// `first_new` is the number of the first instruction that lifting this one made.
+    /// As [`define`](Self::define), for an instruction that has just been made with the result's type.
     #[inline(always)]
+    pub(super) fn define_new(&mut self, instruction: &Instruction, ty: Type, inst: Inst) -> Result<()> {
+        match &mut self.scratch.locals[(instruction.offset - self.start) / 2] {
+            slot @ None if self.fast_math.is_none() && self.source.ids.is_bare(instruction.result) => {
+                *slot = Some(inst.into());
+                Ok(())
+            }
+            _ => self.define(*instruction, ty, inst.into(), inst.index()),
+        }
+    }
+
+    /// `first_new` is the number of the first instruction that lifting this one made.
+    #[inline(never)]
     pub(super) fn define(
         &mut self,
-        instruction: &Instruction,
+        instruction: Instruction,
         ty: Type,
         mut value: Value,
         first_new: usize,
@@ -38,7 +50,7 @@ impl BodyLifter<'_, '_> {
             }
             new.map_or(Ok(()), |inst| self.decorate(instruction.result, inst))?;
         }
-        self.bind(instruction, value, new.is_some());
+        self.bind(&instruction, value, new.is_some());
         Ok(())
     }
 

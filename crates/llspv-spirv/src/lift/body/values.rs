@@ -101,7 +101,7 @@ impl BodyLifter<'_, '_> {
         }
         let Def::Local(offset) = def else { return Err(def.misused(id, "a value")) };
         let later = self.source.instruction_at(offset as usize);
-        if let Some(pointer) = self.skipped_cast(id) {
+        if let Some(pointer) = self.skipped_cast(offset) {
             return Ok(self.b.bitcast(pointer, self.type_at(later.result_type)?));
         }
         if !later.opcode.has_result_type() {
