@@ -24,6 +24,9 @@ Examples:
 Long options take one dash or two, and @FILE stands for the words in FILE.
 Exit status: 0, 1 for a fault in the input, 2 for one in the command line.";
 
+/// Options that decide what a module holds. Only a translation to SPIR-V acts on them.
+const CHOOSING_CONTENT: [&str; 3] = ["only-kernels", "strip-debug", "for-layer"];
+
 /// Translates between LLVM IR and OpenCL-flavoured SPIR-V
 #[derive(Parser, Debug)]
 #[command(name = "llspv", after_help = EXAMPLES, args_override_self = true)]
@@ -142,6 +145,14 @@ impl Arguments {
         }
         if arguments.inputs.len() > 1 && arguments.out_dir.is_none() && !arguments.link {
             return Err(command.error(ErrorKind::TooManyValues, "several inputs need --out-dir or --link"));
+        }
+        if (arguments.reverse || arguments.to_text || arguments.to_binary)
+            && let Some(name) = CHOOSING_CONTENT.iter().find(|name| matches.contains_id(name))
+        {
+            let message = format!(
+                "--{name} acts only in a translation to SPIR-V; first run `llspv --{name}` on the input"
+            );
+            return Err(command.error(ErrorKind::ArgumentConflict, message));
         }
         Ok(arguments)
     }

@@ -105,6 +105,8 @@ fn a_fault_in_the_command_line_is_named() {
     folder.fails("kernel.ll --spirv-ext=+SPV_KHR_nothing", 2, "SPV_KHR_nothing");
     folder.fails("kernel.ll --spirv-max-version=2.0", 2, "1.6");
     folder.fails("kernel.ll bad.ll", 2, "--out-dir");
+    folder.fails("-r kernel.spv --only-kernels", 2, "first run `llspv --only-kernels`");
+    folder.fails("--to-text kernel.spv --strip-debug", 2, "first run `llspv --strip-debug`");
     folder.fails("missing.ll", 1, "missing.ll");
 }
 
