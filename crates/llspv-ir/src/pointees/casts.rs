@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::constants::TypedConstants;
+use super::constants::{TypedConstants, WithPointers};
 use super::needs::Needs;
 use super::repoint;
-use crate::analysis::Holders;
 use crate::{
     Body, CastOp, ConstKind, Edit, Flags, FuncId, Inst, Instruction, Kinds, Module, Op, Pos, Result, TiVec,
     Type, Value,
@@ -18,7 +17,7 @@ pub(super) fn insert(
     id: FuncId,
     body: &mut Body,
     declared: &[Type],
-    with_pointers: &Holders,
+    with_pointers: &WithPointers,
     constants: &mut TypedConstants,
 ) -> Result<()> {
     let needs = Needs { module, declared, returned: module.signature(id).result };
@@ -52,11 +51,14 @@ struct Survey {
 
 impl Survey {
     #[inline(never)]
-    fn of(module: &Module, body: &Body, needs: &Needs, with_pointers: &Holders) -> Self {
+    fn of(module: &Module, body: &Body, needs: &Needs, with_pointers: &WithPointers) -> Self {
         let mut survey = Self::default();
+        let are_numbers_plain = !with_pointers.include_numbers;
         body.for_each(|inst, instruction| match instruction.op {
-            Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch => {}
-            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector if !instruction.ty.has_pointers() => {}
+            Op::Binary(_) | Op::FCmp(_) | Op::FNeg | Op::Jump | Op::Branch | Op::Switch
+                if are_numbers_plain => {}
+            Op::ExtractElement | Op::InsertElement | Op::ShuffleVector
+                if are_numbers_plain && !instruction.ty.has_pointers() => {}
             _ if let Some((pointer, pointee)) = plain_access(module, body, instruction) => {
                 let need = repoint(module, pointer, pointee);
                 if need != pointer {
@@ -66,7 +68,9 @@ impl Survey {
             _ => {
                 let may_lack = |&operand: &Value| {
                     body.type_of(module, operand).has_pointers()
-                        || operand.as_const().is_some_and(|constant| with_pointers.contains(constant))
+                        || operand
+                            .as_const()
+                            .is_some_and(|constant| with_pointers.constants.contains(constant))
                 };
                 if matches!(instruction.op, BITCAST) || body.operands_of(instruction).iter().any(may_lack) {
                     survey.look_at_operands(module, body, inst, needs, with_pointers);
@@ -83,14 +87,16 @@ impl Survey {
         body: &Body,
         inst: Inst,
         needs: &Needs,
-        with_pointers: &Holders,
+        with_pointers: &WithPointers,
     ) {
         // The callee of a direct call has any type.
         let first = usize::from(body.callee(module, inst).is_some());
         for (index, &operand) in body.operands(inst).iter().enumerate().skip(first) {
             let ty = body.type_of(module, operand);
             let need = ty.has_pointers().then(|| needs.of(body, inst, index)).flatten().unwrap_or(ty);
-            if need != ty || operand.as_const().is_some_and(|constant| with_pointers.contains(constant)) {
+            if need != ty
+                || operand.as_const().is_some_and(|constant| with_pointers.constants.contains(constant))
+            {
                 self.wanted.push((inst, index as u32, need));
             }
         }

@@ -7,9 +7,24 @@ use crate::analysis::Holders;
 use crate::{CastOp, Const, ConstKind, Constant, Flags, Module, Op, Type};
 
 /// The constants of which some part, at any depth, is a pointer.
-pub(super) fn with_pointers_inside(module: &Module) -> Holders {
-    let is_pointer = |&part: &Const| module.constant(part).ty.has_pointers();
-    Holders::new(module, |constant| module.constant_parts(constant).iter().any(is_pointer))
+pub(super) struct WithPointers {
+    pub constants: Holders,
+    /// Whether any is a number made from an address. Without one, arithmetic needs no look.
+    pub include_numbers: bool,
+}
+
+impl WithPointers {
+    pub fn new(module: &Module) -> Self {
+        let is_pointer = |&part: &Const| module.constant(part).ty.has_pointers();
+        let mut include_numbers = false;
+        let constants = Holders::new(module, |constant| {
+            let (ty, has_pointer) =
+                (module.constant(constant).ty, module.constant_parts(constant).iter().any(is_pointer));
+            include_numbers |= has_pointer && ty.has_ints();
+            has_pointer
+        });
+        Self { constants, include_numbers }
+    }
 }
 
 #[derive(Default)]

@@ -11,10 +11,10 @@ mod imports;
 mod infer;
 mod needs;
 
-use constants::TypedConstants;
+use constants::{TypedConstants, WithPointers};
 use infer::Inference;
 
-use crate::analysis::{CallGraph, Holders};
+use crate::analysis::CallGraph;
 use crate::{Body, FuncId, GlobalKind, Module, Result, Type, TypeKind};
 
 pub fn assign(module: &mut Module) -> Result<()> {
@@ -24,14 +24,14 @@ pub fn assign(module: &mut Module) -> Result<()> {
 
 /// The pass, for a caller that goes through the bodies anyway.
 pub struct Assignment {
-    with_pointers: Holders,
+    with_pointers: WithPointers,
 }
 
 impl Assignment {
     /// Does all but the bodies.
     pub fn begin(module: &mut Module) -> Self {
         assign_outside_bodies(module);
-        Self { with_pointers: constants::with_pointers_inside(module) }
+        Self { with_pointers: WithPointers::new(module) }
     }
 
     pub fn for_bodies(&self) -> BodyAssigner<'_> {
@@ -70,7 +70,7 @@ fn assign_outside_bodies(module: &mut Module) {
 
 /// Works on one body at a time and keeps scratch space between them.
 pub struct BodyAssigner<'a> {
-    with_pointers: &'a Holders,
+    with_pointers: &'a WithPointers,
     inference: Inference,
     constants: TypedConstants,
     /// Each instruction's type as it came, if any user needs that.
