@@ -119,6 +119,11 @@ impl<'w> Lifter<'w> {
                 def => def,
             };
             self.module.globals[global].initializer = Some(match def {
+                // One that came first would have taken the variable's place.
+                Def::Const(constant) if self.tables.with_samplers.contains(&constant) => {
+                    let message = format!("the initialiser %{id} is defined after its variable");
+                    return Err(Error::invalid(message).at(pos));
+                }
                 Def::Const(constant)
                     if self
                         .module
