@@ -151,6 +151,7 @@ pub(crate) struct StructLayout {
     offsets: Box<[u64]>,
     size: u64,
     align: Align,
+    members_have_sizes: bool,
 }
 
 /// Layout queries. They recurse through types, so they are for verified modules, and a struct's answer
@@ -164,6 +165,20 @@ impl Module {
     /// The integer type with the lanes of `ty`, each as wide as its own.
     pub fn bits_type(&self, ty: Type) -> Type {
         self.types.shaped_like(ty, self.types.int(self.bits_of(self.types.scalar(ty)) as u32))
+    }
+
+    /// Whether memory can hold the type, and it neither is nor holds an opaque struct.
+    #[inline(always)]
+    pub fn has_size(&self, ty: Type) -> bool {
+        if self.types.is_aggregate(ty) { self.aggregate_has_size(ty) } else { ty.is_storable() }
+    }
+
+    fn aggregate_has_size(&self, ty: Type) -> bool {
+        match &self.types[ty] {
+            &TypeKind::Array { element, .. } => self.has_size(element),
+            TypeKind::Struct(made) => !made.is_opaque() && self.struct_layout(made).members_have_sizes,
+            _ => false,
+        }
     }
 
     /// The bits in a value of the type: 1 for `i1`, 96 for `<3 x i32>`.
@@ -221,7 +236,8 @@ impl Module {
                 offset
             };
             let offsets = made.members().iter().map(place).collect();
-            StructLayout { offsets, size: align.round_up(end), align }
+            let members_have_sizes = made.members().iter().all(|&member| self.has_size(member));
+            StructLayout { offsets, size: align.round_up(end), align, members_have_sizes }
         })
     }
 }

@@ -72,7 +72,7 @@ fn verify_tables(module: &Module) -> Result<()> {
         let is_alias = global.kind == crate::GlobalKind::Alias;
         let fits = match global.initializer.map(|value| module.constant(value).ty) {
             Some(ty) if is_alias => module.types.is_pointer(ty),
-            Some(ty) => module.types.agree(ty, global.ty()) && has_size(module, ty),
+            Some(ty) => module.types.agree(ty, global.ty()) && module.has_size(ty),
             None => !is_alias && global.ty().is_storable(),
         };
         if !fits {
@@ -119,11 +119,6 @@ pub fn verify_operations(
             .map_err(|error| error.at(instruction.pos))?;
     }
     Ok(())
-}
-
-#[inline(always)]
-fn has_size(module: &Module, ty: Type) -> bool {
-    ty.is_storable() && !module.types.is_opaque(ty)
 }
 
 /// How deep a type nests. The count stops at a pointer to an identified struct, where types may form a ring.

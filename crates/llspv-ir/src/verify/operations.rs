@@ -1,6 +1,5 @@
 //! Checks the types of one instruction or constant expression.
 
-use super::has_size;
 use crate::{CastOp, ConstKind, Error, Module, Op, Ordering, Result, RmwOp, Type, Value};
 
 #[derive(Clone, Copy)]
@@ -48,12 +47,12 @@ pub(super) fn is_sound_common(
                 && types.agree(b, result)
                 && result.is_storable()
         }
-        (Op::Alloca { ty, .. }, []) => is_pointer(result) && has_size(module, ty),
+        (Op::Alloca { ty, .. }, []) => is_pointer(result) && module.has_size(ty),
         (Op::Load(access), &[pointer]) => {
-            !access.is_atomic() && is_pointer(pointer) && has_size(module, result)
+            !access.is_atomic() && is_pointer(pointer) && module.has_size(result)
         }
         (Op::Store(access), &[pointer, value]) => {
-            !access.is_atomic() && result == Type::VOID && is_pointer(pointer) && has_size(module, value)
+            !access.is_atomic() && result == Type::VOID && is_pointer(pointer) && module.has_size(value)
         }
         (Op::Gep { source }, &[base, ref indices @ ..]) => {
             is_pointer(base)
@@ -96,6 +95,12 @@ impl<'a> Operation<'a> {
                 .with_hint("what only reads cannot release, and what only writes cannot acquire");
         }
         let show = |&ty: &Type| format!("`{}`", self.module.show(ty));
+        if let Some(ty) = self.measured_type().filter(|&ty| ty.is_storable() && !self.module.has_size(ty)) {
+            let (name, ty) = (self.op.name(), show(&ty));
+            return Error::invalid(format_args!(
+                "`{name}` needs the size of {ty}, which is or holds an opaque struct"
+            ));
+        }
         let operands = self.types.iter().take(8).map(show).collect::<Vec<_>>().join(", ");
         let (name, result) = (self.op.name(), show(&self.result));
         Error::invalid(format_args!(
@@ -103,10 +108,19 @@ impl<'a> Operation<'a> {
         ))
     }
 
+    /// The type whose size the operation depends on.
+    fn measured_type(self) -> Option<Type> {
+        match (self.op, self.types) {
+            (Op::Alloca { ty, .. } | Op::Gep { source: ty }, _) | (Op::Store(_), &[_, ty]) => Some(ty),
+            (Op::Load(_), _) => Some(self.result),
+            _ => None,
+        }
+    }
+
     fn is_atomic_access(self, pointer: Type, value: Type) -> bool {
         let types = &self.module.types;
         types.is_pointer(pointer)
-            && has_size(self.module, value)
+            && self.module.has_size(value)
             && !types.is_aggregate(value)
             && self.senseless_ordering().is_none()
     }
@@ -135,7 +149,7 @@ impl<'a> Operation<'a> {
                     |pair: &[Type]| matches!(*pair, [value, Type::LABEL] if types.agree(value, result));
                 pairs.chunks(2).all(fits) && result.is_storable()
             }
-            (Op::Alloca { ty, .. }, &[count]) => is_pointer(result) && has_size(module, ty) && is_int(count),
+            (Op::Alloca { ty, .. }, &[count]) => is_pointer(result) && module.has_size(ty) && is_int(count),
             (Op::Load(access), &[pointer]) if access.is_atomic() => self.is_atomic_access(pointer, result),
             (Op::Store(access), &[pointer, value]) if access.is_atomic() => {
                 is_void && self.is_atomic_access(pointer, value)
@@ -278,7 +292,7 @@ fn is_in_same_space(module: &Module, first: Type, second: Type) -> bool {
 
 #[inline(always)]
 fn indices_fit(module: &Module, source: Type, indices: &[Value]) -> bool {
-    source.is_storable() && module.gep_pointee(source, indices).is_some()
+    module.has_size(source) && module.gep_pointee(source, indices).is_some()
 }
 
 #[inline(always)]

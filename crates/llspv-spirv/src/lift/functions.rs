@@ -187,7 +187,7 @@ fn settle_passing(module: &Module, attributes: &mut Attributes, mut may_return_s
     const LARGEST: u64 = u32::MAX as u64;
     for (index, param) in attributes.params.iter_mut().enumerate() {
         let Some(pointee) = param.pointee else { continue };
-        let is_sized = pointee.is_storable() && !module.types.is_opaque(pointee);
+        let is_sized = module.has_size(pointee);
         let can_be_passed = is_sized && module.size_of(pointee) <= LARGEST;
         if param.flags.contains(ValueFlags::BY_VALUE) {
             if !can_be_passed {

@@ -225,6 +225,8 @@ struct Lifter<'w> {
 struct Tables {
     type_depths: types::Depths<llspv_ir::Type>,
     constant_depths: types::Depths<Const>,
+    /// The structs that will never get members.
+    opaque_types: FxHashSet<llspv_ir::Type>,
     /// The constant samplers, and the composites that hold one.
     with_samplers: FxHashSet<Const>,
     symbols: symbols::Symbols,

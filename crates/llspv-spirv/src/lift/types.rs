@@ -63,7 +63,9 @@ impl<'w> Lifter<'w> {
                     .identified_struct(name.map_or(Symbol::EMPTY, |name| self.module.strings.intern(name)))
             }
             Opcode::TypeOpaque => {
-                self.module.types.identified_struct(string(&self.module, instruction.operands)?.0)
+                let ty = self.module.types.identified_struct(string(&self.module, instruction.operands)?.0);
+                self.tables.opaque_types.insert(ty);
+                ty
             }
             Opcode::TypePointer => {
                 let [class, pointee] = exactly(instruction)?;
@@ -165,6 +167,12 @@ impl<'w> Lifter<'w> {
             let mut innermost = member;
             while let TypeKind::Array { element, .. } = types[innermost] {
                 innermost = element;
+            }
+            if self.tables.opaque_types.contains(&innermost) {
+                let message = format!("a struct's member type %{id} is or holds an OpTypeOpaque");
+                return Err(
+                    Error::unsupported(message).with_hint("give that type members, or hold a pointer to it")
+                );
             }
             if types.is_opaque(innermost) {
                 return Err(Error::invalid(format_args!("the member type %{id} has no size yet")));

@@ -26,7 +26,7 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
         return Ok(Edit::Remove);
     }
     cx.afford_parts(b.body, ty)?;
-    if holds_opaque_struct(cx.module, ty) {
+    if !cx.module.has_size(ty) {
         let shown = cx.module.show(ty);
         return Err(Error::invalid(format_args!("`{shown}` holds an opaque struct, so it has no size")));
     }
@@ -37,14 +37,6 @@ pub fn lower(cx: Context, b: &mut Builder, inst: Inst) -> Result<Edit> {
             Edit::Remove
         }
     })
-}
-
-fn holds_opaque_struct(module: &Module, ty: Type) -> bool {
-    let types = &module.types;
-    types.is_opaque(ty)
-        || (types.member_count(ty) != Some(0)
-            && types.is_aggregate(ty)
-            && types.parts(ty).any(|part| holds_opaque_struct(module, part)))
 }
 
 /// The access that the pieces stand for.
