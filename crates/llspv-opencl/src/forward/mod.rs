@@ -57,7 +57,8 @@ impl<'m> Callee<'m> {
         // A typed pointer says what it points to, whatever type its attribute names.
         let typed = module.types.parts(function.ty()).nth(1).filter(|_| module.typed_pointers);
         let pointee = typed.map_or(first.pointee, |ty| module.types.pointee(ty));
-        let struct_result = pointee.filter(|_| first.flags.contains(ValueFlags::STRUCT_RETURN));
+        let struct_result =
+            pointee.filter(|&ty| first.flags.contains(ValueFlags::STRUCT_RETURN) && module.has_size(ty));
         Some(Self { meaning, demangled: demangle(symbol), struct_result })
     }
 
