@@ -27,12 +27,17 @@ fn result_type(opcode: Opcode, object: Type) -> Type {
     }
 }
 
-/// The type in memory, if it and the other types are right for the instruction.
-fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values: &[Value]) -> Option<Type> {
-    let ty = match opcode {
+/// The type in memory, as the instruction's values or else its result have it.
+fn stated_object(b: &Builder, opcode: Opcode, result: Type, values: &[Value]) -> Type {
+    match opcode {
         AtomicFlagTestAndSet | AtomicFlagClear => Type::I32,
         _ => values.first().map_or(result, |&value| b.type_of(value)),
-    };
+    }
+}
+
+/// The type in memory, if it and the other types are right for the instruction.
+fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values: &[Value]) -> Option<Type> {
+    let ty = stated_object(b, opcode, result, values);
     let is_float = matches!(ty, Type::HALF | Type::FLOAT | Type::DOUBLE);
     let is_right_kind = match opcode {
         AtomicLoad | AtomicStore | AtomicExchange => is_float || b.module.types.is_int(ty),
@@ -52,6 +57,23 @@ fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values
 pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]) -> bool {
     let values = operands.get(2 + value_count(opcode).max(1)..);
     values.is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
+}
+
+/// As [`fits`], but on any object that the operation makes sense for. Extensions and other producers have atomics on
+/// vectors, on `bfloat` and on pointers.
+pub(crate) fn is_coherent(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]) -> bool {
+    let Some(values) = operands.get(2 + value_count(opcode).max(1)..) else { return false };
+    let (types, ty) = (&b.module.types, stated_object(b, opcode, result, values));
+    let is_right_kind = match opcode {
+        AtomicLoad | AtomicStore | AtomicExchange => ty.has_ints() || ty.has_floats() || types.is_pointer(ty),
+        AtomicCompareExchange | AtomicCompareExchangeWeak => types.is_int(ty) || types.is_pointer(ty),
+        AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => ty.has_floats(),
+        _ => types.is_int(ty),
+    };
+    is_right_kind
+        && b.is_pointer(operands[0])
+        && types.agree(result, result_type(opcode, ty))
+        && values.iter().all(|&value| types.agree(b.type_of(value), ty))
 }
 
 fn opcode_of(row: &Row, class: Class) -> Option<Opcode> {

@@ -1,5 +1,5 @@
-//! Holds the lifted instructions that compute on numbers to the [rules on types](super::types), and checks that atomics and
-//! those of OpenCL.std have their addresses.
+//! Holds the lifted instructions that compute on numbers to the [rules on types](super::types), and checks that the types of
+//! an atomic agree, and that those of OpenCL.std have their addresses.
 //!
 //! The verifier knows only that the operands of a SPIR-V instruction are values, and passes rewrite these by their types.
 
@@ -7,6 +7,7 @@ use llspv_grammar::{Class, Opcode, OpenClStd};
 use llspv_ir::{Builder, Error, Inst, Kinds, Module, Op, Result};
 
 use super::types::check_computation;
+use crate::builtins::atomics;
 
 fn computes(opcode: Opcode) -> bool {
     matches!(opcode.class(), Class::Arithmetic | Class::Bit | Class::RelationalAndLogical | Class::Conversion)
@@ -54,7 +55,9 @@ fn check_instruction(b: &Builder, inst: Inst) -> Result<()> {
                     || (opcode.class() == Class::Conversion && operands.len() > 1);
             (opcode.name(), has_other_rules || check_computation(b, opcode, result, operands))
         }
-        Op::Spirv(opcode) if opcode.class() == Class::Atomic => (opcode.name(), is_address(0)),
+        Op::Spirv(opcode) if opcode.class() == Class::Atomic => {
+            (opcode.name(), atomics::is_coherent(b, opcode, result, operands))
+        }
         Op::OpenCl(instruction) if let Some(index) = address_operand(instruction) => {
             (instruction.name(), is_address(index))
         }
