@@ -5,7 +5,8 @@
 
 use bstr::ByteSlice;
 use llspv_grammar::Decoration;
-use llspv_ir::{Body, Const, Decorated, Edit, FuncId, Inst, Module, Op, Result, Value};
+use llspv_ir::analysis::Reachable;
+use llspv_ir::{Body, Const, Decorated, Edit, FuncId, GlobalId, Inst, Module, Op, Result, Value};
 use rustc_hash::FxHashSet;
 
 const INTRINSICS: [&str; 3] = ["llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation"];
@@ -17,7 +18,6 @@ pub fn recognise(module: &mut Module) -> Result<()> {
         .map(|(id, _)| id)
         .find(|&id| module.global_name(id) == "llvm.global.annotations");
     if let Some(list) = list {
-        module.globals[list].removed = true;
         let entries = module.globals[list]
             .initializer
             .map_or(Vec::new(), |entries| module.constant_parts(entries).to_vec());
@@ -35,16 +35,28 @@ pub fn recognise(module: &mut Module) -> Result<()> {
         module.for_each_body(|module, _, body| annotate_values(module, body, &callees, &mut texts))?;
     }
     // Texts and file names are in a section that is never part of a program.
-    for id in texts.globals {
-        let global = &mut module.globals[id];
-        global.removed |= global.section.is_some_and(|section| module.strings[section] == "llvm.metadata");
+    let is_metadata = |&id: &GlobalId| {
+        module.globals[id].section.is_some_and(|section| module.strings[section] == "llvm.metadata")
+    };
+    let spent: Vec<GlobalId> = texts.globals.into_iter().filter(is_metadata).chain(list).collect();
+    if !spent.is_empty() {
+        remove_unless_used(module, &spent);
     }
     Ok(())
 }
 
+fn remove_unless_used(module: &mut Module, globals: &[GlobalId]) {
+    globals.iter().for_each(|&id| module.globals[id].removed = true);
+    let mut used = Reachable::with_debug_uses(module);
+    used.extend(module.live_functions().map(|(_, function)| function.address()));
+    used.extend(module.live_globals().map(|(_, global)| global.address()));
+    let kept: Vec<_> = globals.iter().filter(|&&id| used.contains(module.globals[id].address())).collect();
+    kept.into_iter().for_each(|&id| module.globals[id].removed = false);
+}
+
 struct Texts {
     /// The globals that annotations point to.
-    globals: Vec<llspv_ir::GlobalId>,
+    globals: Vec<GlobalId>,
 }
 
 impl Texts {
