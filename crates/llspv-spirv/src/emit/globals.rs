@@ -103,7 +103,13 @@ impl Linker<'_> {
 
     pub fn variable(&mut self, id: GlobalId) -> Result<Id> {
         let module = self.module;
-        let global = &module.globals[id];
+        let (global, name) = (&module.globals[id], module.global_name(id));
+        if global.removed && name.starts_with(b"llvm.") {
+            return Err(Error::unsupported(format_args!(
+                "the program uses `@{name}`, which only LLVM reads"
+            ))
+            .with_hint("keep what the program needs in a variable with another name"));
+        }
         let initializer = global.initializer.filter(|&value| !module.is_undefined(value));
         let decorations = decorations::admitted(module, Subject::Global, &global.decorations)?;
         // An id in a decoration must be defined before its target.
