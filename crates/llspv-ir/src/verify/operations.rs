@@ -261,9 +261,8 @@ fn is_valid_cast(module: &Module, op: CastOp, from: Type, to: Type) -> bool {
     let width = |ty| module.bits_of(types.scalar(ty));
     let (ints, floats) = (Type::has_ints, Type::has_floats);
     let lanes_match = types.lanes(from) == types.lanes(to);
-    // Handles stand where a front end had pointers, with whatever casts it gave those.
     if from.is_handle() || to.is_handle() {
-        return [from, to].iter().all(|&ty| ty.is_handle() || is_int(ty) || types.is_pointer(ty));
+        return types.casts_with_handles(from) && types.casts_with_handles(to);
     }
     match op {
         CastOp::Bitcast if types.space(from).or(types.space(to)).is_some() => {

@@ -180,10 +180,9 @@ fn keep_as_import(b: &mut Builder, inst: Inst, callee: FuncId, builtin: &Callee)
     }
     let (module, ty) = (b.module, b.body[inst].ty);
     let signature = module.signature(callee);
-    let may_be_handle =
-        |ty: Type| ty.is_handle() || module.types.is_pointer(ty) || module.types.int_bits(ty).is_some();
-    let was_recovered =
-        |now: Type, declared: Type| now != declared && now.is_handle() && may_be_handle(declared);
+    let was_recovered = |now: Type, declared: Type| {
+        now != declared && now.is_handle() && module.types.casts_with_handles(declared)
+    };
     let mut operands: Operands = b.operands(inst);
     for (argument, &declared) in operands[1..].iter_mut().zip(&signature.params) {
         if was_recovered(b.type_of(*argument), declared) {
