@@ -39,7 +39,10 @@ impl<Rank: Ord + Copy> Classes<Rank> {
     }
 
     pub fn join(&mut self, first: Class, second: Class) {
-        let evidence = better(self.best(first), self.best(second));
+        if let Some((rank, ty)) = self.best(second) {
+            self.suggest(first, rank, ty);
+        }
+        let evidence = self.best(first);
         self.sets.union(first.0, second.0);
         *self.evidence_mut(first) = evidence;
     }
@@ -61,9 +64,4 @@ impl<Rank: Ord + Copy> Classes<Rank> {
     fn evidence_mut(&mut self, class: Class) -> &mut Option<(Rank, Type)> {
         &mut self.evidence[self.sets.find_mut(class.0) as usize]
     }
-}
-
-#[inline]
-fn better<Rank: Ord + Copy>(old: Option<(Rank, Type)>, new: Option<(Rank, Type)>) -> Option<(Rank, Type)> {
-    if new.map(|(rank, _)| rank) > old.map(|(rank, _)| rank) { new } else { old }
 }

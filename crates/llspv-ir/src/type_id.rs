@@ -91,6 +91,12 @@ impl Type {
         self.has(Sort::Int)
     }
 
+    /// Whether it is an integer type, of any width.
+    #[inline]
+    pub fn is_scalar_int(self) -> bool {
+        self.is(Sort::Int)
+    }
+
     /// Whether it is a floating-point type or a vector of one.
     #[inline]
     pub fn has_floats(self) -> bool {

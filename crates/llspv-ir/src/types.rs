@@ -374,7 +374,7 @@ impl Types {
     /// Whether a handle can be cast to it, and back. Handles stand where a front end had pointers, with whatever casts it
     /// gave those.
     pub fn casts_with_handles(&self, ty: Type) -> bool {
-        ty.is_handle() || !ty.is_vector() && (ty.has_ints() || ty.has_pointers())
+        ty.is_handle() || ty.is_scalar_int() || self.is_pointer(ty)
     }
 
     /// Whether it is a scalar integer of a width that core SPIR-V has: 8, 16, 32 or 64 bits.

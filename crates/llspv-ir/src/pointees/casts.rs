@@ -67,10 +67,7 @@ impl Survey {
             }
             _ => {
                 let may_lack = |&operand: &Value| {
-                    body.type_of(module, operand).has_pointers()
-                        || operand
-                            .as_const()
-                            .is_some_and(|constant| with_pointers.constants.contains(constant))
+                    body.type_of(module, operand).has_pointers() || with_pointers.contains(operand)
                 };
                 if matches!(instruction.op, BITCAST) || body.operands_of(instruction).iter().any(may_lack) {
                     survey.look_at_operands(module, body, inst, needs, with_pointers);
@@ -94,9 +91,7 @@ impl Survey {
         for (index, &operand) in body.operands(inst).iter().enumerate().skip(first) {
             let ty = body.type_of(module, operand);
             let need = ty.has_pointers().then(|| needs.of(body, inst, index)).flatten().unwrap_or(ty);
-            if need != ty
-                || operand.as_const().is_some_and(|constant| with_pointers.constants.contains(constant))
-            {
+            if need != ty || with_pointers.contains(operand) {
                 self.wanted.push((inst, index as u32, need));
             }
         }

@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::{pointee_of, repoint};
 use crate::analysis::Holders;
-use crate::{CastOp, Const, ConstKind, Constant, Flags, Module, Op, Type};
+use crate::{CastOp, Const, ConstKind, Constant, Flags, Module, Op, Type, Value};
 
 /// The constants of which some part, at any depth, is a pointer.
 pub(super) struct WithPointers {
-    pub constants: Holders,
+    constants: Holders,
     /// Whether any is a number made from an address. Without one, arithmetic needs no look.
     pub include_numbers: bool,
 }
@@ -24,6 +24,11 @@ impl WithPointers {
             has_pointer
         });
         Self { constants, include_numbers }
+    }
+
+    #[inline]
+    pub fn contains(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|constant| self.constants.contains(constant))
     }
 }
 

@@ -48,7 +48,7 @@ fn fault(body: &Body, inst: Inst, message: &str) -> Error {
 const UNENDED: &str = "a block must end in a branch or a return, and have only that one";
 const UNDEFINED: &str = "a value is used where it may not have been defined";
 
-fn refill<K, T: Clone>(table: &mut TiVec<K, T>, len: usize, value: T) {
+fn refill<T: Clone>(table: &mut Vec<T>, len: usize, value: T) {
     table.clear();
     table.resize(len, value);
 }
@@ -57,12 +57,11 @@ impl BodyVerifier {
     /// `returns` is the function's result type.
     pub(super) fn verify(&mut self, module: &Module, returns: Type, body: &Body) -> Result<()> {
         let entry = *body.layout.first().ok_or_else(|| Error::invalid("the function has no blocks"))?;
-        refill(&mut self.in_layout, body.blocks.len(), false);
+        refill(&mut self.in_layout.raw, body.blocks.len(), false);
         if body.layout.iter().any(|&block| std::mem::replace(&mut self.in_layout[block], true)) {
             return Err(Error::invalid("a block is defined twice"));
         }
-        self.homes.clear();
-        self.homes.resize(body.inst_count(), None);
+        refill(&mut self.homes, body.inst_count(), None);
         body.params().for_each(|param| self.homes[param.index()] = Some((entry, body[param].ty)));
         self.doubtful.clear();
         self.phis.clear();
@@ -192,7 +191,7 @@ impl BodyVerifier {
     /// Checks what depends on the paths between blocks.
     fn edges(&mut self, body: &Body) -> Result<()> {
         let predecessors = Predecessors::new(body);
-        refill(&mut self.listed_by, body.blocks.len(), None);
+        refill(&mut self.listed_by.raw, body.blocks.len(), None);
         for &(phi, block) in &self.phis {
             let is_new = |&(_, from): &(_, Block)| self.listed_by[from].replace(phi) != Some(phi);
             let distinct = body.incoming(phi).filter(is_new).count();

@@ -1,6 +1,6 @@
 //! Checks the types of an intrinsic's operands and result.
 
-use super::operations::{Operation, is_int, is_lane_of, is_mask_for};
+use super::operations::{Operation, is_lane_of, is_mask_for};
 use crate::Intrinsic::{self, *};
 use crate::Type;
 
@@ -111,7 +111,7 @@ impl Operation<'_> {
                     && types.agree(operands[2], result)
             }
             CountTrailingZeroLanes => {
-                is_int(result) && first.is_vector() && ints(first) && operands[1] == Type::BOOL
+                result.is_scalar_int() && first.is_vector() && ints(first) && operands[1] == Type::BOOL
             }
             VectorMatch => {
                 first.is_vector()
@@ -121,9 +121,9 @@ impl Operation<'_> {
                     && operands[2] == result
             }
             ActiveLaneMask => {
-                is_lane_of(self.module, Type::BOOL, result) && is_int(first) && operands[1] == first
+                is_lane_of(self.module, Type::BOOL, result) && first.is_scalar_int() && operands[1] == first
             }
-            VectorLength => result == Type::I32 && is_int(first) && is_number(1) && is_number(2),
+            VectorLength => result == Type::I32 && first.is_scalar_int() && is_number(1) && is_number(2),
             MatrixTranspose => like_result(1) && is_matrix(result, 1, 2),
             MatrixMultiply => {
                 is_matrix(first, 2, 3) && is_matrix(operands[1], 3, 4) && is_matrix(result, 2, 4)
@@ -132,7 +132,7 @@ impl Operation<'_> {
                 like_result(2) && ints(result) && is_mask_for(self.module, operands[2], result)
             }
             HistogramAdd | HistogramUAddSat | HistogramUMax | HistogramUMin => {
-                is_void && masked(first, first, true, operands[2]) && is_int(operands[1])
+                is_void && masked(first, first, true, operands[2]) && operands[1].is_scalar_int()
             }
             VectorExtract => {
                 result.is_vector() && is_lane_of(self.module, types.scalar(result), first) && is_number(1)

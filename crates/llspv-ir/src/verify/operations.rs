@@ -58,12 +58,12 @@ pub(super) fn is_sound_common(
             is_pointer(base)
                 && is_pointer(result)
                 && types.agree(base, result)
-                && indices.iter().all(|&index| is_int(index))
+                && indices.iter().all(|&index| index.is_scalar_int())
                 && indices_fit(module, source, &operands[1..])
         }
-        (Op::ExtractElement, &[vector, index]) => is_lane_of(module, result, vector) && is_int(index),
+        (Op::ExtractElement, &[vector, index]) => is_lane_of(module, result, vector) && index.is_scalar_int(),
         (Op::InsertElement, &[vector, lane, index]) => {
-            types.agree(vector, result) && is_lane_of(module, lane, vector) && is_int(index)
+            types.agree(vector, result) && is_lane_of(module, lane, vector) && index.is_scalar_int()
         }
         (Op::Call { .. }, &[callee, ref arguments @ ..]) => is_pointer(callee) && are_values(arguments),
         (Op::Spirv(_) | Op::OpenCl(_), operands) => are_values(operands),
@@ -149,7 +149,9 @@ impl<'a> Operation<'a> {
                     |pair: &[Type]| matches!(*pair, [value, Type::LABEL] if types.agree(value, result));
                 pairs.chunks(2).all(fits) && result.is_storable()
             }
-            (Op::Alloca { ty, .. }, &[count]) => is_pointer(result) && module.has_size(ty) && is_int(count),
+            (Op::Alloca { ty, .. }, &[count]) => {
+                is_pointer(result) && module.has_size(ty) && count.is_scalar_int()
+            }
             (Op::Load(access), &[pointer]) if access.is_atomic() => self.is_atomic_access(pointer, result),
             (Op::Store(access), &[pointer, value]) if access.is_atomic() => {
                 is_void && self.is_atomic_access(pointer, value)
@@ -167,7 +169,7 @@ impl<'a> Operation<'a> {
             }
             (Op::CmpXchg { .. }, &[pointer, expected, new]) => {
                 is_pointer(pointer)
-                    && (is_int(new) || is_pointer(new))
+                    && (new.is_scalar_int() || is_pointer(new))
                     && types.agree(expected, new)
                     && self.senseless_ordering().is_none()
                     && matches!(*self.result_members(), [old, Type::BOOL] if types.agree(old, new))
@@ -181,9 +183,11 @@ impl<'a> Operation<'a> {
                     && indices_fit(module, source, &self.operands[1..])
             }
             (Op::MemCopy { .. } | Op::MemMove { .. }, &[target, source, bytes]) => {
-                is_void && is_pointer(target) && is_pointer(source) && is_int(bytes)
+                is_void && is_pointer(target) && is_pointer(source) && bytes.is_scalar_int()
             }
-            (Op::MemSet(_), &[target, Type::I8, bytes]) => is_void && is_pointer(target) && is_int(bytes),
+            (Op::MemSet(_), &[target, Type::I8, bytes]) => {
+                is_void && is_pointer(target) && bytes.is_scalar_int()
+            }
             (Op::ExtractValue, &[whole, _, ..]) => {
                 self.member_at(whole, 1).is_some_and(|ty| types.agree(ty, result))
             }
@@ -208,7 +212,7 @@ impl<'a> Operation<'a> {
             (Op::Jump, [Type::LABEL]) | (Op::Branch, [Type::BOOL, Type::LABEL, Type::LABEL]) => is_void,
             (Op::Switch, &[value, Type::LABEL, ref cases @ ..]) => {
                 is_void
-                    && is_int(value)
+                    && value.is_scalar_int()
                     && cases.chunks(2).all(|case| *case == [value, Type::LABEL])
                     && self.has_distinct_cases()
             }
@@ -297,11 +301,6 @@ fn indices_fit(module: &Module, source: Type, indices: &[Value]) -> bool {
 #[inline(always)]
 fn are_values(types: &[Type]) -> bool {
     !types.iter().any(|&ty| ty == Type::VOID || ty == Type::LABEL)
-}
-
-#[inline(always)]
-pub(super) fn is_int(ty: Type) -> bool {
-    ty.has_ints() && !ty.is_vector()
 }
 
 /// Whether `mask` is `i1` with the shape of `value`.

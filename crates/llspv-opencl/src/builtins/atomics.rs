@@ -19,6 +19,11 @@ fn value_count(opcode: Opcode) -> usize {
     }
 }
 
+/// Those values. An exchange that compares has two semantics before them.
+fn values_among(opcode: Opcode, operands: &[Value]) -> Option<&[Value]> {
+    operands.get(2 + value_count(opcode).max(1)..)
+}
+
 fn result_type(opcode: Opcode, object: Type) -> Type {
     match opcode {
         AtomicStore | AtomicFlagClear => Type::VOID,
@@ -55,14 +60,14 @@ fn object_type(b: &Builder, opcode: Opcode, result: Type, pointer: Value, values
 
 /// Whether these are the types of an atomic instruction's result and operands.
 pub(crate) fn fits(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]) -> bool {
-    let values = operands.get(2 + value_count(opcode).max(1)..);
-    values.is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
+    values_among(opcode, operands)
+        .is_some_and(|values| object_type(b, opcode, result, operands[0], values).is_some())
 }
 
 /// As [`fits`], but on any object that the operation makes sense for. Extensions and other producers have atomics on
 /// vectors, on `bfloat` and on pointers.
 pub(crate) fn is_coherent(b: &Builder, opcode: Opcode, result: Type, operands: &[Value]) -> bool {
-    let Some(values) = operands.get(2 + value_count(opcode).max(1)..) else { return false };
+    let Some(values) = values_among(opcode, operands) else { return false };
     let (types, ty) = (&b.module.types, stated_object(b, opcode, result, values));
     let is_right_kind = match opcode {
         AtomicLoad | AtomicStore | AtomicExchange => ty.has_ints() || ty.has_floats() || types.is_pointer(ty),

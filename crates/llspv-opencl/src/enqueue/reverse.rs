@@ -264,9 +264,7 @@ fn survey(
     let LocalSizes::Each(sizes) = arguments.local_sizes else { return Err(ill_formed(opcode)) };
     let type_of = |value| body.type_of(module, value);
     let is_pointer = |value| module.types.is_pointer(type_of(value));
-    let is_number = |value| {
-        module.types.int_bits(type_of(value)).is_some() && module.types.lanes(type_of(value)).is_none()
-    };
+    let is_number = |value| type_of(value).is_scalar_int();
     let takes_literal =
         |&id: &FuncId| module.signature(id).params.first().is_some_and(|&ty| module.types.is_pointer(ty));
     let is_sound = body[inst].ty == Type::I32

@@ -207,9 +207,8 @@ fn settle_passing(module: &Module, attributes: &mut Attributes, mut may_return_s
 /// LLVM refuses an attribute on a type that it means nothing for, such as `nocapture` on an image.
 fn fitted(types: &Types, mut attributes: ValueAttributes, ty: Type) -> ValueAttributes {
     let Some(pointee) = types.pointee(ty) else {
-        let is_integer = types.int_bits(ty).is_some() && types.lanes(ty).is_none();
         let flags = Some(attributes.flags & ValueFlags::EXTENDED)
-            .filter(|&flags| is_integer && flags != ValueFlags::EXTENDED);
+            .filter(|&flags| ty.is_scalar_int() && flags != ValueFlags::EXTENDED);
         return ValueAttributes { flags: flags.unwrap_or_default(), ..ValueAttributes::default() };
     };
     attributes.flags -= ValueFlags::EXTENDED;

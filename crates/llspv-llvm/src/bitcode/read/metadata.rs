@@ -44,9 +44,9 @@ impl Nodes {
     pub(super) fn reset_to(&mut self, module: &Self) {
         self.items.truncate(module.items.len());
         self.arguments.truncate(module.arguments.len());
-        // Clearing takes time in proportion to the capacity.
-        self.locations.shrink_to(1 << 10);
         self.locations.clear();
+        // The next clearing takes time in proportion to the capacity.
+        self.locations.shrink_to(1 << 10);
     }
 
     /// A node whose record has been read.

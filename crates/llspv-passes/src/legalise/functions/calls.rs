@@ -144,7 +144,7 @@ fn send(cx: Context, b: &mut Builder, value: Value, ty: Type, flags: ValueFlags)
 fn convert(b: &mut Builder, value: Value, ty: Type) -> Result<Value> {
     let (module, from) = (b.module, b.type_of(value));
     let types = &module.types;
-    let is_integer = |ty| types.int_bits(ty).is_some() && types.lanes(ty).is_none();
+    let is_integer = Type::is_scalar_int;
     let is_number = |ty| types.int_bits(ty).is_some() || types.float_kind(ty).is_some();
     let is_address = |ty| types.is_pointer(ty) || is_integer(ty);
     Ok(if types.agree(from, ty) {

@@ -219,7 +219,7 @@ fn plain_operation(name: &str) -> Option<Op> {
 }
 
 fn is_integer(b: &Builder, value: Value) -> bool {
-    b.type_of(value).has_ints() && !b.type_of(value).is_vector()
+    b.type_of(value).is_scalar_int()
 }
 
 fn is_pointer(b: &Builder, value: Value) -> bool {
